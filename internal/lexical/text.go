@@ -1,6 +1,9 @@
 package lexical
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"strings"
 	"sync"
@@ -86,4 +89,14 @@ func Tokens(text string) int {
 		total += n
 	}
 	return total
+}
+
+// Hash returns 16 hexadecimal digits that stand for a sequence of texts. Stored files depend on it.
+func Hash(texts ...string) string {
+	digest := sha256.New()
+	for _, text := range texts {
+		digest.Write(binary.BigEndian.AppendUint64(nil, uint64(len(text))))
+		digest.Write([]byte(text))
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:8])
 }

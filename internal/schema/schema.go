@@ -52,6 +52,8 @@ type InvalidError struct {
 	// Path points into the schema.
 	Path   string
 	Reason string
+	// Dangling marks a reference that leads nowhere.
+	Dangling bool
 }
 
 func (e *InvalidError) Error() string {
@@ -98,15 +100,15 @@ func (s *Schema) explain(err error) *InvalidError {
 		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
 			first := violations(cause, s.root)[0]
 			if strings.HasSuffix(first.Path, "/type") {
-				return &InvalidError{first.Path, first.Got + " is not a JSON Schema type"}
+				return &InvalidError{Path: first.Path, Reason: first.Got + " is not a JSON Schema type"}
 			}
-			return &InvalidError{first.Path, first.Message()}
+			return &InvalidError{Path: first.Path, Reason: first.Message()}
 		}
 	}
 	found := &InvalidError{Reason: strings.ReplaceAll(err.Error(), location, "")}
 	Walk(s.root, func(sub *jsonx.Value, pointer string, _ int) {
 		if ref := sub.Get("$ref").Str(); ref != "" && found.Path == "" && s.resolve(ref).value == nil {
-			found = &InvalidError{pointer + "/$ref", fmt.Sprintf("%q is not in this schema (files and URLs are never read)", ref)}
+			found = &InvalidError{pointer + "/$ref", fmt.Sprintf("%q is not in this schema (files and URLs are never read)", ref), true}
 		}
 	})
 	return found

@@ -1,0 +1,74 @@
+// Package stats holds the statistics behind every figure and gate. Repeats of a
+// case are never treated as independent cases. docs/statistics.md gives the methods.
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/combin"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+var z = distuv.UnitNormal.Quantile(0.975)
+
+// Tally is one case's passes among its repeats.
+type Tally struct{ Passes, Repeats int }
+
+// Add counts one more repeat.
+func (t *Tally) Add(passed bool) {
+	t.Repeats++
+	if passed {
+		t.Passes++
+	}
+}
+
+// Rate is the share of repeats that passed.
+func (t Tally) Rate() float64 { return float64(t.Passes) / float64(t.Repeats) }
+
+// Interval is an estimate with its 95% interval.
+type Interval struct{ Value, Low, High float64 }
+
+// PassRate returns the mean of the cases' rates with a Wilson interval, and the
+// effective sample size behind it. There must be a case, and each must have a repeat.
+func PassRate(cases []Tally) (rate Interval, effective float64) {
+	n := float64(len(cases))
+	var mean, squares, inverses float64
+	for _, c := range cases {
+		mean += c.Rate()
+		inverses += 1 / float64(c.Repeats)
+	}
+	mean /= n
+	for _, c := range cases {
+		squares += (c.Rate() - mean) * (c.Rate() - mean)
+	}
+	effective = min(n*n/inverses, n*(n*mean*(1-mean)+0.5)/(squares+0.5))
+	return wilson(mean, effective), effective
+}
+
+func wilson(p, m float64) Interval {
+	centre, half, scale := p+z*z/(2*m), z*math.Sqrt(p*(1-p)/m+z*z/(4*m*m)), 1+z*z/m
+	// Rounding must not leave the rate outside its own interval.
+	return Interval{p, min(p, max(0, (centre-half)/scale)), max(p, min(1, (centre+half)/scale))}
+}
+
+// PassK returns the chance that all of k tries pass, and that at least one
+// does. Both are undefined if a case has fewer than k repeats.
+func PassK(cases []Tally, k int) (all Interval, atLeastOne float64, defined bool) {
+	var sumAll, sumNone float64
+	for _, c := range cases {
+		if c.Repeats < k {
+			return Interval{}, 0, false
+		}
+		sumAll += math.Exp(logChoose(c.Passes, k) - logChoose(c.Repeats, k))
+		sumNone += math.Exp(logChoose(c.Repeats-c.Passes, k) - logChoose(c.Repeats, k))
+	}
+	n := float64(len(cases))
+	return wilson(sumAll/n, n), 1 - sumNone/n, len(cases) > 0
+}
+
+func logChoose(n, k int) float64 {
+	if k < 0 || k > n {
+		return math.Inf(-1)
+	}
+	return combin.LogGeneralizedBinomial(float64(n), float64(k))
+}

@@ -1,0 +1,187 @@
+package wire
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+)
+
+// chatEnvelope reads what a whole reply and a chunk share, and returns the first choice.
+func (r *Reply) chatEnvelope(body string) (choice gjson.Result, failure *Failure) {
+	gjson.Parse(body).ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "id":
+			r.id = cmp.Or(r.id, value.Str)
+		case "usage":
+			r.readUsage(value)
+		case "x_groq":
+			r.readUsage(value.Get("usage"))
+		case "choices":
+			value.ForEach(func(_, candidate gjson.Result) bool {
+				if candidate.Get("index").Int() == 0 || !r.Streamed {
+					choice = candidate
+				}
+				return !choice.Exists()
+			})
+		case "error":
+			if carriesError(value) {
+				failure = classify(200, body)
+			}
+		case "object", "type":
+			if value.Str == "error" {
+				failure = classify(200, body)
+			}
+		}
+		return true
+	})
+	return choice, failure
+}
+
+// chatChoice returns a choice's message or delta and its finish reason.
+func chatChoice(choice gjson.Result) (message gjson.Result, finish string, failure *Failure) {
+	choice.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "delta":
+			if value.IsObject() {
+				message = value
+			}
+		case "message":
+			if !message.Exists() {
+				message = value
+			}
+		case "finish_reason":
+			finish = value.Str
+		case "error":
+			if carriesError(value) {
+				failure = classify(200, choice.Raw)
+			}
+		}
+		return true
+	})
+	if failure == nil && (finish == "error" || finish == "abort" || finish == "insufficient_system_resource") {
+		failure = &Failure{Class: ServerError, Message: "the server ended the reply with the reason " + finish}
+	}
+	return message, finish, failure
+}
+
+func (r *Reply) readChat(body string) *Failure {
+	choice, failure := r.chatEnvelope(body)
+	if failure != nil {
+		return failure
+	}
+	message, finish, failure := chatChoice(choice)
+	switch {
+	case failure != nil:
+		return failure
+	case !choice.Exists():
+		return broken("the reply has no choices")
+	case !message.IsObject() && finish != "content_filter" && !saysMalformed(finish):
+		return broken("the reply's choice has no message")
+	}
+	r.Text, r.Refusal = contentText(message.Get("content")), message.Get("refusal").Str
+	var entries []string
+	for _, entry := range r.callEntries(message) {
+		if call := r.chatCall(entry); call.Name != "" || call.Arguments != "" {
+			r.Calls, entries = append(r.Calls, call), append(entries, entry.Raw)
+		} else {
+			r.Note("phantom_call")
+		}
+	}
+	r.finishChat(finish)
+	r.turn = func() [][]byte {
+		originals := make([]*jsonx.Value, len(entries))
+		for i, entry := range entries {
+			originals[i] = object(entry)
+		}
+		return r.chatTurn(object(message.Raw), originals)
+	}
+	return nil
+}
+
+func (r *Reply) callEntries(message gjson.Result) []gjson.Result {
+	entries := message.Get("tool_calls").Array()
+	if legacy := message.Get("function_call"); len(entries) == 0 && legacy.IsObject() {
+		r.Note("legacy_function_call")
+		return []gjson.Result{gjson.Parse(`{"function":` + legacy.Raw + `}`)}
+	}
+	return entries
+}
+
+func (r *Reply) chatCall(entry gjson.Result) Call {
+	call := Call{ID: entry.Get("id").String()}
+	if custom := entry.Get("custom"); custom.IsObject() {
+		call.Name, call.Arguments = custom.Get("name").Str, custom.Get("input").Str
+		return call
+	}
+	function := entry.Get("function")
+	if !function.IsObject() {
+		function = entry
+	}
+	call.Name, call.Arguments = function.Get("name").Str, r.argumentsOf(function.Get("arguments"))
+	return call
+}
+
+// contentText reads content given as text or as parts, leaving out reasoning.
+func contentText(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.Str
+	}
+	var text strings.Builder
+	for _, part := range content.Array() {
+		if kind := part.Get("type").Str; kind == "" || kind == "text" || kind == "output_text" || kind == "input_text" {
+			text.WriteString(part.Get("text").Str)
+		}
+	}
+	return text.String()
+}
+
+func saysMalformed(finish string) bool {
+	return strings.Contains(strings.ToLower(finish), "malformed_function_call")
+}
+
+// finishChat applies the finish reason, which never decides whether there was a call.
+func (r *Reply) finishChat(finish string) {
+	switch {
+	case finish == "length" || finish == "max_tokens" || finish == "model_length":
+		r.Truncated = true
+	case finish == "content_filter":
+		r.Refusal = cmp.Or(r.Refusal, filtered)
+	case saysMalformed(finish):
+		r.Rejected = finish
+	case finish == "tool_calls" && len(r.Calls) == 0:
+		r.Note("finish_without_calls")
+	case finish != "tool_calls" && finish != "function_call" && len(r.Calls) > 0:
+		r.Note("calls_without_finish")
+	}
+}
+
+const filtered = "the server's content filter ended the reply"
+
+// object parses an object, and returns an empty one for anything else.
+func object(raw string) *jsonx.Value {
+	if v, _ := jsonx.ParseLoose([]byte(raw)); v.Is(jsonx.Object) {
+		return v
+	}
+	return jsonx.NewObject()
+}
+
+// chatTurn puts the settled calls into a message, keeping all else that each entry had.
+func (r *Reply) chatTurn(message *jsonx.Value, entries []*jsonx.Value) [][]byte {
+	message = message.Without("tool_calls", "function_call").Set("role", jsonx.NewString("assistant"))
+	calls := jsonx.NewArray()
+	for i, call := range r.Calls {
+		entry := entries[i].Without("index", "name", "arguments").Set("id", jsonx.NewString(call.ID))
+		if !entry.Get("custom").Is(jsonx.Object) {
+			function := object(entry.Get("function").String()).Set("name", jsonx.NewString(call.Name)).Set("arguments", jsonx.NewString(call.Arguments))
+			entry.Set("type", jsonx.NewString("function")).Set("function", function)
+		}
+		calls.Items = append(calls.Items, entry)
+	}
+	if len(calls.Items) > 0 {
+		message.Add("tool_calls", calls)
+	}
+	return [][]byte{message.Append(nil)}
+}

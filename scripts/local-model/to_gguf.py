@@ -1,0 +1,56 @@
+"""Fetch a SmolLM2 model from Hugging Face and write it as 8-bit GGUF for llama-server.
+
+Usage: to_gguf.py MODEL OUT.gguf   (MODEL is a name on the hub, or a folder)
+Needs: pip install gguf huggingface_hub safetensors ml_dtypes
+"""
+import json
+import sys
+from pathlib import Path
+
+import gguf
+import ml_dtypes  # noqa: F401  (teaches numpy bfloat16)
+import numpy as np
+from huggingface_hub import snapshot_download
+from safetensors import safe_open
+
+model, out = sys.argv[1:]
+folder = Path(model if Path(model).is_dir() else snapshot_download(model, allow_patterns=["*.json", "*.safetensors"]))
+config = json.loads((folder / "config.json").read_text())
+tokenizer = json.loads((folder / "tokenizer.json").read_text())
+heads, kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
+
+writer = gguf.GGUFWriter(out, "llama")
+writer.add_context_length(config["max_position_embeddings"])
+writer.add_embedding_length(config["hidden_size"])
+writer.add_block_count(config["num_hidden_layers"])
+writer.add_feed_forward_length(config["intermediate_size"])
+writer.add_head_count(heads)
+writer.add_head_count_kv(kv_heads)
+writer.add_rope_freq_base(config["rope_theta"])
+writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+vocabulary = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
+special = {token["content"] for token in tokenizer["added_tokens"]}
+writer.add_tokenizer_model("gpt2")
+writer.add_tokenizer_pre("smollm")
+writer.add_token_list(vocabulary)
+writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in vocabulary])
+writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
+writer.add_bos_token_id(config["bos_token_id"])
+writer.add_eos_token_id(config["eos_token_id"])
+writer.add_add_bos_token(False)
+
+names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+with safe_open(folder / "model.safetensors", "np") as weights:
+    for name in weights.keys():
+        tensor = weights.get_tensor(name).astype(np.float32)
+        # llama.cpp rotates adjacent pairs, where transformers rotates the two halves of a head.
+        if groups := {"q_proj": heads, "k_proj": kv_heads}.get(name.split(".")[-2]):
+            tensor = tensor.reshape(groups, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
+        kind = gguf.GGMLQuantizationType.Q8_0 if tensor.ndim == 2 else gguf.GGMLQuantizationType.F32
+        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), gguf.quantize(tensor, kind), raw_dtype=kind)
+
+writer.write_header_to_file()
+writer.write_kv_data_to_file()
+writer.write_tensors_to_file()
+writer.close()

@@ -1,0 +1,199 @@
+// Package bfcl rewrites the single-turn files of the Berkeley Function Calling
+// Leaderboard as cases of a suite.
+package bfcl
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tooltrial/tooltrial/internal/document"
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/schema"
+)
+
+// Entry is one case.
+type Entry struct {
+	// Case is in the suite format, expecting no call; Expect holds the calls that are really expected.
+	Case, Expect *jsonx.Value
+	AnyCall      bool
+	// Original holds the category, and the tools and ground truth as the leaderboard wrote them.
+	Original []byte
+}
+
+// Recognize reports whether text is a file of the leaderboard's cases.
+func Recognize(text []byte) bool {
+	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	return bytes.HasPrefix(first, []byte("{")) && gjson.GetBytes(first, "question").IsArray() && gjson.GetBytes(first, "id").Exists()
+}
+
+var numbering = regexp.MustCompile(`_[\d-]+$`)
+
+// Convert returns the suite's name, its cases and the other files that it read.
+func Convert(file string, text []byte, problems *document.Problems) (name string, entries []Entry, read []string) {
+	report := problems.In(file)
+	answerFile := filepath.Join(filepath.Dir(file), "possible_answer", filepath.Base(file))
+	var truths map[string]*jsonx.Value
+	for line := range document.Lines(text, report) {
+		id, turns := line.Get("id").Str(), line.Get("question").List()
+		if id == "" || len(turns) != 1 || !line.Get("function").Is(jsonx.Array) {
+			report(line.Position, "a leaderboard case needs an id, a question of one turn and a list of functions")
+			continue
+		}
+		category := numbering.ReplaceAllString(id, "")
+		var truth *jsonx.Value
+		if !strings.Contains(category, "relevance") {
+			if truths == nil {
+				if truths = readTruths(answerFile, file, problems); truths == nil {
+					return "", nil, nil
+				}
+				read = []string{answerFile}
+			}
+			if truth = truths[id]; !truth.Is(jsonx.Array) {
+				report(line.Position, "%s has no ground truth for %s", answerFile, id)
+				continue
+			}
+		}
+		entries = append(entries, convert(line, category, truth))
+	}
+	return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), entries, read
+}
+
+func readTruths(path, from string, problems *document.Problems) map[string]*jsonx.Value {
+	text, err := document.ReadText(path, document.MaxBytes)
+	if err != nil {
+		problems.Include(fmt.Errorf("the expected calls belong in possible_answer/ beside this file: %w", err), from, jsonx.Position{Line: 1})
+		return nil
+	}
+	truths := map[string]*jsonx.Value{}
+	for line := range document.Lines(text, problems.In(path)) {
+		truths[line.Get("id").Str()] = line.Get("ground_truth")
+	}
+	return truths
+}
+
+// sendable replaces the dots in a name, which most APIs refuse.
+func sendable(name string) string { return strings.ReplaceAll(name, ".", "_") }
+
+func convert(line *jsonx.Value, category string, truth *jsonx.Value) Entry {
+	tools, schemas := line.Get("function").Clone(), map[string]*jsonx.Value{}
+	for _, function := range tools.Items {
+		if name := function.Get("name"); name != nil {
+			name.Text = sendable(name.Text)
+			schemas[name.Text] = function.Get("parameters")
+		}
+		*function = *function.Without(slices.DeleteFunc(function.Keys(), func(key string) bool {
+			return key == "name" || key == "description" || key == "parameters"
+		})...)
+		schema.Walk(function.Get("parameters"), func(sub *jsonx.Value, _ string, _ int) { tidy(sub) })
+	}
+	expect := jsonx.NewArray()
+	for _, call := range truth.List() {
+		for _, member := range call.Members {
+			name := sendable(member.Key)
+			expect.Items = append(expect.Items, jsonx.Pair(name, arguments(member.Value, schemas[name])))
+		}
+	}
+	c := jsonx.Pair("id", line.Get("id")).Add("tags", jsonx.NewString(category)).Add("messages", line.Get("question").Items[0]).
+		Add("tools", tools).Add("expect", jsonx.NewArray())
+	c.Position = line.Position
+	original := jsonx.Pair("category", jsonx.NewString(category)).Add("function", line.Get("function")).Add("ground_truth", truth)
+	anyCall := truth == nil && !strings.Contains(category, "irrelevance")
+	return Entry{Case: c, Expect: expect, AnyCall: anyCall, Original: original.Append(nil)}
+}
+
+var typeNames = map[string]string{"dict": "object", "float": "number", "tuple": "array", "any": "string"}
+
+// tidy makes one level of a schema something that APIs accept and right answers can satisfy.
+func tidy(sub *jsonx.Value) {
+	declared := sub.Get("type")
+	if proper, ok := typeNames[declared.Str()]; ok {
+		declared.Text = proper
+	}
+	choices := sub.Get("enum")
+	isText := func(v *jsonx.Value) bool { return v.Is(jsonx.String) }
+	if choices != nil && declared.Str() != "string" && slices.ContainsFunc(choices.Items, isText) {
+		*sub = *sub.Without("enum")
+		if items := sub.Get("items"); items.Get("type").Str() == "string" {
+			items.Set("enum", choices)
+		}
+	}
+	if declared.Str() == "array" && sub.Get("items") == nil {
+		sub.Add("items", jsonx.NewObject())
+	}
+	if sub.Get("default").Is(jsonx.Null) && declared.Is(jsonx.String) {
+		sub.Set("type", jsonx.NewArray(declared, jsonx.NewString("null")))
+		if choices := sub.Get("enum"); choices != nil {
+			choices.Items = append(choices.Items, &jsonx.Value{})
+		}
+	}
+}
+
+// arguments turns a call's options into a matcher. An argument that the ground
+// truth leaves out may only be absent or spell out its default.
+func arguments(options, parameters *jsonx.Value) *jsonx.Value {
+	matcher := template(options).Without("$only")
+	for _, property := range parameters.Get("properties").Fields() {
+		if options.Get(property.Key) != nil {
+			continue
+		}
+		if fallback := property.Value.Get("default"); fallback.Given() {
+			matcher.Add(property.Key, jsonx.Pair("$optional", jsonx.Pair("$exact", fallback)))
+		} else {
+			matcher.Add(property.Key, jsonx.Pair("$absent", jsonx.NewBool(true)))
+		}
+	}
+	return matcher
+}
+
+func template(options *jsonx.Value) *jsonx.Value {
+	matcher := jsonx.NewObject()
+	for _, member := range options.Members {
+		if strings.HasPrefix(member.Key, "$") {
+			return jsonx.Pair("$exact", options)
+		}
+		matcher.Add(member.Key, anyOf(member.Value))
+	}
+	return matcher.Add("$only", jsonx.NewBool(true))
+}
+
+// anyOf turns a list of options into a matcher. The option "" also lets the argument be left out.
+func anyOf(options *jsonx.Value) *jsonx.Value {
+	choices, optional := jsonx.NewArray(), false
+	for _, option := range document.OneOrMany(options) {
+		optional = optional || option.Is(jsonx.String) && option.Text == ""
+		choices.Items = append(choices.Items, value(option))
+	}
+	matcher := jsonx.Pair("$oneOf", choices)
+	switch len(choices.Items) {
+	case 0:
+		matcher = jsonx.Pair("$absent", jsonx.NewBool(true))
+	case 1:
+		matcher = choices.Items[0]
+	}
+	if optional {
+		return jsonx.Pair("$optional", matcher)
+	}
+	return matcher
+}
+
+func value(option *jsonx.Value) *jsonx.Value {
+	switch {
+	case option.Str() != "":
+		return jsonx.Pair("$text", option)
+	case option.Is(jsonx.Object):
+		return template(option)
+	case option.Is(jsonx.Array):
+		items := jsonx.NewArray()
+		for _, item := range option.Items {
+			items.Items = append(items.Items, value(item))
+		}
+		return items
+	}
+	return option
+}

@@ -1,0 +1,177 @@
+package suites
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/document"
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/suites/internal/bfcl"
+)
+
+// The keys of each level. A level inherits the shared ones from the level above.
+var (
+	sharedStepKeys = []string{"tool_choice", "parallel_tool_calls", "serial", "forbid", "ignore", "results", "response_schema", "max_rounds"}
+	sharedCaseKeys = []string{"system", "tags", "tools", "needs", "exclude"}
+	checkKeys      = []string{"expect", "expect_any", "reply", "output"}
+	suiteKeys      = slices.Concat([]string{"name", "description", "version", "$schema", "distractors", "require", "cases"}, sharedCaseKeys, sharedStepKeys)
+	caseKeys       = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"}, checkKeys, sharedCaseKeys, sharedStepKeys)
+	stepKeys       = slices.Concat([]string{"user"}, checkKeys, sharedStepKeys)
+	scoreNames     = []string{"pass", "selection", "valid", "arguments", "parallel"}
+)
+
+// Options adjust how a suite is read. The zero value is right for most uses.
+type Options struct {
+	// Tools join the suite's own, replacing those of the same name.
+	Tools []*Tool
+	// SkipToolChecks accepts invalid schemas and repeated names, for a caller that reports them itself.
+	SkipToolChecks bool
+}
+
+type parser struct {
+	Options
+	file     string
+	problems *document.Problems
+	report   document.Reporter
+	suite    *Suite
+	root     *jsonx.Value
+	toolbox  *toolbox
+	// toolboxes and toolFiles keep what many cases share from being read many times.
+	toolboxes map[*jsonx.Value]*toolbox
+	toolFiles map[string][]*Tool
+	ids       map[string]*Case
+}
+
+// Parse reads a suite from YAML, JSON or a file of the Berkeley Function
+// Calling Leaderboard. file gives the format and the default name, and paths in
+// the suite are relative to it. The error lists every mistake, a line each, as
+// file:line:column: message. options may be nil.
+func Parse(file string, text []byte, options *Options) (*Suite, error) {
+	if bfcl.Recognize(text) {
+		return parseLeaderboard(file, text)
+	}
+	root, err := document.Parse(file, text)
+	if err != nil && root == nil {
+		return nil, err
+	}
+	p := newParser(file, options)
+	p.problems.Include(err, file, jsonx.Position{})
+	return p.parse(root)
+}
+
+func newParser(file string, options *Options) *parser {
+	p := &parser{file: file, problems: new(document.Problems), Options: *cmp.Or(options, &Options{}),
+		toolboxes: map[*jsonx.Value]*toolbox{}, toolFiles: map[string][]*Tool{}, ids: map[string]*Case{}}
+	p.report = p.problems.In(file)
+	return p
+}
+
+func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
+	// Keys that start with x- are a place for YAML anchors.
+	if root.Is(jsonx.Object) {
+		root = root.Without(slices.DeleteFunc(root.Keys(), func(key string) bool { return !strings.HasPrefix(key, "x-") })...)
+	}
+	if !p.report.Mapping(root, "a suite", suiteKeys...) {
+		return nil, p.problems.Err()
+	}
+	if version := root.Get("version"); version != nil && version.Text != "1" {
+		p.report(version.Position, "this tooltrial reads suites of version 1, not %s", version)
+	}
+	base := filepath.Base(p.file)
+	p.root = root
+	p.suite = &Suite{File: p.file, Name: cmp.Or(p.report.Text(root.Get("name"), "name"), strings.TrimSuffix(base, filepath.Ext(base)))}
+	p.toolbox = p.readTools(root.Get("tools"), p.Tools)
+	p.suite.Tools = p.toolbox.list
+	p.readDistractors(root.Get("distractors"))
+	p.readCases(root.Get("cases"))
+	if len(p.suite.Cases) == 0 && len(*p.problems) == 0 {
+		p.report(root.Position, "the suite has no cases")
+	}
+	p.readFloors(root.Get("require"), "")
+	if err := p.problems.Err(); err != nil {
+		return nil, err
+	}
+	return p.suite, nil
+}
+
+func (p *parser) readCases(cases *jsonx.Value) {
+	for _, item := range document.OneOrMany(cases) {
+		if !item.Is(jsonx.String) {
+			p.readCase(item)
+			continue
+		}
+		sheet := *p
+		sheet.file = p.resolve(item.Text)
+		sheet.report = p.problems.In(sheet.file)
+		p.problems.Include(sheet.readSheet(), p.file, item.Position)
+	}
+}
+
+// resolve makes a path in the suite relative to the suite's file, and notes it as an input.
+func (p *parser) resolve(path string) string {
+	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(p.file), path)
+	}
+	if !slices.Contains(p.suite.files, path) {
+		p.suite.files = append(p.suite.files, path)
+	}
+	return path
+}
+
+// readFloors reads a rate, or a mapping of scores to rates with further floors under tags.
+func (p *parser) readFloors(v *jsonx.Value, tag string) {
+	if !v.Given() {
+		return
+	}
+	if !v.Is(jsonx.Object) {
+		v = jsonx.Pair("pass", v)
+	}
+	known := scoreNames
+	if tag == "" {
+		known = append([]string{"tags"}, scoreNames...)
+	}
+	p.report.Mapping(v, "require", known...)
+	for _, member := range v.Members {
+		if slices.Contains(scoreNames, member.Key) {
+			p.suite.Require = append(p.suite.Require, Floor{member.Key, tag, p.report.Number(member.Value, "a floor", 0, 1)})
+		}
+	}
+	byTag := v.Get("tags")
+	if byTag == nil || !p.report.Mapping(byTag, "require.tags", byTag.Keys()...) {
+		return
+	}
+	var tags []string
+	for _, c := range p.suite.Cases {
+		tags = append(tags, c.Tags...)
+	}
+	tags = slices.Compact(slices.Sorted(slices.Values(tags)))
+	for _, member := range byTag.Members {
+		if !slices.Contains(tags, member.Key) {
+			p.report(member.Position, "no case has the tag %q%s", member.Key, lexical.Suggest(member.Key, tags))
+		}
+		p.readFloors(member.Value, member.Key)
+	}
+}
+
+func parseLeaderboard(file string, text []byte) (*Suite, error) {
+	p := newParser(file, &Options{SkipToolChecks: true})
+	name, entries, answers := bfcl.Convert(file, text, p.problems)
+	p.root, p.suite, p.toolbox = jsonx.NewObject(), &Suite{Name: name, File: file, files: answers}, &toolbox{}
+	p.readDistractors(nil)
+	for _, entry := range entries {
+		c := p.readCase(entry.Case)
+		c.Leaderboard = entry.Original
+		// The leaderboard's options may break its own schemas, so they are not held to them.
+		c.Steps[0].Expect, c.Steps[0].AnyCall = nil, entry.AnyCall
+		if !entry.AnyCall {
+			c.Steps[0].Expect = [][]Expected{p.readCalls(entry.Expect, &toolbox{incomplete: true})}
+		}
+	}
+	if err := p.problems.Err(); err != nil {
+		return nil, err
+	}
+	return p.suite, nil
+}

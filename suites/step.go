@@ -1,0 +1,202 @@
+package suites
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/document"
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/match"
+	"github.com/tooltrial/tooltrial/internal/schema"
+	"github.com/tooltrial/tooltrial/internal/tool"
+)
+
+const defaultMaxRounds = 10
+
+func (s *Step) wantsNoCall() bool { return len(s.Expect) == 1 && len(s.Expect[0]) == 0 }
+
+func (p caseParser) readStep(levels scope) *Step {
+	v := levels[0]
+	step := &Step{
+		User:              p.report.Text(v.Get("user"), "user"),
+		ParallelToolCalls: p.report.Bool(levels.get("parallel_tool_calls"), "parallel_tool_calls"),
+		Serial:            *cmp.Or(p.report.Bool(levels.get("serial"), "serial"), new(false)),
+		MaxRounds:         cmp.Or(int(p.report.Number(levels.get("max_rounds"), "max_rounds", 1, 1000)), defaultMaxRounds),
+		ResponseSchema:    p.readResponseSchema(levels.get("response_schema")),
+		Reply:             match.Compile(asText(v.Get("reply")), p.report),
+		Output:            match.Compile(v.Get("output"), p.report),
+	}
+	if step.ResponseSchema != nil {
+		step.Output.Check(tool.SchemaOf(step.ResponseSchema).Node, "the output", p.report)
+	}
+	forced := p.readToolChoice(step, levels.get("tool_choice"))
+	p.readExpectations(step, v)
+	for _, name := range document.OneOrMany(levels.get("forbid")) {
+		t := p.findAnywhere(p.box, name)
+		if t != nil && step.expects(t.Name) {
+			// A step may expect what the case or suite forbids elsewhere.
+			if v.Get("forbid") != nil {
+				p.report(name.Position, "%s is both expected and forbidden", t.Name)
+			}
+			continue
+		}
+		p.need(t)
+		step.Forbid = append(step.Forbid, name.Text)
+	}
+	for _, name := range document.OneOrMany(levels.get("ignore")) {
+		if t := p.findAnywhere(p.box, name); t != nil && !step.expects(t.Name) && !slices.Contains(step.Forbid, t.Name) {
+			step.Ignore = append(step.Ignore, t.Name)
+		}
+	}
+	for _, level := range levels {
+		p.readResults(step, level.Get("results"), level == p.root)
+	}
+	switch {
+	case v.Get("expect") != nil || v.Get("expect_any") != nil:
+	case forced != nil && step.Output != nil:
+		step.Expect = [][]Expected{{{Tool: forced.Name}}}
+	case step.Reply != nil || step.Output != nil || step.ResponseSchema != nil:
+		step.Expect = [][]Expected{{}}
+	case len(step.Forbid) == 0:
+		p.report(v.Position, "this checks nothing: give expect (`expect: []` for no call), expect_any, forbid, reply or output")
+	}
+	if forced != nil && step.ResponseSchema == nil {
+		step.Output.Check(tool.SchemaOf(forced).Node, forced.Name, p.report)
+	}
+	return step
+}
+
+// asText lets `reply: 42` mean the text.
+func asText(v *jsonx.Value) *jsonx.Value {
+	if v.Is(jsonx.Number) || v.Is(jsonx.Bool) {
+		return jsonx.NewString(v.Text)
+	}
+	return v
+}
+
+func (s *Step) expects(name string) bool {
+	return slices.ContainsFunc(s.Expect, func(calls []Expected) bool {
+		return slices.ContainsFunc(calls, func(e Expected) bool { return e.Tool == name })
+	})
+}
+
+func (p caseParser) readToolChoice(step *Step, v *jsonx.Value) (forced *Tool) {
+	if named := cmp.Or(v.Get("function").Get("name"), v.Get("name")); named != nil {
+		v = named
+	}
+	step.ToolChoice = p.report.Text(v, "tool_choice")
+	if !slices.Contains([]string{"", "auto", "none", "required"}, step.ToolChoice) {
+		forced = p.find(p.box, step.ToolChoice, v.Position)
+		p.need(forced)
+	}
+	return forced
+}
+
+func (p caseParser) readExpectations(step *Step, v *jsonx.Value) {
+	one, several := v.Get("expect"), v.Get("expect_any")
+	switch {
+	case one != nil && several != nil:
+		p.report(several.Position, "give expect or expect_any, not both")
+	case one != nil:
+		step.Expect = [][]Expected{p.readCalls(one, p.box)}
+	case several != nil && len(several.Items) == 0:
+		p.report(several.Position, "expect_any must list at least one set of calls")
+	}
+	for _, alternative := range several.List() {
+		step.Expect = append(step.Expect, p.readCalls(alternative, p.box))
+	}
+	for _, expected := range slices.Concat(step.Expect...) {
+		p.need(p.box.byName[expected.Tool])
+	}
+}
+
+func (p *parser) readCalls(v *jsonx.Value, box *toolbox) []Expected {
+	if !v.Given() {
+		p.report(v.Position, "expect is empty; write `expect: []` if no call is wanted")
+	}
+	calls := []Expected{}
+	for _, item := range document.OneOrMany(v) {
+		switch {
+		case item.Is(jsonx.String):
+			p.find(box, item.Text, item.Position)
+			calls = append(calls, Expected{Tool: item.Text})
+		case len(item.Members) == 1:
+			call := item.Members[0]
+			calls = append(calls, Expected{call.Key, p.readArguments(call.Value, p.find(box, call.Key, call.Position))})
+		default:
+			p.report(item.Position, "an expected call is a tool's name, or one name with its arguments below it (check the indentation)")
+		}
+	}
+	return calls
+}
+
+func (p *parser) readArguments(v *jsonx.Value, t *Tool) *Matcher {
+	if !v.Given() {
+		return nil
+	}
+	if !v.Is(jsonx.Object) {
+		p.report(v.Position, "arguments must be a mapping, not %s", v.Kind)
+		return nil
+	}
+	matcher := match.Compile(v, p.report)
+	if t != nil {
+		matcher.Check(tool.SchemaOf(t).Node, t.Name, p.report)
+	}
+	return matcher
+}
+
+func (p caseParser) readResults(step *Step, v *jsonx.Value, ofSuite bool) {
+	if !v.Given() || !p.report.Mapping(v, "results", v.Keys()...) {
+		return
+	}
+	for _, member := range v.Members {
+		t := p.box.byName[member.Key]
+		if t == nil && ofSuite && p.box != p.toolbox {
+			continue
+		}
+		if t == nil {
+			t = p.findAnywhere(p.box, &jsonx.Value{Kind: jsonx.String, Text: member.Key, Position: member.Position})
+		}
+		rules := member.Value.Items
+		if len(rules) == 0 || slices.ContainsFunc(rules, func(rule *jsonx.Value) bool { return rule.Get("when") == nil }) {
+			step.Results = append(step.Results, Result{Tool: member.Key, Content: member.Value.Plain()})
+			continue
+		}
+		for _, rule := range rules {
+			p.report.Mapping(rule, "a result", "when", "result", "error")
+			content, failure := rule.Get("result"), rule.Get("error")
+			if (content == nil) == (failure == nil) {
+				p.report(rule.Position, "give either result or error beside when")
+			}
+			if failure != nil {
+				content = jsonx.Pair("error", failure)
+			}
+			step.Results = append(step.Results, Result{member.Key, p.readArguments(rule.Get("when"), t), content.Plain()})
+		}
+	}
+}
+
+// readResponseSchema reads a schema, or the API's wrapper of name, schema and strict.
+func (p caseParser) readResponseSchema(v *jsonx.Value) *Tool {
+	if !v.Given() || !p.report.Mapping(v, "response_schema", v.Keys()...) {
+		return nil
+	}
+	if read := p.toolboxes[v]; read != nil {
+		return read.list[0]
+	}
+	format, source := &Tool{Name: "output"}, v
+	if inner := v.Get("schema"); inner != nil {
+		p.report.Mapping(v, "response_schema", "name", "description", "schema", "strict")
+		format.Name = cmp.Or(p.report.Text(v.Get("name"), "name"), format.Name)
+		format.Description = p.report.Text(v.Get("description"), "description")
+		format.Strict = *cmp.Or(p.report.Bool(v.Get("strict"), "strict"), new(false))
+		source = inner
+	}
+	format.Parameters = source.Append(nil)
+	if invalid, ok := errors.AsType[*schema.InvalidError](tool.SchemaOf(format).Check()); ok {
+		p.report(cmp.Or(source.At(invalid.Path), source).Position, "response_schema is invalid: %v", invalid)
+	}
+	p.toolboxes[v] = &toolbox{list: []*Tool{format}}
+	return format
+}

@@ -1,0 +1,157 @@
+// Package suites holds suites of prompts with expected tool calls, and parses
+// them. A suite is data: it names no command, address or key.
+//
+// Package [github.com/tooltrial/tooltrial/suites/load] reads suites from files,
+// and [Build] makes one in Go.
+package suites
+
+import (
+	"encoding/json"
+	"sync"
+
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/match"
+	"github.com/tooltrial/tooltrial/internal/tool"
+)
+
+// Tool is a tool's definition, with the fields Name and Description (string),
+// Parameters (a JSON Schema as json.RawMessage) and Strict (bool).
+type Tool = tool.Definition
+
+// Suite is a checked set of cases and the tools that they are offered. Treat it as read-only.
+type Suite struct {
+	Name string
+	// File is the path it was read from, if any.
+	File  string
+	Tools []*Tool
+	// Require holds the floors that a run must reach.
+	Require []Floor
+	Cases   []*Case
+
+	distractors func() []*Tool
+	files       []string
+}
+
+// Distractors returns what a sweep adds after the suite's own tools, each name once.
+func (s *Suite) Distractors() []*Tool {
+	if s.distractors == nil {
+		return nil
+	}
+	return s.distractors()
+}
+
+// WithDistractors returns a copy of the suite that draws its distractors from these tools.
+func (s *Suite) WithDistractors(tools []*Tool) *Suite {
+	copied := *s
+	copied.distractors = sync.OnceValue(func() []*Tool { return distinct(tools) })
+	return &copied
+}
+
+// Files returns the paths of the tool files and spreadsheets that the suite refers to.
+func (s *Suite) Files() []string { return s.files }
+
+// Floor is the lowest acceptable rate of a score, over all cases or those with a tag.
+type Floor struct {
+	// Score is pass, selection, valid, arguments or parallel.
+	Score string  `json:"score"`
+	Tag   string  `json:"tag,omitempty"`
+	Rate  float64 `json:"rate"`
+}
+
+// Case is one conversation and what the model should do in it.
+type Case struct {
+	ID string
+	// File and Line say where the case is written.
+	File string
+	Line int
+	Tags []string
+	// System is the system prompt, if any.
+	System string
+	// Messages is the opening of the conversation, in Chat Completions form.
+	Messages []json.RawMessage
+	// Tools is what a run offers, in the order written.
+	Tools []*Tool
+	// Needs is the part of Tools that a sweep offers at every count.
+	Needs []*Tool
+	// Exclude names the tools that a sweep never adds.
+	Exclude []string
+	Steps   []*Step
+	// Leaderboard holds a BFCL case's own line and ground truth, as JSON. It is nil for other cases.
+	Leaderboard json.RawMessage
+}
+
+// Step is one turn of the model, which may take several replies.
+type Step struct {
+	// User is a further message from the user, sent before the turn.
+	User string
+	// Expect lists the acceptable sets of calls; an empty set means no call. With none listed, any calls are free.
+	Expect [][]Expected
+	// AnyCall demands at least one call where Expect is empty.
+	AnyCall bool
+	// Forbid names tools that must not be called, and Ignore tools whose calls are answered but not judged.
+	Forbid, Ignore []string
+	// Serial lets the expected calls come over several replies.
+	Serial bool
+	// MaxRounds is the most replies that the step may take.
+	MaxRounds int
+	// ToolChoice is "", auto, none, required or a tool's name.
+	ToolChoice        string
+	ParallelToolCalls *bool
+	// ResponseSchema describes structured output; its Parameters are the schema.
+	ResponseSchema *Tool
+	// Reply constrains the reply's text, and Output its structured output.
+	Reply, Output *Matcher
+	// Results holds what is sent back for calls. The first that fits is used.
+	Results []Result
+}
+
+// Matcher is a compiled expectation about a value; its String method returns it as JSON. Nil accepts anything.
+type Matcher = match.Matcher
+
+// Expected is a call that the model should make.
+type Expected struct {
+	Tool      string
+	Arguments *Matcher
+}
+
+// String writes the expectation as name(arguments).
+func (e Expected) String() string {
+	if e.Arguments == nil {
+		return e.Tool + "(…)"
+	}
+	return e.Tool + "(" + e.Arguments.String() + ")"
+}
+
+// Result is the scripted answer to calls of a tool whose arguments fit When.
+type Result struct {
+	Tool    string
+	When    *Matcher
+	Content string
+}
+
+// Prompt returns the text of the last user message that opens the case.
+func (c *Case) Prompt() string {
+	for i := len(c.Messages) - 1; i >= 0; i-- {
+		message, _ := jsonx.Parse(c.Messages[i])
+		if message.Get("role").Str() != "user" {
+			continue
+		}
+		text := message.Get("content").Str()
+		for _, part := range message.Get("content").List() {
+			text += part.Get("text").Str()
+		}
+		return text
+	}
+	return ""
+}
+
+func distinct(tools []*Tool) []*Tool {
+	seen := make(map[string]bool, len(tools))
+	var kept []*Tool
+	for _, t := range tools {
+		if !seen[t.Name] {
+			seen[t.Name], kept = true, append(kept, t)
+		}
+	}
+	return kept
+}

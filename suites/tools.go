@@ -1,0 +1,194 @@
+package suites
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tooltrial/tooltrial/internal/document"
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/schema"
+	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/suites/internal/distractors"
+)
+
+// ReadTools returns the definitions in a tool file of any shape. The name
+// "builtin" stands for the distractors that ship with tooltrial.
+func ReadTools(path string) ([]*Tool, error) {
+	if path == builtin {
+		return distractors.Builtin(), nil
+	}
+	return tool.ReadFile(path)
+}
+
+// ToolsFrom returns the definitions in values that encode as JSON in a shape
+// that a tool file may have: openai-go's parameters for either API, a list of
+// their tools, or an MCP tool list. A []byte is taken as JSON.
+func ToolsFrom(values ...any) ([]*Tool, error) {
+	var tools []*Tool
+	var problems document.Problems
+	for _, value := range values {
+		v, err := fromGo(value)
+		if err != nil {
+			return nil, err
+		}
+		name := fmt.Sprintf("%T", value)
+		found := tool.Extract(v, name, problems.In(name))
+		if len(found) == 0 {
+			problems.In(name)(v.Position, "no tool definition found here")
+		}
+		tools = append(tools, found...)
+	}
+	return tools, problems.Err()
+}
+
+func fromGo(value any) (*jsonx.Value, error) {
+	text, isText := value.([]byte)
+	if !isText {
+		var err error
+		if text, err = json.Marshal(value); err != nil {
+			return nil, err
+		}
+	}
+	v, err := jsonx.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return document.Place(v, jsonx.Position{}), nil
+}
+
+const builtin = "builtin"
+
+// toolbox is the tools that a case may refer to.
+type toolbox struct {
+	list   []*Tool
+	byName map[string]*Tool
+	// incomplete is set when a tool file could not be read, so that an unknown name proves nothing.
+	incomplete bool
+}
+
+func (p *parser) readTools(v *jsonx.Value, overrides []*Tool) *toolbox {
+	if box := p.toolboxes[v]; box != nil {
+		return box
+	}
+	box := &toolbox{byName: map[string]*Tool{}}
+	before := len(*p.problems)
+	for _, item := range document.OneOrMany(v) {
+		box.list = append(box.list, p.readToolItem(item)...)
+	}
+	box.incomplete = len(*p.problems) > before
+	for _, t := range overrides {
+		if i := slices.IndexFunc(box.list, func(own *Tool) bool { return own.Name == t.Name }); i >= 0 {
+			box.list[i] = t
+		} else {
+			box.list = append(box.list, t)
+		}
+	}
+	for _, t := range box.list {
+		if !p.SkipToolChecks {
+			p.checkTool(t, box.byName[t.Name])
+		}
+		box.byName[t.Name] = t
+	}
+	if v != nil {
+		p.toolboxes[v] = box
+	}
+	return box
+}
+
+func (p *parser) readToolItem(item *jsonx.Value) []*Tool {
+	if !item.Is(jsonx.String) {
+		if item.Get("name") != nil && item.Get("type") == nil {
+			item = p.dropUnknown(item)
+		}
+		return tool.Extract(item, p.file, p.report)
+	}
+	pattern := p.resolve(item.Text)
+	if tools, read := p.toolFiles[pattern]; read {
+		return tools
+	}
+	paths := []string{pattern}
+	if matches, _ := filepath.Glob(pattern); len(matches) > 0 && strings.ContainsAny(item.Text, "*?") {
+		paths = matches
+		p.suite.files = append(p.suite.files, matches...)
+	}
+	var tools []*Tool
+	for _, path := range paths {
+		found, err := tool.ReadFile(path)
+		p.problems.Include(err, p.file, item.Position)
+		tools = append(tools, found...)
+	}
+	p.toolFiles[pattern] = tools
+	return tools
+}
+
+// dropUnknown reports the keys that no shape of definition has, which in a suite are mistakes.
+func (p *parser) dropUnknown(definition *jsonx.Value) *jsonx.Value {
+	p.report.Mapping(definition, "a tool", tool.Keys...)
+	return definition.Without(slices.DeleteFunc(definition.Keys(), func(key string) bool { return slices.Contains(tool.Keys, key) })...)
+}
+
+func (p *parser) checkTool(t, namesake *Tool) {
+	origin := tool.OriginOf(t)
+	report, at := p.report, jsonx.Position{}
+	if origin.Source != nil {
+		report, at = p.problems.In(origin.File), origin.Source.Position
+	}
+	if namesake != nil {
+		report(at, "the tool %q is defined twice", t.Name)
+	}
+	if invalid, ok := errors.AsType[*schema.InvalidError](tool.SchemaOf(t).Check()); ok {
+		if place := origin.Parameters.At(invalid.Path); place != nil {
+			at = place.Position
+		}
+		report(at, "the schema of %s is invalid: %v", t.Name, invalid)
+	}
+}
+
+func (p *parser) readDistractors(v *jsonx.Value) {
+	if v == nil {
+		v = jsonx.NewString(builtin)
+	}
+	var sources []func() []*Tool
+	for _, item := range document.OneOrMany(v) {
+		if item.Str() == builtin {
+			sources = append(sources, distractors.Builtin)
+			continue
+		}
+		tools := p.readToolItem(item)
+		sources = append(sources, func() []*Tool { return tools })
+	}
+	// Most runs offer no distractor, and need not pay for parsing the built-in ones.
+	p.suite.distractors = sync.OnceValue(func() []*Tool {
+		var all []*Tool
+		for _, source := range sources {
+			all = append(all, source()...)
+		}
+		return distinct(all)
+	})
+}
+
+// find returns a tool by name, and reports a name that no definition has.
+func (p *parser) find(box *toolbox, name string, at jsonx.Position) *Tool {
+	t := box.byName[name]
+	if t == nil && !box.incomplete {
+		p.report(at, "no tool is named %q%s", name, lexical.Suggest(name, tool.Names(box.list)))
+	}
+	return t
+}
+
+// findAnywhere is find for the keys that may also name a distractor.
+func (p *parser) findAnywhere(box *toolbox, name *jsonx.Value) *Tool {
+	text := p.report.Text(name, "a tool's name")
+	if box.byName[text] == nil {
+		if t := tool.Find(p.suite.Distractors(), text); t != nil {
+			return t
+		}
+	}
+	return p.find(box, text, name.Position)
+}
