@@ -7,6 +7,7 @@ package suites
 
 import (
 	"encoding/json"
+	"slices"
 	"sync"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
@@ -143,6 +144,11 @@ func (c *Case) Prompt() string {
 		return text
 	}
 	return ""
+}
+
+// ExpectsNoCall reports whether every step wants an answer without a call.
+func (c *Case) ExpectsNoCall() bool {
+	return !slices.ContainsFunc(c.Steps, func(step *Step) bool { return !step.wantsNoCall() })
 }
 
 func distinct(tools []*Tool) []*Tool {

@@ -65,6 +65,12 @@ func MustParse(text string) *Value {
 // Marshal encodes a Go value as compact JSON, with no escapes that JSON does not need.
 func Marshal(v any) ([]byte, error) { return json.Marshal(v, goOptions) }
 
+// MarshalTo is Marshal into a buffer.
+func MarshalTo(out *bytes.Buffer, v any) error { return json.MarshalWrite(out, v, goOptions) }
+
+// Valid reports whether text is one JSON value.
+func Valid(text []byte) bool { return jsontext.Value(text).IsValid(goOptions) }
+
 // Unmarshal decodes JSON into a Go value, ignoring fields that it does not know.
 func Unmarshal(text []byte, into any) error { return json.Unmarshal(text, into, goOptions) }
 

@@ -193,6 +193,23 @@ func (v *Value) MapStrings(change func(string) string) *Value {
 // Clone returns a deep copy.
 func (v *Value) Clone() *Value { return v.MapStrings(func(s string) string { return s }) }
 
+// Sorted returns a copy of v with the members of every object in order of their keys.
+func (v *Value) Sorted() *Value {
+	var sort func(*Value)
+	sort = func(v *Value) {
+		slices.SortFunc(v.Members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
+		for _, member := range v.Members {
+			sort(member.Value)
+		}
+		for _, item := range v.Items {
+			sort(item)
+		}
+	}
+	v = v.Clone()
+	sort(v)
+	return v
+}
+
 // Rat returns a number's exact value, and nil for any other value.
 func (v *Value) Rat() *big.Rat {
 	if !v.Is(Number) {

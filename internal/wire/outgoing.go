@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -167,4 +168,27 @@ func (o *Outgoing) responsesEvents() []string {
 	}
 	send("completed", `"response":%s`, o.response("completed", items))
 	return events
+}
+
+// Rewrite passes what the model said through change. If that changes anything, it
+// returns a body that says the result, which keeps nothing of the server's own.
+func (r *Reply) Rewrite(api API, change func(string) string) (body string, changed bool) {
+	apply := func(text string) string {
+		result := change(text)
+		changed = changed || result != text
+		return result
+	}
+	out := Outgoing{To: &Incoming{API: api}, ID: "rewritten", Text: apply(r.Text), Calls: slices.Clone(r.Calls), Usage: r.Usage}
+	for i, call := range r.Calls {
+		out.Calls[i] = Call{apply(call.ID), apply(call.Name), apply(call.Arguments)}
+	}
+	refusal, rejected := apply(r.Refusal), apply(r.Rejected)
+	switch {
+	case !changed:
+		return "", false
+	case refusal != "" || rejected != "" || r.Truncated:
+		// A plain body cannot say these, and must not turn a failure into a pass.
+		return string(ErrorBody("invalid_request_error", "tool_use_failed", "", cmp.Or(refusal, rejected, "the token limit ended the reply"))), true
+	}
+	return out.Body(), true
 }

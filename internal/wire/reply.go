@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
+	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 )
 
@@ -45,6 +45,12 @@ func (r *Reply) Turn() [][]byte {
 	}
 	return r.turn()
 }
+
+// MockPrefix starts the id of every reply of the mock model.
+const MockPrefix = "tooltrialmock"
+
+// FromMock reports whether the reply is the mock's, under whatever name it was asked.
+func (r *Reply) FromMock() bool { return strings.Contains(r.id, MockPrefix) }
 
 // Note records a repair.
 func (r *Reply) Note(repair string) {
@@ -105,7 +111,7 @@ func validJSON(text string) bool {
 	if len(text) < 10000 {
 		return gjson.Valid(text)
 	}
-	return jsontext.Value(text).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	return jsonx.Valid([]byte(text))
 }
 
 // settleCalls gives every call an id of its own, and empty arguments their meaning.

@@ -65,11 +65,22 @@ type Request struct {
 }
 
 // Append appends the request's body.
-func (r *Request) Append(out []byte) []byte {
+func (r *Request) Append(out []byte) []byte { return r.AppendWith(out, r.API.Encode) }
+
+// Encode returns a definition as the API takes it. The caller must not change the bytes.
+func (a API) Encode(d *tool.Definition) []byte {
+	if a == Responses {
+		return tool.Responses(d)
+	}
+	return tool.Chat(d)
+}
+
+// AppendWith is Append with each tool written by encode.
+func (r *Request) AppendWith(out []byte, encode func(*tool.Definition) []byte) []byte {
 	out = jsonx.AppendString(append(out, `{"model":`...), r.Model)
-	listKey, encode := `,"messages":[`, tool.Chat
+	listKey := `,"messages":[`
 	if r.API == Responses {
-		listKey, encode = `,"input":[`, tool.Responses
+		listKey = `,"input":[`
 	}
 	out = append(out, listKey...)
 	for i, item := range r.Items {
@@ -213,4 +224,16 @@ func inputPart(part *jsonx.Value) *jsonx.Value {
 		return converted
 	}
 	return part
+}
+
+// Size is enough room for most of the request's body, so that encoding it seldom copies.
+func (r *Request) Size() int {
+	size := 512
+	for _, item := range r.Items {
+		size += len(item) + 1
+	}
+	for _, t := range r.Tools {
+		size += len(r.API.Encode(t)) + 1
+	}
+	return size
 }

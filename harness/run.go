@@ -1,0 +1,192 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+	"sync"
+	"time"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/client"
+	"github.com/tooltrial/tooltrial/internal/conversation"
+	"github.com/tooltrial/tooltrial/internal/plan"
+	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/source"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
+// Run runs suites and returns their trials. Trials that fail, or that get no
+// answer, are results and not errors. If the run stops early, as when ctx ends,
+// the error is a *[StoppedError] and the trials that ended are returned with it.
+func Run(ctx context.Context, options *Options, all ...*suites.Suite) (*runfile.Run, error) {
+	p, err := NewPlan(options, all...)
+	if err != nil {
+		return nil, err
+	}
+	run := new(runfile.Run)
+	_, err = p.Run(ctx, run.Add)
+	return run, errors.Join(err, p.Close())
+}
+
+// StoppedError says why a run ended before its plan did. Its lines were closed properly, and marked as partial.
+type StoppedError struct{ Cause error }
+
+func (e *StoppedError) Error() string { return "the run stopped early: " + e.Cause.Error() }
+
+// Unwrap returns the cause.
+func (e *StoppedError) Unwrap() error { return e.Cause }
+
+// Outcome is what a run did to files.
+type Outcome struct {
+	// Pruned is the number of exchanges dropped from the recording.
+	Pruned int
+	// Batches holds the number of requests in each batch file, by its path.
+	Batches map[string]int
+}
+
+// grace is how long a stopped run waits for the replies that it has paid for.
+const grace = 2 * time.Second
+
+type runner struct {
+	*Plan
+	player *conversation.Player
+	sink   runfile.Sink
+	stop   context.CancelCauseFunc
+
+	mutex     sync.Mutex
+	next      func() (plan.Job, bool)
+	described []bool
+	breaker   source.Breaker
+	ended     int
+	// unsettled counts the trials whose later requests are unknown, which makes pruning unsafe.
+	unsettled int
+}
+
+// Run gives the sink each line as it is made, and holds no trial in memory. Errors are as for [Run].
+func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (Outcome, error) {
+	running, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	src, err := p.open(running)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := p.Describe(sink); err != nil {
+		return Outcome{}, errors.Join(err, src.Close())
+	}
+	r := &runner{Plan: p, player: p.newPlayer(src), sink: sink, stop: stop, described: make([]bool, p.trials.ToolTotal())}
+	r.work(running)
+
+	outcome, end := Outcome{Batches: src.Batched()}, &runfile.End{Trials: r.ended}
+	if err = src.Close(); r.ended < p.Header.Planned {
+		stopped := &StoppedError{context.Cause(running)}
+		end.Stopped, err = stopped.Cause.Error(), errors.Join(stopped, err)
+	} else if p.options.Record != "" || p.options.Prune {
+		var unsorted error
+		outcome.Pruned, unsorted = p.recording.Finish(p.options.Prune && r.unsettled == 0)
+		err = errors.Join(err, unsorted)
+	}
+	return outcome, errors.Join(err, sink(end))
+}
+
+func (p *Plan) open(running context.Context) (src *source.Source, err error) {
+	o := &p.options
+	if path := o.Record; path != "" || o.Prune {
+		if path == "" {
+			path = o.Replay[0]
+		}
+		if err := p.Close(); err != nil {
+			return nil, err
+		}
+		if p.recording, err = recording.Extend(path); err != nil {
+			return nil, err
+		}
+		if err := p.storeSetups(); err != nil {
+			return nil, err
+		}
+	}
+	config := source.Config{Endpoints: map[string]source.Endpoint{}, Timeout: cmp.Or(o.Timeout, defaultTimeout), Retries: *cmp.Or(o.Retries, new(defaultRetries)),
+		Limits: client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost}, Recording: p.recording, Replay: len(o.Replay) > 0, BatchIn: o.BatchIn, BatchOut: o.BatchOut}
+	for _, model := range o.Models {
+		config.Endpoints[model.Name] = model.endpoint()
+	}
+	return source.Open(running, config)
+}
+
+func (p *Plan) newPlayer(src *source.Source) *conversation.Player {
+	player := conversation.Asking(src)
+	player.Leaderboard = p.Header.Scoring == leaderboard
+	if p.answers != nil {
+		player.Ask = func(_ context.Context, q source.Question, first bool) (*client.Answer, error) {
+			return p.answers.Ask(q, first), nil
+		}
+	} else if registry := p.options.Registry; registry != nil {
+		player.Live = func(ctx context.Context, call wire.Call) string { return registry.Call(ctx, call.Name, call.Arguments) }
+	}
+	return player
+}
+
+func (r *runner) work(running context.Context) {
+	requests, abort := context.WithCancelCause(context.WithoutCancel(running))
+	defer abort(nil)
+	defer context.AfterFunc(running, func() { time.AfterFunc(grace, func() { abort(context.Cause(running)) }) })()
+	next, release := iter.Pull(r.trials.Jobs())
+	defer release()
+	r.next = next
+	var workers sync.WaitGroup
+	for range min(cmp.Or(r.options.Concurrency, defaultConcurrency), r.Header.Planned) {
+		workers.Go(func() {
+			for job, more := r.take(running); more; job, more = r.take(running) {
+				if err := r.play(requests, job); err != nil {
+					r.stop(err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (r *runner) take(running context.Context) (plan.Job, bool) {
+	if running.Err() != nil {
+		return plan.Job{}, false
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.next()
+}
+
+func setting(job plan.Job) conversation.Setting {
+	return conversation.Setting{Model: job.Model, Offered: job.Offered, Draw: job.Repeat}
+}
+
+func (r *runner) play(ctx context.Context, job plan.Job) error {
+	t, err := r.player.Play(ctx, job.Case.Case, setting(job))
+	if err != nil {
+		return err
+	}
+	t.Suite, t.Case, t.Model, t.Variant, t.Repeat = job.Suite.Name, job.ID, job.Model.Name, job.Variant, job.Repeat
+	t.Tools, t.ToolCount, t.AllTools = job.Indexes, len(job.Indexes), job.Count == plan.All
+
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, index := range t.Tools {
+		if !r.described[index] {
+			r.described[index] = true
+			if err := r.sink(r.trials.ToolLine(index)); err != nil {
+				return err
+			}
+		}
+	}
+	if err := r.sink(t); err != nil {
+		return err
+	}
+	if r.ended++; t.Error != nil && !wire.Class(t.Error.Kind).RefusesRequest() {
+		r.unsettled++
+	}
+	if r.answers != nil || len(r.options.Replay) > 0 || r.options.batched() {
+		return nil
+	}
+	return r.breaker.Observe(t)
+}

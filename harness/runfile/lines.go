@@ -1,0 +1,146 @@
+// Package runfile holds the results of a run, and reads and writes them as JSON
+// Lines: a [Header], each [Tool] and [Case] once, a [Trial] as each ends, and an [End].
+package runfile
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Version is the format that this package writes. It reads every version up to it.
+const Version = 1
+
+// Line is a *Header, *Tool, *Case, *Trial or *End. Receivers must not change it.
+type Line interface{ lineType() string }
+
+// Sink receives a run's lines in order, one at a time.
+type Sink func(Line) error
+
+func (*Header) lineType() string { return "run" }
+func (*Tool) lineType() string   { return "tool" }
+func (*Case) lineType() string   { return "case" }
+func (*Trial) lineType() string  { return "trial" }
+func (*End) lineType() string    { return "end" }
+
+// Header opens a run, or one shard of it.
+type Header struct {
+	Version int       `json:"version"`
+	Started time.Time `json:"started"`
+	// Fingerprint stands for the plan. It leaves out the shard, the pace and paths.
+	Fingerprint string `json:"fingerprint"`
+	// Sweep is set where the tool count varies. Counts then lists the counts, with 0 for each case's own.
+	Sweep    bool     `json:"sweep"`
+	Counts   []int    `json:"counts,omitempty"`
+	Pick     string   `json:"pick,omitempty"`
+	Seed     int64    `json:"seed"`
+	Repeat   int      `json:"repeat"`
+	Scoring  string   `json:"scoring,omitempty"`
+	Models   []Model  `json:"models"`
+	Variants []string `json:"variants"`
+	Suites   []Suite  `json:"suites"`
+	Shard    Shard    `json:"shard,omitzero"`
+	// Planned is the number of trials that this file holds when it is whole.
+	Planned int `json:"planned"`
+	// LeftOut lists, as suite/case, the cases that need more tools than a sweep's smallest count.
+	LeftOut []string `json:"left_out,omitempty"`
+	// MinPass is the floor on the pass rate that the run was given, if any.
+	MinPass *float64 `json:"min_pass,omitzero"`
+	// Command is the command line without its suites, filters and outputs, from which one case's is made.
+	Command []string `json:"command,omitempty"`
+}
+
+// Shard is part Index, counted from 1, of a run split Of ways. The zero value is the whole run.
+type Shard struct {
+	Index int `json:"index"`
+	Of    int `json:"of"`
+}
+
+// Model is a model and how it was asked.
+type Model struct {
+	// Name is the name that the user gave, and ID the one sent to the server, where it differs.
+	Name   string                     `json:"name"`
+	ID     string                     `json:"id,omitempty"`
+	API    string                     `json:"api,omitempty"`
+	Stream bool                       `json:"stream,omitzero"`
+	Params map[string]json.RawMessage `json:"params,omitempty"`
+	Prices *Prices                    `json:"prices,omitzero"`
+}
+
+// Prices are the costs of a million tokens. A CachedInput of 0 stands for the price of Input.
+type Prices struct {
+	Input       float64 `json:"input"`
+	CachedInput float64 `json:"cached_input,omitzero"`
+	Output      float64 `json:"output"`
+}
+
+// Cost returns what the tokens cost.
+func (p Prices) Cost(u Usage) float64 {
+	cached := min(u.Cached, u.Prompt)
+	if p.CachedInput == 0 {
+		cached = 0
+	}
+	return (float64(u.Prompt-cached)*p.Input + float64(cached)*p.CachedInput + float64(u.Completion)*p.Output) / 1e6
+}
+
+// Suite describes one of a run's suites.
+type Suite struct {
+	Name string `json:"name"`
+	File string `json:"file,omitempty"`
+	// OwnTools is the count above which a sweep offers distractors to every case.
+	OwnTools int `json:"own_tools"`
+	// Distractors stands for the names in a sweep's pool of distractors.
+	Distractors string  `json:"distractors,omitempty"`
+	Require     []Floor `json:"require,omitempty"`
+}
+
+// Floor is the lowest acceptable rate of a score, over a suite's cases or those with a tag.
+type Floor struct {
+	Score string  `json:"score"`
+	Tag   string  `json:"tag,omitempty"`
+	Rate  float64 `json:"rate"`
+}
+
+// Tool is a definition. It comes before the first trial that was offered it.
+type Tool struct {
+	// Index is the number by which trials refer to it, the same in every shard.
+	Index int    `json:"index"`
+	Name  string `json:"name"`
+	// Variant is empty for a definition of the suite's own, or a distractor.
+	Variant    string          `json:"variant,omitempty"`
+	Definition json.RawMessage `json:"definition"`
+}
+
+// Case describes a case.
+type Case struct {
+	// Index is the case's place among all that the run selected, the same in every shard.
+	Index int      `json:"index"`
+	Suite string   `json:"suite"`
+	ID    string   `json:"id"`
+	File  string   `json:"file,omitempty"`
+	Line  int      `json:"line,omitzero"`
+	Tags  []string `json:"tags,omitempty"`
+	// Hash changes only when the messages, the expectations or the scripted results do.
+	Hash   string `json:"hash"`
+	System string `json:"system,omitempty"`
+	// History holds the messages around Prompt, in Chat Completions form, where there are any.
+	History []json.RawMessage `json:"history,omitempty"`
+	Prompt  string            `json:"prompt"`
+	Steps   []Step            `json:"steps"`
+	// NoCall is set where no step expects a call.
+	NoCall bool `json:"no_call,omitzero"`
+	// Needs holds the indexes of the tools that are offered at every count.
+	Needs []int `json:"needs,omitempty"`
+}
+
+// Step is what a case wants of one turn of the model.
+type Step struct {
+	User string `json:"user,omitempty"`
+	Want string `json:"want"`
+}
+
+// End closes a run. A file without one is torn.
+type End struct {
+	Trials int `json:"trials"`
+	// Stopped says why the run ended before its plan did. It is empty for a whole run.
+	Stopped string `json:"stopped,omitempty"`
+}

@@ -1,0 +1,141 @@
+package runfile
+
+// Status is a trial's verdict.
+type Status string
+
+// The verdicts. An Error is not the model's answer: it is never a pass or a fail.
+const (
+	Pass  Status = "pass"
+	Fail  Status = "fail"
+	Error Status = "error"
+)
+
+// BaseVariant names the definitions as the suite has them.
+const BaseVariant = "base"
+
+// Trial is one case, asked once of one model with one set of tools.
+type Trial struct {
+	Suite     string `json:"suite"`
+	Case      string `json:"case"`
+	Model     string `json:"model"`
+	Variant   string `json:"variant"`
+	ToolCount int    `json:"tool_count"`
+	// AllTools is set where the case was offered its own tools, however many those are.
+	AllTools bool   `json:"all_tools,omitzero"`
+	Repeat   int    `json:"repeat"`
+	Status   Status `json:"status"`
+	Scores
+	// Calls holds every step's calls.
+	Calls  []Call  `json:"calls"`
+	Faults []Fault `json:"faults"`
+	// Error is set for the status Error.
+	Error *Problem `json:"error,omitzero"`
+	// Expected names the tool of each call that was wanted in the steps that ran.
+	Expected []string `json:"expected,omitempty"`
+	// Tools holds the indexes of the tools offered, in their order.
+	Tools   []int   `json:"tools"`
+	Replies []Reply `json:"replies,omitempty"`
+	Usage   Usage   `json:"usage"`
+	// LatencyMS sums the replies' times, without waits and retries. FirstCallMS is a stream's time to its first call.
+	LatencyMS   float64 `json:"latency_ms"`
+	FirstCallMS float64 `json:"first_call_ms,omitzero"`
+	Retries     int     `json:"retries,omitzero"`
+	// Repairs names each way in which the server bent the protocol.
+	Repairs []string `json:"repairs,omitempty"`
+	// Imported is set where a reply came from imported traffic, from which the expectation was made.
+	Imported bool `json:"imported,omitzero"`
+	// Mock is set where the built-in mock answered, and no real model.
+	Mock bool `json:"mock,omitzero"`
+}
+
+// Scores are true, false, or nil where they do not apply.
+type Scores struct {
+	Selection *bool `json:"selection"`
+	Valid     *bool `json:"valid"`
+	Arguments *bool `json:"arguments"`
+	Parallel  *bool `json:"parallel"`
+}
+
+// Reply is one answer of the model.
+type Reply struct {
+	// ID was given to the reply when it first arrived, so a replayed one has the same.
+	ID string `json:"id"`
+	// Step counts from 0.
+	Step int    `json:"step"`
+	Text string `json:"text,omitempty"`
+}
+
+// Call is one call of a tool.
+type Call struct {
+	Name string `json:"name"`
+	// Arguments is the text that came, which need not be JSON.
+	Arguments string `json:"arguments"`
+	// Reply is the index of the reply that held the call.
+	Reply int `json:"reply,omitzero"`
+	// Result is what was sent back, if anything was, and DurationMS the time that making it took.
+	Result     *string  `json:"result,omitzero"`
+	DurationMS *float64 `json:"duration_ms,omitzero"`
+	// Ignored is set for a call that was answered but not judged.
+	Ignored bool `json:"ignored,omitzero"`
+}
+
+// Usage counts tokens. Cached is part of Prompt, and Reasoning part of Completion.
+type Usage struct {
+	Prompt     int `json:"prompt_tokens"`
+	Completion int `json:"completion_tokens"`
+	Cached     int `json:"cached_tokens,omitzero"`
+	Reasoning  int `json:"reasoning_tokens,omitzero"`
+}
+
+// Plus returns the sum of two counts.
+func (u Usage) Plus(other Usage) Usage {
+	return Usage{u.Prompt + other.Prompt, u.Completion + other.Completion, u.Cached + other.Cached, u.Reasoning + other.Reasoning}
+}
+
+// Problem is why a trial has no verdict.
+type Problem struct {
+	// Kind is a word such as timeout, server_error, too_large or not_recorded.
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+}
+
+// Fault is one thing that the model got wrong.
+type Fault struct {
+	Kind FaultKind `json:"kind"`
+	// Tool is the tool that was called or, for a missing call, the one that was not.
+	Tool string `json:"tool,omitempty"`
+	// Path is a JSON Pointer into the arguments or the structured output.
+	Path string `json:"path,omitempty"`
+	// Want and Got are what was wanted and what came. For a wrong tool, they are the two names.
+	Want    string `json:"want,omitempty"`
+	Got     string `json:"got,omitempty"`
+	Message string `json:"message"`
+	// Step counts from 0.
+	Step int `json:"step,omitzero"`
+}
+
+// FaultKind sorts faults. Later releases may add kinds.
+type FaultKind string
+
+// The kinds of fault, which docs/scores.md explains.
+const (
+	WrongTool         FaultKind = "wrong_tool"
+	MissingCall       FaultKind = "missing_call"
+	ExtraCall         FaultKind = "extra_call"
+	ForbiddenCall     FaultKind = "forbidden_call"
+	UnknownTool       FaultKind = "unknown_tool"
+	MalformedJSON     FaultKind = "malformed_json"
+	SchemaViolation   FaultKind = "schema_violation"
+	UnknownArgument   FaultKind = "unknown_argument"
+	WrongArgument     FaultKind = "wrong_argument"
+	SerialCalls       FaultKind = "serial_calls"
+	CallInText        FaultKind = "call_in_text"
+	Truncated         FaultKind = "truncated"
+	EmptyReply        FaultKind = "empty_reply"
+	Refusal           FaultKind = "refusal"
+	WrongReply        FaultKind = "wrong_reply"
+	WrongOutput       FaultKind = "wrong_output"
+	RejectedCall      FaultKind = "rejected_call"
+	ToolChoiceIgnored FaultKind = "tool_choice_ignored"
+	TooManyRounds     FaultKind = "too_many_rounds"
+)

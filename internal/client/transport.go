@@ -1,0 +1,68 @@
+package client
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
+
+const maxRedirects = 5
+
+// NewHTTP returns an HTTP client that keeps its connections, limits the size of
+// every body, and follows a redirect only within the same scheme, host and port.
+func NewHTTP() *http.Client {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1<<14
+	transport.WriteBufferSize = 32 << 10
+	return &http.Client{
+		Transport: limitedTransport{transport},
+		CheckRedirect: func(next *http.Request, before []*http.Request) error {
+			if first := before[0]; len(before) > maxRedirects || next.URL.Host != first.URL.Host || next.URL.Scheme != first.URL.Scheme || next.Method != first.Method {
+				return http.ErrUseLastResponse
+			}
+			return nil
+		},
+	}
+}
+
+var errOversized = fmt.Errorf("the reply is larger than the limit of %d MiB", wire.MaxBody>>20)
+
+// limitedTransport sits below the SDK, which reads the body of an error without a limit.
+type limitedTransport struct{ *http.Transport }
+
+func (t limitedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := t.Transport.RoundTrip(request)
+	if err == nil {
+		response.Body = &limitedBody{response.Body, wire.MaxBody}
+	}
+	return response, err
+}
+
+type limitedBody struct {
+	io.ReadCloser
+	left int
+}
+
+func (b *limitedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if b.left -= n; b.left < 0 {
+		return 0, errOversized
+	}
+	return n, err
+}
+
+// handlerTransport asks a handler with no socket between.
+type handlerTransport struct{ http.Handler }
+
+func (t handlerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	recorder := &httptest.ResponseRecorder{Code: http.StatusOK, Body: new(bytes.Buffer)}
+	t.ServeHTTP(recorder, request)
+	if err := request.Context().Err(); err != nil {
+		return nil, err
+	}
+	return recorder.Result(), nil
+}

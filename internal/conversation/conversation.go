@@ -1,0 +1,244 @@
+// Package conversation plays one case against one model, and returns the trial.
+package conversation
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/bfclgrade"
+	"github.com/tooltrial/tooltrial/internal/client"
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/score"
+	"github.com/tooltrial/tooltrial/internal/source"
+	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
+// Undecided is the kind of error for a check that passed a limit.
+const Undecided = "undecided"
+
+// Player holds what all the trials of a run share.
+type Player struct {
+	// Ask answers a request; first is set for a conversation's first. An error stops the run.
+	Ask func(ctx context.Context, q source.Question, first bool) (*client.Answer, error)
+	// Source, if set, keeps and recalls the results of live tools.
+	Source *source.Source
+	// Live, if set, makes the result of a call that has no scripted one.
+	Live func(ctx context.Context, call wire.Call) string
+	// Leaderboard sets our own rules aside for BFCL's.
+	Leaderboard bool
+}
+
+// Asking returns a player that asks a source.
+func Asking(s *source.Source) *Player {
+	return &Player{Source: s, Ask: func(ctx context.Context, q source.Question, _ bool) (*client.Answer, error) { return s.Ask(ctx, q) }}
+}
+
+// Setting is what varies between the trials of a case.
+type Setting struct {
+	Model   *runfile.Model
+	Offered []*tool.Definition
+	Draw    int
+}
+
+// Opening returns a case's first question.
+func Opening(c *suites.Case, setting Setting) source.Question {
+	request := source.NewRequest(setting.Model)
+	request.Tools = setting.Offered
+	if c.System != "" {
+		request.Say("system", c.System)
+	}
+	for _, message := range c.Messages {
+		request.Add(message)
+	}
+	begin(request, c.Steps[0])
+	return source.Question{Model: setting.Model, Case: c.ID, Draw: setting.Draw, Request: request}
+}
+
+func begin(request *wire.Request, step *suites.Step) {
+	if step.User != "" {
+		request.Say("user", step.User)
+	}
+	request.ToolChoice, request.Parallel, request.Format = step.ToolChoice, step.ParallelToolCalls, step.ResponseSchema
+}
+
+type conversation struct {
+	*Player
+	c        *suites.Case
+	question source.Question
+	trial    *runfile.Trial
+}
+
+// Play runs a case. The trial holds what happened; naming it is left to the caller.
+func (p *Player) Play(ctx context.Context, c *suites.Case, setting Setting) (*runfile.Trial, error) {
+	trial := &runfile.Trial{Status: runfile.Pass}
+	conv := conversation{p, c, Opening(c, setting), trial}
+	for i := 0; i < len(c.Steps) && trial.Status == runfile.Pass; i++ {
+		if i > 0 {
+			begin(conv.question.Request, c.Steps[i])
+		}
+		if err := conv.step(ctx, i); err != nil {
+			return nil, err
+		}
+	}
+	return trial, nil
+}
+
+func (c conversation) step(ctx context.Context, index int) error {
+	step := c.c.Steps[index]
+	var replies []*wire.Reply
+	for {
+		c.question.ToolChoice = score.ChoiceAfter(step.ToolChoice, len(replies))
+		answer, err := c.Ask(ctx, c.question, len(c.trial.Replies) == 0)
+		if err != nil {
+			return err
+		}
+		if c.trial.Retries += answer.Retries; answer.Failure != nil {
+			c.abandon(string(answer.Failure.Class), answer.Failure.Error())
+			return nil
+		}
+		c.note(index, answer)
+		replies = append(replies, answer.Reply)
+		verdict, err := c.judge(step, replies)
+		if err != nil {
+			c.abandon(Undecided, err.Error())
+			return nil
+		}
+		if !verdict.Again {
+			c.conclude(index, verdict)
+		}
+		if c.trial.Status != runfile.Pass {
+			return nil
+		}
+		goesOn := verdict.Again || index < len(c.c.Steps)-1
+		if err := c.answer(ctx, step, answer, goesOn); err != nil || !verdict.Again {
+			return err
+		}
+	}
+}
+
+func (c conversation) judge(step *suites.Step, replies []*wire.Reply) (score.Verdict, error) {
+	verdict, err := score.Step(step, c.question.Tools, replies)
+	if !c.Leaderboard {
+		return verdict, err
+	}
+	verdict.Faults = nil
+	if errorType := bfclgrade.Grade(c.c.Leaderboard, replies[0]); errorType != "" {
+		verdict.Faults = []runfile.Fault{{Kind: runfile.FaultKind(errorType), Message: "the leaderboard's grader says " + errorType}}
+	}
+	return verdict, nil
+}
+
+func (c conversation) abandon(kind, message string) {
+	c.trial.Status, c.trial.Scores, c.trial.Error = runfile.Error, runfile.Scores{}, &runfile.Problem{Kind: kind, Message: message}
+}
+
+func (c conversation) note(step int, answer *client.Answer) {
+	t, reply := c.trial, answer.Reply
+	if t.FirstCallMS == 0 && answer.FirstCallMS > 0 {
+		t.FirstCallMS = t.LatencyMS + answer.FirstCallMS
+	}
+	for _, call := range reply.Calls {
+		t.Calls = append(t.Calls, runfile.Call{Name: call.Name, Arguments: call.Arguments, Reply: len(t.Replies), Ignored: score.Ignored(c.c.Steps[step], c.question.Tools, call.Name)})
+	}
+	t.Replies = append(t.Replies, runfile.Reply{ID: answer.ID, Step: step, Text: cmp.Or(reply.Text, reply.Refusal)})
+	t.Usage, t.LatencyMS, t.Imported = t.Usage.Plus(runfile.Usage(reply.Usage)), t.LatencyMS+answer.LatencyMS, t.Imported || answer.Imported
+	t.Mock = reply.FromMock()
+	repairs := reply.Repairs
+	if off := c.question.Parallel; off != nil && !*off && len(reply.Calls) > 1 {
+		repairs = append(slices.Clip(repairs), "parallel_setting_ignored")
+	}
+	for _, repair := range repairs {
+		if !slices.Contains(t.Repairs, repair) {
+			t.Repairs = append(t.Repairs, repair)
+		}
+	}
+}
+
+func (c conversation) conclude(step int, verdict score.Verdict) {
+	t := c.trial
+	both := func(a, b *bool) *bool {
+		if a == nil || b != nil && !*b {
+			return b
+		}
+		return a
+	}
+	t.Scores = runfile.Scores{Selection: both(t.Selection, verdict.Selection), Valid: both(t.Valid, verdict.Valid),
+		Arguments: both(t.Arguments, verdict.Arguments), Parallel: both(t.Parallel, verdict.Parallel)}
+	t.Expected = append(t.Expected, verdict.Expected...)
+	for _, fault := range verdict.Faults {
+		fault.Step = step
+		t.Status, t.Faults = runfile.Fail, append(t.Faults, fault)
+	}
+}
+
+// answer makes the results of a reply's calls and, if the conversation goes on, adds the turn and them to it.
+func (c conversation) answer(ctx context.Context, step *suites.Step, answer *client.Answer, goesOn bool) error {
+	calls := answer.Reply.Calls
+	noted := c.trial.Calls[len(c.trial.Calls)-len(calls):]
+	var live errgroup.Group
+	for i, call := range calls {
+		if content, found := scripted(step, c.question.Tools, call); found {
+			noted[i].Result, noted[i].DurationMS = &content, new(0.0)
+		} else if c.Source != nil && (c.Live != nil || c.Source.Recording != nil) {
+			run := func() error { return c.runLive(ctx, lexical.Hash(answer.ID, strconv.Itoa(i)), call, &noted[i]) }
+			if c.Live != nil {
+				live.Go(run)
+			} else if err := run(); err != nil {
+				return err
+			}
+		}
+	}
+	if err := live.Wait(); err != nil || !goesOn {
+		return err
+	}
+	c.question.Items = append(c.question.Items, answer.Reply.Turn()...)
+	for i, call := range calls {
+		if noted[i].Result == nil {
+			noted[i].Result, noted[i].DurationMS = new("{}"), new(0.0)
+		}
+		c.question.Answer(call.ID, *noted[i].Result)
+	}
+	return nil
+}
+
+func (c conversation) runLive(ctx context.Context, key string, call wire.Call, noted *runfile.Call) error {
+	var run func() recording.Result
+	if c.Live != nil {
+		run = func() recording.Result {
+			start := time.Now()
+			content := c.Live(ctx, call)
+			return recording.Result{Content: content, DurationMS: client.Milliseconds(time.Since(start))}
+		}
+	}
+	result, err := c.Source.Result(key, run)
+	if result != nil {
+		noted.Result, noted.DurationMS = &result.Content, &result.DurationMS
+	}
+	return err
+}
+
+func scripted(step *suites.Step, offered []*tool.Definition, call wire.Call) (content string, found bool) {
+	for _, result := range step.Results {
+		if result.Tool != call.Name {
+			continue
+		}
+		if result.When != nil {
+			arguments, _ := jsonx.Parse([]byte(call.Arguments))
+			if mismatches, err := result.When.Match(arguments, tool.SchemaOf(tool.Find(offered, call.Name)).Node); len(mismatches) > 0 || err != nil {
+				continue
+			}
+		}
+		return result.Content, true
+	}
+	return "", false
+}

@@ -1,0 +1,69 @@
+package source
+
+import (
+	"fmt"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
+
+var advice = map[wire.Class]string{
+	wire.BadKey:       "Check the key, and that it is meant for this address",
+	wire.NoQuota:      "The account is out of quota or credit",
+	wire.NotFound:     "Check the model's name, the API, and the base URL, which usually ends in /v1",
+	wire.BadParameter: "Change or drop that parameter; --param KEY=null leaves one out",
+	wire.Unreachable:  "Check the base URL, and that the server is running",
+}
+
+// Advice says what to do about a kind of error that asking again cannot mend. It is empty for other kinds.
+func Advice(kind string) string { return advice[wire.Class(kind)] }
+
+const (
+	// hopelessStreak is how many errors with advice in a row stop a model that has answered before.
+	hopelessStreak = 3
+	// refusedCases is how many cases a model that has never answered may refuse.
+	refusedCases = 8
+	// outageStreak is how many trials in a row may use up their retries.
+	outageStreak = 50
+)
+
+// Breaker notices that a run cannot succeed, so that it stops within a few requests. Its zero value is ready.
+type Breaker struct{ models map[string]*health }
+
+type health struct {
+	answered         bool
+	hopeless, outage int
+	refused          map[string]bool
+}
+
+// Observe returns why the run should stop after this trial, or nil.
+func (b *Breaker) Observe(t *runfile.Trial) error {
+	if b.models == nil {
+		b.models = map[string]*health{}
+	}
+	h := b.models[t.Model]
+	if h == nil {
+		h = &health{refused: map[string]bool{}}
+		b.models[t.Model] = h
+	}
+	if t.Error == nil {
+		h.answered, h.hopeless, h.outage = true, 0, 0
+		return nil
+	}
+	stop := func(advice string) error { return fmt.Errorf("%s: %s. %s", t.Model, t.Error.Message, advice) }
+	switch class := wire.Class(t.Error.Kind); {
+	case advice[class] != "":
+		if h.hopeless++; !h.answered || h.hopeless >= hopelessStreak {
+			return stop(advice[class])
+		}
+	case class == wire.BadRequest && !h.answered && len(t.Replies) == 0:
+		if h.refused[t.Case] = true; len(h.refused) >= refusedCases {
+			return stop("The server refuses every request; check the parameters, and the definitions with `tooltrial lint`")
+		}
+	case class.Passes():
+		if h.outage++; h.outage >= outageStreak {
+			return stop(fmt.Sprintf("%d trials in a row got no answer; try again later", outageStreak))
+		}
+	}
+	return nil
+}

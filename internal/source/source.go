@@ -1,0 +1,190 @@
+// Package source finds the answer to a request: in a recording, in a batch's
+// replies, or else from the model, whose answer it records.
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/client"
+	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
+
+// The classes of failure that no server caused.
+const (
+	NotRecorded wire.Class = "not_recorded"
+	Pending     wire.Class = "batch_pending"
+)
+
+// Endpoint is where a model is asked.
+type Endpoint struct {
+	BaseURL, Key string
+	Handler      http.Handler
+}
+
+// Config says where answers come from.
+type Config struct {
+	// Endpoints holds each model's, by its name. A replay needs none.
+	Endpoints map[string]Endpoint
+	Timeout   time.Duration
+	Retries   int
+	client.Limits
+	// Recording may be nil. With Replay, it alone is asked.
+	Recording *recording.File
+	Replay    bool
+	// BatchIn and BatchOut take the place of the model.
+	BatchIn  []string
+	BatchOut string
+}
+
+// Source answers requests. It is safe for concurrent use.
+type Source struct {
+	// Recording is nil where there is none.
+	Recording *recording.File
+	replay    bool
+	clients   map[string]*client.Client
+	batch     *batch
+	flights   singleflight.Group
+	refs      sync.Map
+}
+
+// Open opens the files that the config names. Once stop is done, no new request is sent.
+func Open(stop context.Context, config Config) (*Source, error) {
+	s := &Source{Recording: config.Recording, replay: config.Replay, clients: map[string]*client.Client{}}
+	pace := client.NewPace(stop, config.Limits)
+	for name, endpoint := range config.Endpoints {
+		c, err := client.New(client.Config{BaseURL: endpoint.BaseURL, Key: endpoint.Key, Handler: endpoint.Handler, Timeout: config.Timeout, Retries: config.Retries, Pace: pace})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		s.clients[name] = c
+	}
+	var err error
+	if config.BatchOut != "" || len(config.BatchIn) > 0 {
+		s.batch, err = openBatch(config.BatchIn, config.BatchOut)
+	}
+	return s, err
+}
+
+// Close releases the connections and the batch files.
+func (s *Source) Close() error {
+	for _, c := range s.clients {
+		c.Close()
+	}
+	return s.batch.close()
+}
+
+// Question is a request, and whose it is.
+type Question struct {
+	Model *runfile.Model
+	Case  string
+	Draw  int
+	*wire.Request
+}
+
+// NewRequest returns an empty conversation with a model's settings.
+func NewRequest(model *runfile.Model) *wire.Request {
+	return &wire.Request{API: wire.API(model.API), Model: cmp.Or(model.ID, model.Name), Stream: model.Stream, Params: model.Params}
+}
+
+// Recorded returns the question as a recording knows it.
+func (s *Source) Recorded(q Question) *recording.Question {
+	type encoding struct {
+		definition *tool.Definition
+		api        wire.API
+	}
+	result := &recording.Question{Model: q.Model.Name, Case: q.Case, Draw: q.Draw, API: q.API, Tools: make([][]byte, 0, len(q.Tools))}
+	result.Outline = q.AppendWith(make([]byte, 0, 1024+16*len(q.Tools)), func(d *tool.Definition) []byte {
+		text := q.API.Encode(d)
+		result.Tools = append(result.Tools, text)
+		ref, known := s.refs.Load(encoding{d, q.API})
+		if !known {
+			ref, _ = s.refs.LoadOrStore(encoding{d, q.API}, []byte(`"`+recording.Ref(text)+`"`))
+		}
+		return ref.([]byte)
+	})
+	return result
+}
+
+// Ask returns the answer to a question. An error means that the run must stop.
+func (s *Source) Ask(ctx context.Context, q Question) (*client.Answer, error) {
+	if s.Recording == nil && s.batch == nil {
+		return s.askModel(ctx, q)
+	}
+	recorded := s.Recorded(q)
+	key := recorded.Key()
+	if s.replay {
+		answer, err := s.Recording.Answer(key)
+		if answer == nil && err == nil {
+			answer = failed(NotRecorded, "not in the recording: "+s.Recording.Gap(recorded)+". Run with --record in place of --replay to add it")
+		}
+		return answer, err
+	}
+	// A variant may leave a request as it is, and the same request must get the same answer that a replay will.
+	answer, err, _ := s.flights.Do(key, func() (any, error) { return s.fetch(ctx, q, recorded, key) })
+	return answer.(*client.Answer), err
+}
+
+func failed(class wire.Class, message string) *client.Answer {
+	return &client.Answer{Failure: &wire.Failure{Class: class, Message: message}}
+}
+
+func (s *Source) fetch(ctx context.Context, q Question, recorded *recording.Question, key string) (answer *client.Answer, err error) {
+	if s.Recording != nil {
+		if answer, err = s.Recording.Answer(key); answer != nil || err != nil {
+			return answer, err
+		}
+	}
+	if s.batch != nil {
+		answer, err = s.batch.ask(key, q.Request)
+	} else {
+		answer, err = s.askModel(ctx, q)
+	}
+	if err == nil && s.Recording != nil && answer.Keeps() {
+		err = s.Recording.Store(recorded, answer)
+	}
+	return answer, err
+}
+
+// bytesPerToken prices the answers of a server that reports no usage.
+const bytesPerToken = 4
+
+func (s *Source) askModel(ctx context.Context, q Question) (*client.Answer, error) {
+	body := q.Append(make([]byte, 0, q.Size()))
+	var cost func(*client.Answer) float64
+	if q.Model.Prices != nil {
+		cost = func(a *client.Answer) float64 {
+			return q.Model.Prices.Cost(runfile.Usage(cmp.Or(a.Reply.Usage, wire.Usage{Prompt: len(body) / bytesPerToken, Completion: len(a.Body) / bytesPerToken})))
+		}
+	}
+	return s.clients[q.Model.Name].Ask(ctx, q.API, body, cost)
+}
+
+// Result returns what a live tool returned for a call: as recorded, or else from run,
+// which may be nil and is never called in a replay. It is nil if there is neither.
+func (s *Source) Result(key string, run func() recording.Result) (*recording.Result, error) {
+	if s.Recording == nil && run == nil {
+		return nil, nil
+	}
+	result, err, _ := s.flights.Do(key, func() (any, error) {
+		if s.Recording == nil {
+			return new(run()), nil
+		}
+		stored, err := s.Recording.Result(key)
+		if stored != nil || err != nil || run == nil || s.replay {
+			return stored, err
+		}
+		fresh := run()
+		return &fresh, s.Recording.StoreResult(key, fresh)
+	})
+	return result.(*recording.Result), err
+}

@@ -1,0 +1,105 @@
+package mockmodel
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/apirules"
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
+
+// offered is a tool as the mock has read it. Definition is nil if it could not be read.
+type offered struct {
+	*tool.Definition
+	nested, typed bool
+	breach        *apirules.Breach
+	// weights holds how much each term says about the tool.
+	weights map[string]float64
+}
+
+// What a shared term counts for, by where the tool has it.
+const (
+	inName        = 0.8
+	inDescription = 1.0
+	inParameters  = 0.3
+	// enough is the least evidence on which a tool is called: more than a word of its name alone.
+	enough = 1.0
+)
+
+func weigh(d *tool.Definition) map[string]float64 {
+	weights := map[string]float64{}
+	add := func(text string, weight float64) {
+		for _, term := range lexical.Terms(text) {
+			weights[term] += weight
+		}
+	}
+	add(d.Name, inName)
+	add(d.Description, inDescription)
+	var parameters string
+	node := tool.SchemaOf(d).Node
+	for _, name := range node.Names() {
+		property, _ := node.Property(name)
+		parameters += " " + name + " " + property.Keyword("description").Str() + " " + jsonx.NewArray(property.Choices()...).String()
+	}
+	add(parameters, inParameters)
+	return weights
+}
+
+func find(tools []*offered, name string) *offered {
+	if i := slices.IndexFunc(tools, func(t *offered) bool { return t.Name == name }); i >= 0 {
+		return tools[i]
+	}
+	return nil
+}
+
+func (t *offered) call(from clue) wire.Call {
+	from.known = t.weights
+	return wire.Call{Name: t.Name, Arguments: fill(tool.SchemaOf(t.Definition).Node, from).String()}
+}
+
+func (t *offered) takesList() bool {
+	node := tool.SchemaOf(t.Definition).Node
+	return slices.ContainsFunc(node.Required(), func(name string) bool {
+		property, _ := node.Property(name)
+		return property.Type() == "array"
+	})
+}
+
+// ranking holds, for each term of a prompt, the tools that have it.
+type ranking struct {
+	tools   []*offered
+	holders map[string][]int
+}
+
+func newRanking(tools []*offered, prompt string) *ranking {
+	r := &ranking{tools, map[string][]int{}}
+	for _, term := range lexical.Terms(prompt) {
+		for i, t := range tools {
+			if t.weights[term] > 0 {
+				r.holders[term] = append(r.holders[term], i)
+			}
+		}
+	}
+	return r
+}
+
+// best returns the tool that shares the most with a text, rare terms counting
+// for more, and whether that is enough to call it. Ties go to the earlier tool.
+func (r *ranking) best(text string) (best *offered, fits bool) {
+	scores, evidence := make([]float64, len(r.tools)), make([]float64, len(r.tools))
+	terms := lexical.Terms(text)
+	for _, term := range terms {
+		rarity := math.Log(1 + float64(len(r.tools))/float64(max(1, len(r.holders[term]))))
+		for _, i := range r.holders[term] {
+			// The conversion rounds the product, so that every processor ranks alike.
+			scores[i] += float64(rarity * r.tools[i].weights[term])
+			evidence[i] += r.tools[i].weights[term]
+		}
+	}
+	top := slices.Index(scores, slices.Max(scores))
+	// One word in common means more in a short request than in a long one.
+	return r.tools[top], evidence[top] >= enough+0.05*float64(min(max(len(terms)-2, 0), 14))
+}
