@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -204,3 +205,19 @@ func (p *parser) members(object *Value, depth int) error {
 	_, err := p.decoder.ReadToken()
 	return err
 }
+
+// Print writes a Go value as indented JSON and a line end. It escapes the
+// characters that could steer a terminal, which JSON itself lets stand.
+func Print(w io.Writer, v any) error {
+	text, err := Marshal(v)
+	if err != nil {
+		return err
+	}
+	text = steering.ReplaceAllFunc(bytes.TrimSpace(Indent(text)), func(found []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(found)[0])
+	})
+	_, err = w.Write(append(text, '\n'))
+	return err
+}
+
+var steering = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)

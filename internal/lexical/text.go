@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/tiktoken-go/tokenizer/codec"
 )
 
@@ -99,4 +100,10 @@ func Hash(texts ...string) string {
 		digest.Write([]byte(text))
 	}
 	return hex.EncodeToString(digest.Sum(nil)[:8])
+}
+
+// Diff returns the lines that differ between two texts, marked - and +, with a little around them.
+func Diff(before, after string) string {
+	lines := strings.Split(udiff.Unified("", "", strings.TrimSuffix(before, "\n")+"\n", strings.TrimSuffix(after, "\n")+"\n"), "\n")
+	return strings.Join(lines[min(3, len(lines)-1):len(lines)-1], "\n")
 }
