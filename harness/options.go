@@ -15,15 +15,12 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/client"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/source"
-	"github.com/tooltrial/tooltrial/internal/wire"
-	"github.com/tooltrial/tooltrial/mockmodel"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
 // Mock is the name of the built-in model, which needs no address and no key.
-const Mock = "mock"
+const Mock = source.Mock
 
 // AllTools stands, among [Options.Counts], for each case's own number of tools.
 const AllTools = 0
@@ -94,12 +91,7 @@ type Options struct {
 	Registry *Registry
 }
 
-const (
-	defaultConcurrency = 8
-	defaultTimeout     = 2 * time.Minute
-	defaultRetries     = 8
-	leaderboard        = "bfcl"
-)
+const leaderboard = "bfcl"
 
 func (o *Options) batched() bool { return o.BatchOut != "" || len(o.BatchIn) > 0 }
 
@@ -130,39 +122,12 @@ func (o *Options) check() error {
 	return nil
 }
 
-func (m Model) endpoint() source.Endpoint {
-	if m.Handler == nil && m.BaseURL == "" && cmp.Or(m.ID, m.Name) == Mock {
-		m.Handler = mockmodel.New(nil)
+// connection returns how the models are asked, with the defaults filled in.
+func (o *Options) connection() source.Config {
+	config := source.Config{Timeout: o.Timeout, Retries: *cmp.Or(o.Retries, new(source.DefaultRetries)), Replay: len(o.Replay) > 0,
+		Limits: client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost}, BatchIn: o.BatchIn, BatchOut: o.BatchOut}
+	for _, model := range o.Models {
+		config.Models = append(config.Models, source.Model(model))
 	}
-	return source.Endpoint{BaseURL: m.BaseURL, Key: m.APIKey, Handler: m.Handler}
-}
-
-// described returns what a run file and a recording may know of the model.
-func (m Model) described() (*runfile.Model, error) {
-	address, err := client.ParseAddress(cmp.Or(m.BaseURL, client.OpenAI))
-	if err != nil {
-		return nil, err
-	}
-	api := wire.Chat
-	if address.Hostname() == "api.openai.com" && m.endpoint().Handler == nil {
-		api = wire.Responses
-	}
-	switch api = cmp.Or(wire.API(m.API), api); {
-	case m.Name == "":
-		return nil, errors.New("a model needs a name")
-	case api != wire.Chat && api != wire.Responses:
-		return nil, fmt.Errorf("the API must be chat or responses, not %q", m.API)
-	}
-	params := map[string]json.RawMessage{}
-	for key, text := range m.Params {
-		value, err := jsonx.Parse(text)
-		if err != nil {
-			return nil, fmt.Errorf("the parameter %s is not JSON: %w", key, err)
-		}
-		if slices.Contains(wire.OwnKeys, key) || key == "n" && value.Text != "1" {
-			return nil, fmt.Errorf("%s cannot be a parameter: the suite or a flag decides it", key)
-		}
-		params[key] = value.Append(nil)
-	}
-	return &runfile.Model{Name: m.Name, ID: m.ID, API: string(api), Stream: m.Stream, Params: params, Prices: m.Prices}, nil
+	return config
 }

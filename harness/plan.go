@@ -49,7 +49,7 @@ func (p *Plan) prepare(all []*suites.Suite) (err error) {
 		settings.Variants = append(settings.Variants, plan.Variant(variant))
 	}
 	for _, model := range o.Models {
-		described, err := model.described()
+		described, err := source.Model(model).Described()
 		if err != nil {
 			return err
 		}
@@ -82,6 +82,9 @@ func (p *Plan) openAnswers(settings *plan.Settings) (err error) {
 	p.answers, err = source.ReadAnswers(p.options.Answers, settings.Scoring == leaderboard)
 	return err
 }
+
+// Cases returns the number of cases selected, over all shards.
+func (p *Plan) Cases() int { return len(p.trials.Selected) }
 
 // Describe gives a sink the header and the cases, as a run would begin.
 func (p *Plan) Describe(sink runfile.Sink) error {

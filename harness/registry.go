@@ -83,7 +83,7 @@ func (r *Registry) call(ctx context.Context, name, arguments string) (string, er
 	if !known {
 		return "", fmt.Errorf("unknown tool %q", name)
 	}
-	if err := validate(entry.Tool, arguments); err != nil {
+	if _, err := tool.Arguments(entry.Tool, arguments); err != nil {
 		return "", fmt.Errorf("invalid arguments: %w", err)
 	}
 	type outcome struct {
@@ -115,21 +115,6 @@ func (r *Registry) call(ctx context.Context, name, arguments string) (string, er
 	case <-ctx.Done():
 	}
 	return "", context.Cause(ctx)
-}
-
-func validate(t *suites.Tool, arguments string) error {
-	value, err := jsonx.Parse([]byte(arguments))
-	if err != nil {
-		return err
-	}
-	if !value.Is(jsonx.Object) {
-		return errors.New("want a JSON object")
-	}
-	violations, err := tool.SchemaOf(t).Validate(value)
-	for _, violation := range violations {
-		err = errors.Join(err, fmt.Errorf("%s: %s", violation.Path, violation.Message()))
-	}
-	return err
 }
 
 func encode(result any, err error) (string, error) {

@@ -107,11 +107,8 @@ func (p *Plan) open(running context.Context) (src *source.Source, err error) {
 			return nil, err
 		}
 	}
-	config := source.Config{Endpoints: map[string]source.Endpoint{}, Timeout: cmp.Or(o.Timeout, defaultTimeout), Retries: *cmp.Or(o.Retries, new(defaultRetries)),
-		Limits: client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost}, Recording: p.recording, Replay: len(o.Replay) > 0, BatchIn: o.BatchIn, BatchOut: o.BatchOut}
-	for _, model := range o.Models {
-		config.Endpoints[model.Name] = model.endpoint()
-	}
+	config := o.connection()
+	config.Recording = p.recording
 	return source.Open(running, config)
 }
 
@@ -136,7 +133,7 @@ func (r *runner) work(running context.Context) {
 	defer release()
 	r.next = next
 	var workers sync.WaitGroup
-	for range min(cmp.Or(r.options.Concurrency, defaultConcurrency), r.Header.Planned) {
+	for range min(cmp.Or(r.options.Concurrency, source.DefaultConcurrency), r.Header.Planned) {
 		workers.Go(func() {
 			for job, more := r.take(running); more; job, more = r.take(running) {
 				if err := r.play(requests, job); err != nil {

@@ -117,6 +117,10 @@ func (p *Plan) storeSetups() error {
 	t := p.trials
 	store := func(model *runfile.Model, caseID string) error {
 		setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat, Counts: t.Counts, Pick: t.Pick, Scoring: t.Scoring}
+		// Recording a few cases must not change how the whole suite is replayed.
+		if (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup) {
+			return nil
+		}
 		var tools [][]byte
 		for _, variant := range t.Variants {
 			recorded := recording.Variant{Name: variant.Name}

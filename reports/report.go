@@ -89,8 +89,19 @@ type Options struct {
 	Margin float64
 	// OneShard says that the run is one shard of several, so that gates over the whole must wait.
 	OneShard bool
-	// Verbose shows every failure and row that was kept. Color adds terminal colours to Text.
-	Verbose, Color bool
+	// Verbose shows every failure and row that was kept.
+	Verbose bool
+}
+
+// Check refuses a floor or a margin that is out of range, so that it can be refused before a run.
+func (o *Options) Check() error {
+	switch {
+	case o.MinPass != nil && !(*o.MinPass >= 0 && *o.MinPass <= 1):
+		return fmt.Errorf("the floor on the pass rate must be from 0 to 1, not %v", *o.MinPass)
+	case o.Margin != 0 && !(o.Margin >= 0.001 && o.Margin < 1):
+		return fmt.Errorf("the margin must be from 0.001 to below 1, not %v", o.Margin)
+	}
+	return nil
 }
 
 // Verdict is what a run comes to. Its Status is "pass", "fail", "incomplete"
@@ -110,6 +121,7 @@ type Report struct {
 
 	summary *analysis.Summary
 	options Options
+	color   bool
 }
 
 // Report judges the results. options may be nil. It refuses a baseline that they cannot be compared with,
@@ -117,13 +129,11 @@ type Report struct {
 func (r *Results) Report(options *Options) (*Report, error) {
 	o := *cmp.Or(options, &Options{})
 	gates := analysis.Options{MinPass: o.MinPass, Margin: o.Margin, OneShard: o.OneShard}
-	switch {
+	switch err := o.Check(); {
+	case err != nil:
+		return nil, err
 	case r.Header() == nil || o.Baseline != nil && o.Baseline.Header() == nil:
 		return nil, errors.New("there is no run to report")
-	case o.MinPass != nil && !(*o.MinPass >= 0 && *o.MinPass <= 1):
-		return nil, fmt.Errorf("the floor on the pass rate must be from 0 to 1, not %v", *o.MinPass)
-	case o.Margin != 0 && !(o.Margin >= 0.001 && o.Margin < 1):
-		return nil, fmt.Errorf("the margin must be from 0.001 to below 1, not %v", o.Margin)
 	case o.Baseline != nil:
 		gates.Baseline = &o.Baseline.run
 	}
@@ -131,7 +141,7 @@ func (r *Results) Report(options *Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Report{summary.Verdict, summary.Cells, summary, o}, nil
+	return &Report{summary.Verdict, summary.Cells, summary, o, false}, nil
 }
 
 // Write renders the report.
@@ -142,6 +152,13 @@ func (r *Report) Write(w io.Writer, format Format) error {
 	}
 	buffer := bufio.NewWriterSize(w, 1<<16)
 	return errors.Join(renderers[format](r, buffer), buffer.Flush())
+}
+
+// Colored returns a copy of the report whose Text has terminal colours.
+func (r *Report) Colored() *Report {
+	colored := *r
+	colored.color = true
+	return &colored
 }
 
 // String returns the report as Text.

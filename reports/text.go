@@ -19,7 +19,7 @@ const (
 var statusColors = map[string]string{analysis.Passed: green, analysis.Failed: red, analysis.Incomplete: yellow, analysis.Measured: bold}
 
 func (r *Report) paint(color, text string) string {
-	if !r.options.Color {
+	if !r.color {
 		return text
 	}
 	return "\x1b[" + color + "m" + text + "\x1b[0m"

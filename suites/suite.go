@@ -41,6 +41,22 @@ func (s *Suite) Distractors() []*Tool {
 	return s.distractors()
 }
 
+// AllTools returns the suite's tools, followed by those that only some cases have.
+func (s *Suite) AllTools() []*Tool {
+	all, seen := slices.Clone(s.Tools), map[*Tool]bool{}
+	for _, t := range all {
+		seen[t] = true
+	}
+	for _, c := range s.Cases {
+		for _, t := range c.Needs {
+			if !seen[t] {
+				seen[t], all = true, append(all, t)
+			}
+		}
+	}
+	return all
+}
+
 // WithDistractors returns a copy of the suite that draws its distractors from these tools.
 func (s *Suite) WithDistractors(tools []*Tool) *Suite {
 	copied := *s

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -80,6 +81,12 @@ func ParseAddress(address string) (*url.URL, error) {
 	}
 	return u, nil
 }
+
+// IsOpenAI reports whether an address is OpenAI's own.
+func IsOpenAI(u *url.URL) bool { return strings.HasSuffix("."+u.Hostname(), ".api.openai.com") }
+
+// IsLoopback reports whether a host is this machine.
+func IsLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // Shown returns an address without the parts that may hold a secret.
 func Shown(u *url.URL) string { return u.Scheme + "://" + u.Host + u.Path }

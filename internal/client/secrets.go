@@ -1,6 +1,7 @@
 package client
 
 import (
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -28,6 +29,18 @@ func SecretsOf(address *url.URL, keys ...string) Secrets {
 		}
 	}
 	return slices.DeleteFunc(found, func(secret string) bool { return len(secret) < shortestSecret })
+}
+
+// Public returns an address without its user, its password and the parts of its query that look like keys.
+func Public(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" {
+		return address
+	}
+	query := u.Query()
+	maps.DeleteFunc(query, func(name string, _ []string) bool { return secretName.MatchString(name) })
+	u.User, u.RawQuery = nil, query.Encode()
+	return u.String()
 }
 
 // Mask replaces each secret in a text.

@@ -12,14 +12,19 @@ import (
 
 const maxRedirects = 5
 
-// NewHTTP returns an HTTP client that keeps its connections, limits the size of
-// every body, and follows a redirect only within the same scheme, host and port.
-func NewHTTP() *http.Client {
+// NewTransport returns a transport that keeps every connection that it has opened.
+func NewTransport() *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1<<14
 	transport.WriteBufferSize = 32 << 10
+	return transport
+}
+
+// NewHTTP returns an HTTP client that keeps its connections, limits the size of
+// every body, and follows a redirect only within the same scheme, host and port.
+func NewHTTP() *http.Client {
 	return &http.Client{
-		Transport: limitedTransport{transport},
+		Transport: limitedTransport{NewTransport()},
 		CheckRedirect: func(next *http.Request, before []*http.Request) error {
 			if first := before[0]; len(before) > maxRedirects || next.URL.Host != first.URL.Host || next.URL.Scheme != first.URL.Scheme || next.Method != first.Method {
 				return http.ErrUseLastResponse

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tooltrial/tooltrial/internal/cassette"
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
@@ -233,6 +234,9 @@ func (f *File) Definition(ref string) []byte {
 	return line.Definition
 }
 
+// HasSetup reports whether the recording notes a setup that this one would replace.
+func (f *File) HasSetup(setup Setup) bool { return f.Has(setup.key()) }
+
 // Setups returns how each model was last run.
 func (f *File) Setups() ([]Setup, error) {
 	var setups []Setup
@@ -270,16 +274,9 @@ func (f *File) definitions(refs gjson.Result) [][]byte {
 	return tools
 }
 
-// Traffic is an exchange as it went over the wire.
-type Traffic struct {
-	API               wire.API
-	Request, Response string
-	Status            int
-}
-
-// Traffic yields every exchange in the file's order.
-func (f *File) Traffic() iter.Seq2[Traffic, error] {
-	return func(yield func(Traffic, error) bool) {
+// Traffic yields every exchange as it went over the wire, in the file's order.
+func (f *File) Traffic() iter.Seq2[cassette.Exchange, error] {
+	return func(yield func(cassette.Exchange, error) bool) {
 		for _, e := range slices.Clone(f.entries) {
 			if e.kind != exchangeLine {
 				continue
@@ -287,10 +284,11 @@ func (f *File) Traffic() iter.Seq2[Traffic, error] {
 			var x exchange
 			err := e.decode(&x)
 			request, refs := string(x.Request), gjson.GetBytes(x.Request, "tools")
+			tools := f.definitions(refs)
 			if refs.IsArray() {
-				request = request[:refs.Index] + "[" + string(bytes.Join(f.definitions(refs), []byte(","))) + "]" + request[refs.Index+len(refs.Raw):]
+				request = request[:refs.Index] + "[" + string(bytes.Join(tools, []byte(","))) + "]" + request[refs.Index+len(refs.Raw):]
 			}
-			if !yield(Traffic{x.API, request, x.Body, x.Status}, err) {
+			if !yield(cassette.Exchange{API: x.API, Request: request, Status: x.Status, Response: f.Echo(x.API, x.Body, tools)}, err) {
 				return
 			}
 		}

@@ -55,9 +55,6 @@ func beside(path, suffix string) string {
 
 // acquire locks a file beside the recording, as the recording itself is replaced when it is sorted.
 func acquire(path string) (*flock.Flock, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return nil, err
-	}
 	for {
 		lock := flock.New(beside(path, ".lock"))
 		if locked, err := lock.TryLock(); err != nil {

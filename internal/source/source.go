@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
 	"sync"
 	"time"
 
@@ -25,18 +24,19 @@ const (
 	Pending     wire.Class = "batch_pending"
 )
 
-// Endpoint is where a model is asked.
-type Endpoint struct {
-	BaseURL, Key string
-	Handler      http.Handler
-}
+// The pace at which models are asked, where none is given.
+const (
+	DefaultConcurrency = 8
+	DefaultTimeout     = 2 * time.Minute
+	DefaultRetries     = 8
+)
 
 // Config says where answers come from.
 type Config struct {
-	// Endpoints holds each model's, by its name. A replay needs none.
-	Endpoints map[string]Endpoint
-	Timeout   time.Duration
-	Retries   int
+	// Models may be empty in a replay.
+	Models  []Model
+	Timeout time.Duration
+	Retries int
 	client.Limits
 	// Recording may be nil. With Replay, it alone is asked.
 	Recording *recording.File
@@ -61,12 +61,12 @@ type Source struct {
 func Open(stop context.Context, config Config) (*Source, error) {
 	s := &Source{Recording: config.Recording, replay: config.Replay, clients: map[string]*client.Client{}}
 	pace := client.NewPace(stop, config.Limits)
-	for name, endpoint := range config.Endpoints {
-		c, err := client.New(client.Config{BaseURL: endpoint.BaseURL, Key: endpoint.Key, Handler: endpoint.Handler, Timeout: config.Timeout, Retries: config.Retries, Pace: pace})
+	for _, m := range config.Models {
+		c, err := client.New(client.Config{BaseURL: m.BaseURL, Key: m.APIKey, Handler: m.handler(), Timeout: cmp.Or(config.Timeout, DefaultTimeout), Retries: config.Retries, Pace: pace})
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, fmt.Errorf("%s: %w", m.Name, err)
 		}
-		s.clients[name] = c
+		s.clients[m.Name] = c
 	}
 	var err error
 	if config.BatchOut != "" || len(config.BatchIn) > 0 {

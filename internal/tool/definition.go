@@ -4,6 +4,8 @@ package tool
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
@@ -58,6 +60,22 @@ func SchemaOf(d *Definition) *schema.Schema {
 		d.schema = schema.New(root)
 	})
 	return d.schema
+}
+
+// Arguments parses a call's arguments. The error says every way in which they break the tool's schema.
+func Arguments(d *Definition, text string) (*jsonx.Value, error) {
+	value, err := jsonx.Parse([]byte(text))
+	if err != nil {
+		return nil, err
+	}
+	if !value.Is(jsonx.Object) {
+		return nil, errors.New("want a JSON object")
+	}
+	violations, err := SchemaOf(d).Validate(value)
+	for _, violation := range violations {
+		err = errors.Join(err, fmt.Errorf("%s: %s", violation.Path, violation.Message()))
+	}
+	return value, err
 }
 
 func parametersOrNone(d *Definition) []byte {

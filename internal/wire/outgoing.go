@@ -170,25 +170,26 @@ func (o *Outgoing) responsesEvents() []string {
 	return events
 }
 
-// Rewrite passes what the model said through change. If that changes anything, it
-// returns a body that says the result, which keeps nothing of the server's own.
+// Rewrite passes what the model said through change, and reports whether that changed anything.
+// It returns a body that says the result, and keeps nothing of the server's own.
 func (r *Reply) Rewrite(api API, change func(string) string) (body string, changed bool) {
 	apply := func(text string) string {
 		result := change(text)
 		changed = changed || result != text
 		return result
 	}
-	out := Outgoing{To: &Incoming{API: api}, ID: "rewritten", Text: apply(r.Text), Calls: slices.Clone(r.Calls), Usage: r.Usage}
+	id := "rewritten"
+	if r.FromMock() {
+		id = MockPrefix + id
+	}
+	out := Outgoing{To: &Incoming{API: api}, ID: id, Text: apply(r.Text), Calls: slices.Clone(r.Calls), Usage: r.Usage}
 	for i, call := range r.Calls {
 		out.Calls[i] = Call{apply(call.ID), apply(call.Name), apply(call.Arguments)}
 	}
 	refusal, rejected := apply(r.Refusal), apply(r.Rejected)
-	switch {
-	case !changed:
-		return "", false
-	case refusal != "" || rejected != "" || r.Truncated:
+	if refusal != "" || rejected != "" || r.Truncated {
 		// A plain body cannot say these, and must not turn a failure into a pass.
-		return string(ErrorBody("invalid_request_error", "tool_use_failed", "", cmp.Or(refusal, rejected, "the token limit ended the reply"))), true
+		return string(ErrorBody("invalid_request_error", "tool_use_failed", "", cmp.Or(refusal, rejected, "the token limit ended the reply"))), changed
 	}
-	return out.Body(), true
+	return out.Body(), changed
 }

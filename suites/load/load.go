@@ -111,6 +111,40 @@ func expand(path string) ([]string, error) {
 	return files, nil
 }
 
+// Tools returns the definitions in a tool file or, for a suite, its own tools.
+func Tools(path string) ([]*suites.Tool, error) {
+	if !IsSuite(path) {
+		return suites.ReadTools(path)
+	}
+	suite, err := File(path, &suites.Options{SkipToolChecks: true})
+	if err != nil {
+		return nil, err
+	}
+	return suite.AllTools(), nil
+}
+
+// ToolFiles replaces each glob by the files that it matches, and each folder by the JSON and YAML files in it.
+func ToolFiles(patterns []string) []string {
+	var files []string
+	for _, pattern := range patterns {
+		var matches []string
+		if entries, err := os.ReadDir(pattern); err == nil {
+			for _, entry := range entries {
+				if document.HasExtension(entry.Name(), ".json", ".yaml", ".yml") && entry.Name() != "tooltrial.yaml" {
+					matches = append(matches, filepath.Join(pattern, entry.Name()))
+				}
+			}
+		} else if _, err := os.Stat(pattern); err != nil {
+			matches, _ = filepath.Glob(pattern)
+		}
+		if len(matches) == 0 {
+			matches = []string{pattern}
+		}
+		files = append(files, matches...)
+	}
+	return files
+}
+
 var mentionsCases = regexp.MustCompile(`(?m)^cases\s*:|"cases"\s*:`)
 
 // IsSuite reports whether a file is meant as a suite, rather than as a tool file or something else.

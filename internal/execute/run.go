@@ -1,0 +1,185 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/analysis"
+	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/output"
+	"github.com/tooltrial/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/reports"
+)
+
+// Run is a run or a sweep as the command line gives it.
+type Run struct {
+	Inputs
+	Reporting
+	Models settings.Flags
+	// Trials holds the options that need no parsing. The others are made from the fields here.
+	Trials   harness.Options
+	Counts   []string
+	Variants []string
+	Shard    string
+	Out      string
+	DryRun   bool
+	// Command is for the run file's header, and Line is the whole command, to resume with.
+	Command []string
+	Line    string
+}
+
+// Do runs the trials and reports on them.
+func (r *Run) Do(ctx context.Context, console Console) error {
+	plan, err := r.plan(ctx, console)
+	if err != nil {
+		return err
+	}
+	defer plan.Close()
+	plan.Header.MinPass, plan.Header.Command, r.OneShard = r.MinPass, r.Command, r.Trials.Shard.Of > 1
+	if err := r.checkBaseline(plan.Describe); err != nil {
+		return err
+	}
+	if warning := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin)); warning != "" && len(plan.Header.Counts) > 1 {
+		console.Say("warning: %s", warning)
+	}
+	if r.DryRun {
+		forecasts, err := plan.Forecast()
+		if err != nil {
+			return err
+		}
+		format, _ := reports.ParseFormat(r.Format)
+		return reports.WriteForecast(console.Out, forecasts, format)
+	}
+	return r.run(ctx, console, plan)
+}
+
+func (r *Run) use() settings.Use {
+	switch t := &r.Trials; {
+	case len(t.Replay) > 0 || len(t.Answers) > 0:
+		return settings.Stored
+	case r.DryRun || t.BatchOut != "" || len(t.BatchIn) > 0:
+		return settings.Planning
+	}
+	return settings.Asking
+}
+
+func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) {
+	t := &r.Trials
+	var variantFiles []string
+	var problems [5]error
+	t.Counts, problems[0] = ParseCounts(r.Counts)
+	t.Shard, problems[1] = parseShard(r.Shard)
+	t.Variants, variantFiles, problems[2] = readVariants(r.Variants)
+	problems[3] = r.prepare()
+	all, suiteFiles, err := r.Load(ctx)
+	if problems[4] = err; cmp.Or(problems[:]...) != nil {
+		return nil, errors.Join(problems[:]...)
+	}
+	found, err := settings.Resolve(r.Models, r.use())
+	if err != nil {
+		return nil, err
+	}
+	t.Models = found.Models
+	r.followBaseline()
+	plan, err := harness.NewPlan(t, all...)
+	if err != nil {
+		return nil, err
+	}
+	inputs := slices.Concat(suiteFiles, variantFiles, found.Files, r.BaselineFiles, t.Replay, t.Answers, t.BatchIn)
+	if err := output.Guard(slices.Concat([]string{t.Record, r.Out, t.BatchOut}, r.Files), inputs); err != nil {
+		return nil, errors.Join(err, plan.Close())
+	}
+	if len(t.Replay) > 0 {
+		console.Say("replaying %s, with no address and no key", lexical.Some(t.Replay, 3))
+	}
+	for _, notice := range found.Notices {
+		console.Say("%s", notice)
+	}
+	return plan, nil
+}
+
+// followBaseline takes from the baseline the settings that were not given, unless stored answers decide them.
+func (r *Run) followBaseline() {
+	if r.Baseline == nil || r.use() == settings.Stored {
+		return
+	}
+	t, then := &r.Trials, r.Baseline.Header()
+	t.Repeat, t.Seed = cmp.Or(t.Repeat, then.Repeat), cmp.Or(t.Seed, &then.Seed)
+	if t.Sweep {
+		if t.Pick = cmp.Or(t.Pick, then.Pick); len(t.Counts) == 0 {
+			t.Counts = then.Counts
+		}
+	}
+}
+
+func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) error {
+	var results reports.Results
+	progress := console.progress(plan.Header.Planned)
+	file := &output.Lazy{Path: r.Out}
+	store := runfile.Writer(file)
+	ended := false
+	outcome, err := plan.Run(ctx, func(line runfile.Line) error {
+		_, ended = line.(*runfile.End)
+		err := errors.Join(results.Add(line), progress(line))
+		if r.Out != "" {
+			err = errors.Join(err, store(line))
+		}
+		return err
+	})
+	if err = errors.Join(err, file.Close()); !ended {
+		return err
+	}
+	if r.Trials.Prune {
+		console.Say("pruned %s from the recording", lexical.Count(outcome.Pruned, "exchange"))
+	}
+	if err == nil && len(outcome.Batches) > 0 {
+		sayBatches(console.Out, outcome.Batches)
+		return nil
+	}
+	return r.conclude(console, &results, err)
+}
+
+func sayBatches(w io.Writer, batches map[string]int) {
+	out := Console{Err: w}
+	for _, path := range slices.Sorted(maps.Keys(batches)) {
+		out.Say("wrote %s to %s", lexical.Count(batches[path], "request"), path)
+	}
+	out.Say("Nothing is judged yet. Submit the batch, then run this again with --batch-in and its output, and --record.")
+}
+
+// conclude reports on whatever trials ended. trouble is what went wrong besides them, if anything did.
+func (r *Run) conclude(console Console, results *reports.Results, trouble error) error {
+	report, err := results.Report(&r.Options)
+	if err == nil {
+		err = r.publish(console, report)
+	}
+	if trouble != nil {
+		console.Say("tooltrial: %v", trouble)
+	}
+	switch {
+	case err != nil:
+		return err
+	case trouble != nil || report.Verdict.Status == analysis.Incomplete:
+		r.sayHowToResume(console)
+		return Incomplete
+	case report.Verdict.Status == analysis.Failed:
+		return GateFailed
+	}
+	return nil
+}
+
+func (r *Run) sayHowToResume(console Console) {
+	switch {
+	case r.use() == settings.Stored:
+	case r.Trials.Record != "":
+		console.Say("The answers so far are in %s. To resume:\n  %s", r.Trials.Record, r.Line)
+	default:
+		console.Say("No answers were kept to resume from. This command keeps them, and resumes when it is run again:\n  %s --record answers.jsonl", r.Line)
+	}
+}

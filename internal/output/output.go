@@ -1,0 +1,100 @@
+// Package output guards and writes the files that a command makes.
+package output
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// Guard refuses an output that cannot be written, or that is also an input or
+// another output. It leaves every file as it was. Empty paths are passed over.
+func Guard(outputs, inputs []string) error {
+	type file struct {
+		fs.FileInfo
+		role string
+	}
+	var taken []file
+	for _, path := range inputs {
+		if info, err := os.Stat(path); err == nil {
+			taken = append(taken, file{info, "the input " + path})
+		}
+	}
+	for _, path := range outputs {
+		info, err := os.Stat(path)
+		if path == "" || err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+			continue // a pipe or a device loses nothing
+		}
+		if _, err := os.Lstat(path); err != nil {
+			defer os.Remove(path)
+		}
+		if info, err = probe(path); err != nil {
+			return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+		}
+		for _, other := range taken {
+			if os.SameFile(info, other.FileInfo) {
+				return fmt.Errorf("writing %s would overwrite %s; choose another name", path, other.role)
+			}
+		}
+		taken = append(taken, file{info, "another output, " + path})
+	}
+	return nil
+}
+
+func probe(path string) (fs.FileInfo, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Stat()
+}
+
+// Fresh refuses the paths at which there is something to lose.
+func Fresh(advice string, paths ...string) error {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+			return fmt.Errorf("%s already exists; %s", path, advice)
+		}
+	}
+	return nil
+}
+
+// Write replaces a file with what fill writes.
+func Write(path string, fill func(io.Writer) error) error {
+	file, err := create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fill(file), file.Close())
+}
+
+// Lazy is a file that is replaced only when the first bytes come, so that a command which never starts leaves it alone.
+type Lazy struct {
+	Path string
+	file *os.File
+}
+
+func (l *Lazy) Write(p []byte) (n int, err error) {
+	if l.file == nil {
+		if l.file, err = create(l.Path); err != nil {
+			return 0, err
+		}
+	}
+	return l.file.Write(p)
+}
+
+// Close closes the file, if it was opened.
+func (l *Lazy) Close() error {
+	if l.file == nil {
+		return nil
+	}
+	return l.file.Close()
+}
+
+// create opens for writing alone, as a named pipe needs.
+func create(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+}

@@ -1,0 +1,56 @@
+package proxy
+
+import (
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tooltrial/tooltrial/internal/client"
+	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
+
+// witness is a reply's body, which it records as it passes.
+type witness struct {
+	io.ReadCloser
+	proxy    *Proxy
+	question *recording.Question
+	secrets  client.Secrets
+	start    time.Time
+	status   int
+	text     strings.Builder
+	done     bool
+}
+
+// Read stores the reply before its last bytes go on, so that whatever the application has seen is on file.
+func (w *witness) Read(p []byte) (int, error) {
+	n, err := w.ReadCloser.Read(p)
+	if w.text.Len()+n > wire.MaxBody && !w.done {
+		w.done = true
+		w.proxy.warn("a reply is larger than the limit of %d MiB, so it is not in the recording", wire.MaxBody>>20)
+	}
+	if !w.done {
+		w.text.Write(p[:n])
+	}
+	if err != nil || strings.HasSuffix(w.text.String(), "\ndata: [DONE]\n\n") {
+		w.finish()
+	}
+	return n, err
+}
+
+// Close also stores: an application may hang up as soon as a stream has said that it is complete.
+func (w *witness) Close() error {
+	w.finish()
+	return w.ReadCloser.Close()
+}
+
+func (w *witness) finish() {
+	if w.done {
+		return
+	}
+	w.done = true
+	answer := w.secrets.Answer(w.question.API, w.status, w.text.String())
+	if answer.LatencyMS = client.Milliseconds(time.Since(w.start)); answer.Keeps() {
+		w.proxy.store(w.question, answer)
+	}
+}
