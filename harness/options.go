@@ -95,7 +95,8 @@ const leaderboard = "bfcl"
 
 func (o *Options) batched() bool { return o.BatchOut != "" || len(o.BatchIn) > 0 }
 
-func (o *Options) check() error {
+// Check refuses options that are out of range or do not go together. A run does so by itself.
+func (o *Options) Check() error {
 	replays, answered := len(o.Replay) > 0, len(o.Answers) > 0
 	for _, rule := range []struct {
 		broken  bool

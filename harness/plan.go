@@ -40,7 +40,7 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 
 func (p *Plan) prepare(all []*suites.Suite) (err error) {
 	o := &p.options
-	if err := o.check(); err != nil {
+	if err := o.Check(); err != nil {
 		return err
 	}
 	settings := plan.Settings{Counts: o.Counts, Pick: o.Pick, Seed: *cmp.Or(o.Seed, new(int64(1))), Repeat: cmp.Or(o.Repeat, 1),

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
+	"github.com/mattn/go-runewidth"
 	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwarp"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
@@ -52,6 +55,15 @@ func (t *Table) WithoutEmptyColumns() *Table {
 		}
 	}
 	return t
+}
+
+// Wrap breaks a text into lines no wider than width, between words where it has any.
+func Wrap(text string, width int) (lines []string) {
+	byWords, _ := twwarp.WrapString(text, width)
+	for _, line := range byWords {
+		lines = append(lines, strings.Split(runewidth.Wrap(line, width), "\n")...)
+	}
+	return lines
 }
 
 const widestCell = 120

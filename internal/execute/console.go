@@ -1,4 +1,4 @@
-// Package execute carries out the commands that run suites and report on runs.
+// Package execute carries out the commands, given their flags.
 package execute
 
 import (

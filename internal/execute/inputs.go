@@ -32,7 +32,7 @@ func (in *Inputs) Load(ctx context.Context) (all []*suites.Suite, files []string
 	if all, err = load.Paths(in.Paths, &options); err != nil {
 		return nil, nil, err
 	}
-	distractors, files, err := ReadTools(in.Distractors)
+	distractors, files, err := readTools(in.Distractors)
 	for i, suite := range all {
 		if files = append(append(files, suite.File), suite.Files()...); len(distractors) > 0 {
 			all[i] = suite.WithDistractors(distractors)
@@ -41,8 +41,8 @@ func (in *Inputs) Load(ctx context.Context) (all []*suites.Suite, files []string
 	return all, files, err
 }
 
-// ReadTools returns the definitions in tool files, suites and globs of them, and the files read.
-func ReadTools(patterns []string) (tools []*tool.Definition, files []string, err error) {
+// readTools returns the definitions in tool files, suites and globs of them, and the files read.
+func readTools(patterns []string) (tools []*tool.Definition, files []string, err error) {
 	for _, path := range load.ToolFiles(patterns) {
 		found, err := load.Tools(path)
 		if err != nil {
@@ -68,8 +68,8 @@ func readVariants(pairs []string) (variants []harness.Variant, files []string, e
 	return variants, files, nil
 }
 
-// ParseCounts reads tool counts, each a number or "all".
-func ParseCounts(texts []string) ([]int, error) {
+// parseCounts reads tool counts, each a number or "all".
+func parseCounts(texts []string) ([]int, error) {
 	var counts []int
 	for _, text := range slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" }) {
 		count, err := strconv.Atoi(strings.TrimSpace(text))

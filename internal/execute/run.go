@@ -73,7 +73,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	t := &r.Trials
 	var variantFiles []string
 	var problems [5]error
-	t.Counts, problems[0] = ParseCounts(r.Counts)
+	t.Counts, problems[0] = parseCounts(r.Counts)
 	t.Shard, problems[1] = parseShard(r.Shard)
 	t.Variants, variantFiles, problems[2] = readVariants(r.Variants)
 	problems[3] = r.prepare()

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"slices"
@@ -91,7 +90,7 @@ func (j *Job) Do(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return summary, fmt.Errorf("the suite made from this traffic does not load, so nothing was written; --sample makes a smaller one:\n%w", err)
 	}
-	if err := output.Write(j.Out, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
+	if err := output.WriteBytes(j.Out, text); err != nil {
 		return summary, err
 	}
 	return summary, j.record(ctx, suite, cases, summary)

@@ -177,3 +177,12 @@ func appendMembers(out []byte, d *Definition, schemaKey string, parameters []byt
 	}
 	return out
 }
+
+// List returns definitions in one shape, as an indented JSON list that ends its line.
+func List(definitions []*Definition, shape func(*Definition) []byte) []byte {
+	out := []byte("[")
+	for i, d := range definitions {
+		out = append(jsonx.Separate(out, i), shape(d)...)
+	}
+	return append(bytes.TrimSpace(jsonx.Indent(append(out, ']'))), '\n')
+}

@@ -1,0 +1,136 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/internal/analysis"
+	"github.com/tooltrial/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/internal/mcp"
+	"github.com/tooltrial/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/internal/source"
+)
+
+func withHelpHint(command *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
+}
+
+// atLeast accepts n or more arguments, and else says what is wanted.
+func atLeast(n int, what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < n {
+			return withHelpHint(command, fmt.Errorf("%s needs %s", command.Name(), what))
+		}
+		return nil
+	}
+}
+
+// choice adds a flag with a fixed set of values, which shells complete.
+func choice(command *cobra.Command, into *string, name, fallback, usage string, values ...string) {
+	command.Flags().StringVar(into, name, fallback, usage)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// optional is a flag whose absence differs from its zero value.
+type optional[T any] struct {
+	into  **T
+	parse func(string) (T, error)
+}
+
+func (o optional[T]) Type() string { return "number" }
+
+func (o optional[T]) String() string {
+	if *o.into == nil {
+		return ""
+	}
+	return fmt.Sprint(**o.into)
+}
+
+func (o optional[T]) Set(text string) error {
+	value, err := o.parse(text)
+	if err != nil {
+		return fmt.Errorf("%q is not a number of the right kind", text)
+	}
+	*o.into = &value
+	return nil
+}
+
+// positive is a count that, where it is given, is at least 1. Its zero stands for a default.
+type positive struct{ into *int }
+
+func (p positive) Type() string   { return "int" }
+func (p positive) String() string { return strconv.Itoa(*p.into) }
+
+func (p positive) Set(text string) (err error) {
+	if *p.into, err = strconv.Atoi(text); err != nil || *p.into < 1 {
+		return fmt.Errorf("%q is not a whole number from 1", text)
+	}
+	return nil
+}
+
+func modelFlags(command *cobra.Command, m *settings.Flags) {
+	f := command.Flags()
+	f.StringArrayVar(&m.Names, "model", nil, "the model's `NAME`, or mock for the built-in one (default $OPENAI_MODEL)")
+	f.StringVar(&m.BaseURL, "base-url", "", "the server's `URL` (default $OPENAI_BASE_URL, else OpenAI's)")
+	choice(command, &m.API, "api", "", "chat or responses (default responses at OpenAI's address, chat elsewhere)", "chat", "responses")
+	f.BoolVar(&m.Stream, "stream", false, "ask for streamed replies")
+	f.StringArrayVar(&m.Params, "param", nil, "a further member of each request, as `KEY=JSON`; repeatable")
+	f.StringVar(&m.Config, "config", "", "the `FILE` that names models (default the nearest tooltrial.yaml)")
+}
+
+func selectionFlags(f *pflag.FlagSet, o *harness.Options) {
+	f.StringArrayVar(&o.Cases, "case", nil, "only the cases whose ids match this `GLOB`; repeatable")
+	f.StringSliceVar(&o.Tags, "tag", nil, "only the cases with this `TAG`; repeatable")
+	f.Var(optional[int64]{&o.Seed, func(text string) (int64, error) { return strconv.ParseInt(text, 10, 64) }},
+		"seed", "seeds the choice and order of tools (default the baseline's, else 1)")
+}
+
+func paceFlags(f *pflag.FlagSet, o *harness.Options) {
+	f.Var(positive{&o.Concurrency}, "concurrency", fmt.Sprintf("requests in flight (default %d)", source.DefaultConcurrency))
+	f.Float64Var(&o.RPM, "rpm", 0, "the most requests a minute")
+	f.DurationVar(&o.Timeout, "timeout", source.DefaultTimeout, "the time allowed for one request")
+	f.Var(optional[int]{&o.Retries, strconv.Atoi}, "retries", fmt.Sprintf("further tries after a passing fault (default %d)", source.DefaultRetries))
+	f.Var(positive{&o.MaxCalls}, "max-calls", "stop after this many requests")
+	f.Float64Var(&o.MaxCost, "max-cost", 0, "stop at this cost, by the prices in tooltrial.yaml")
+}
+
+func recordingFlags(f *pflag.FlagSet, o *harness.Options) {
+	f.StringVar(&o.Record, "record", "", "keep answers in `FILE`, and ask only for those it lacks")
+	f.StringArrayVar(&o.Replay, "replay", nil, "take every answer from `FILE`, with no connection; repeatable")
+}
+
+func mcpFlags(f *pflag.FlagSet, s *mcp.Server) {
+	f.StringVar(&s.Target, "mcp", "", "take tools from an MCP server, given as a `COMMAND` or a URL")
+	f.StringArrayVar(&s.Headers, "header", nil, "a `HEADER` for the MCP server, as 'Name: value'; repeatable")
+	f.DurationVar(&s.Timeout, "mcp-timeout", mcp.DefaultTimeout, "the time allowed for listing the server's tools")
+}
+
+// listingFlags are mcpFlags for a command that asks no model, where --timeout can mean only the server's.
+func listingFlags(f *pflag.FlagSet, s *mcp.Server) {
+	mcpFlags(f, s)
+	f.DurationVar(&s.Timeout, "timeout", mcp.DefaultTimeout, "the same as --mcp-timeout")
+}
+
+func inputFlags(f *pflag.FlagSet, in *execute.Inputs) {
+	f.StringSliceVar(&in.Distractors, "distractors", nil, "tool `FILES` to draw distractors from, in place of the suites' own")
+	mcpFlags(f, &in.MCP)
+}
+
+func reportFlags(command *cobra.Command, r *execute.Reporting) {
+	f := command.Flags()
+	f.Var(optional[float64]{&r.MinPass, func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }},
+		"min-pass", "fail if a pass rate is below this, from 0 to 1")
+	f.Float64Var(&r.Margin, "margin", analysis.DefaultMargin, "the loss in pass rate at which a tool count still holds")
+	choice(command, &r.Format, "format", "text", "text, json, markdown, junit, html, csv or github, for standard output",
+		"text", "json", "markdown", "junit", "html", "csv", "github")
+	f.StringArrayVar(&r.Files, "report", nil, "also write a report to `FILE`, in the format of its extension; repeatable")
+	f.BoolVarP(&r.Verbose, "verbose", "v", false, "show every failure and breakdown")
+}
+
+func baselineFlag(f *pflag.FlagSet, r *execute.Reporting) {
+	f.StringArrayVar(&r.BaselineFiles, "baseline", nil, "fail on a regression against this `RUN` file; repeat it for shards")
+}

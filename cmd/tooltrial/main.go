@@ -1,0 +1,77 @@
+// Command tooltrial tests the tool definitions that are given to language models.
+// Run it with --help, or see the README, for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tooltrial/tooltrial/internal/execute"
+)
+
+// version is set by the release script. Other builds take theirs from the module.
+var version string
+
+// ballastBytes is never touched, so it costs no memory. It spaces out collections while the live heap is small.
+const ballastBytes = 24 << 20
+
+func main() {
+	ballast := make([]byte, ballastBytes)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal stops the work and finishes the files; a second kills.
+	context.AfterFunc(ctx, stop)
+	code := run(ctx, os.Args[1:], execute.Console{Out: os.Stdout, Err: os.Stderr})
+	runtime.KeepAlive(ballast)
+	os.Exit(code)
+}
+
+func run(ctx context.Context, args []string, console execute.Console) int {
+	root := rootCommand(console)
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	code, explained := errors.AsType[execute.Code](err)
+	if err != nil && !explained {
+		console.Say("tooltrial: %v", err)
+		code = execute.BadInput
+	}
+	return int(code)
+}
+
+func rootCommand(console execute.Console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tooltrial",
+		Short: "Test the tool definitions that you give to language models",
+		Long: `tooltrial tests the tool definitions that you give to language models.
+
+Exit codes: 0 fine, 1 a gate failed, 2 bad usage or input, 3 incomplete.`,
+		Example: `  tooltrial init
+  tooltrial run suite.yaml --model mock
+  tooltrial sweep example:shop --model mock --counts 5,20,128`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	if info, found := debug.ReadBuildInfo(); found && version == "" {
+		root.Version = info.Main.Version
+	}
+	root.SetOut(console.Out)
+	root.SetErr(console.Err)
+	root.SetFlagErrorFunc(withHelpHint)
+	cobra.EnableCommandSorting = false
+	for _, build := range []func(execute.Console) *cobra.Command{
+		runCommand, sweepCommand, compareCommand, reportCommand, lintCommand, toolsCommand,
+		initCommand, importCommand, explainCommand, tuneCommand, mockCommand, proxyCommand,
+	} {
+		command := build(console)
+		command.Flags().SortFlags = false
+		root.AddCommand(command)
+	}
+	return root
+}

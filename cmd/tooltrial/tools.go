@@ -1,0 +1,26 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tooltrial/tooltrial/internal/execute"
+)
+
+func toolsCommand(console execute.Console) *cobra.Command {
+	var tools execute.Tools
+	command := &cobra.Command{
+		Use:   "tools FILE...",
+		Short: "Print definitions as a JSON list, in any shape",
+		Long:  `Tools reads tool files, suites and MCP servers. It lists a server's tools and never calls one.`,
+		Example: `  tooltrial tools --mcp 'npx -y @modelcontextprotocol/server-memory' > tools.json
+  tooltrial tools tools.json --format responses --strict`,
+		RunE: func(command *cobra.Command, args []string) error {
+			tools.Paths = args
+			return tools.Do(command.Context(), console)
+		},
+	}
+	choice(command, &tools.Format, "format", "chat", "chat, responses or mcp", "chat", "responses", "mcp")
+	command.Flags().BoolVar(&tools.Strict, "strict", false, "rewrite each schema to fit strict mode, and say what could not be")
+	listingFlags(command.Flags(), &tools.MCP)
+	return command
+}

@@ -1,0 +1,126 @@
+package diagnose
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tooltrial/tooltrial/internal/display"
+	"github.com/tooltrial/tooltrial/internal/lab"
+	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/plan"
+	"github.com/tooltrial/tooltrial/internal/tool"
+)
+
+// Subject says whose answers an experiment rests on.
+type Subject struct {
+	Model string `json:"model"`
+	// Mock is set where the built-in mock answered, and no real model.
+	Mock bool `json:"mock,omitzero"`
+}
+
+func (s Subject) String() string {
+	if s.Mock {
+		return lexical.Printable(s.Model) + " (the mock, which is no language model)"
+	}
+	return lexical.Printable(s.Model)
+}
+
+// Explanations is what explain found.
+type Explanations struct {
+	Subject
+	Cases []*Explanation `json:"cases"`
+}
+
+// Explain looks for the culprits of each job's case, within a budget of trials for each.
+func Explain(ctx context.Context, l *lab.Lab, jobs []plan.Job, budget int) *Explanations {
+	const casesAtOnce = 64
+	all := make([]*Explanation, len(jobs))
+	var group errgroup.Group
+	group.SetLimit(casesAtOnce)
+	for i, job := range jobs {
+		group.Go(func() error {
+			all[i] = Blame(ctx, l.Try, lab.Setup{Case: job.Case.Case, Offered: job.Offered}, budget)
+			all[i].Suite = job.Suite.Name
+			return nil
+		})
+	}
+	_ = group.Wait() // each case holds its own error
+	return &Explanations{Subject{l.Subject.Name, l.Mock()}, all}
+}
+
+func (c Count) String() string { return fmt.Sprintf("%d of %d", c.Passes, c.Repeats) }
+
+// Write words the findings. Cases that pass are only counted, and a reason for being unfinished is given once.
+func (all *Explanations) Write(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	counts, trials, stopped := map[Outcome]int{}, 0, map[string]bool{}
+	for _, e := range all.Cases {
+		counts[e.Outcome]++
+		if trials += e.Trials; e.Outcome == Passes || e.Outcome == Unfinished && stopped[e.Reason] {
+			continue
+		}
+		stopped[e.Reason] = e.Outcome == Unfinished
+		if err := e.write(out); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintf(out, "%s, %s: %d pass, %d traced to a tool, %d not traced, %d unfinished (%s)\n", all.Subject, lexical.Count(len(all.Cases), "case"),
+		counts[Passes], counts[Blamed], counts[NotTheTools]+counts[NoSingleTool], counts[Unfinished], lexical.Count(trials, "trial"))
+	return out.Flush()
+}
+
+func (e *Explanation) write(w io.Writer) error {
+	say := func(format string, args ...any) { fmt.Fprintln(w, lexical.Printable(fmt.Sprintf(format, args...))) }
+	say("--- %s/%s: %s", e.Suite, e.Case, lexical.Clip(e.prompt, 200))
+	rates := fmt.Sprintf("it passes %s with all the tools", e.Others.With)
+	if e.Others.Without.Repeats > 0 {
+		rates += fmt.Sprintf(", and %s with only those expected", e.Others.Without)
+	}
+	switch e.Outcome {
+	case Unfinished:
+		say("Unfinished: %s.", e.Reason)
+	case NotTheTools:
+		say("No other tool is shown to be the cause: %s.", rates)
+		say("Look at the case and at its own tools: %s", e.Reason)
+	case NoSingleTool:
+		say("No single tool is to blame, though the others do harm: %s. Offer fewer tools.", rates)
+	case Passes, Blamed:
+	}
+	for _, evidence := range e.Evidence {
+		say("%s is to blame: the case passes %s without it, and %s with it.", evidence.Tool, evidence.Without, evidence.With)
+		if err := sideBySide(e.expected, evidence.definition).Write(w); err != nil {
+			return err
+		}
+	}
+	say("")
+	return nil
+}
+
+func sideBySide(expected []*tool.Definition, culprit *tool.Definition) *display.Table {
+	const width = 48
+	columns := [2][]string{{"no call"}, describe(culprit, width)}
+	for i, d := range expected {
+		columns[0] = append(columns[0][:min(i, 1)*len(columns[0])], describe(d, width)...)
+	}
+	table := &display.Table{Head: []string{"expected", "to blame"}, Labels: 2}
+	for i := range max(len(columns[0]), len(columns[1])) {
+		var row [2]string
+		for side, lines := range columns {
+			if i < len(lines) {
+				row[side] = lines[i]
+			}
+		}
+		table.Add(row[:]...)
+	}
+	return table
+}
+
+func describe(d *tool.Definition, width int) []string {
+	signature := d.Name + "(" + strings.Join(tool.SchemaOf(d).Node.Names(), ", ") + ")"
+	return append(display.Wrap(signature, width), display.Wrap(lexical.Clip(d.Description, 600), width)...)
+}
