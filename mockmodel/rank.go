@@ -3,6 +3,7 @@ package mockmodel
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/apirules"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
@@ -25,6 +26,8 @@ const (
 	inName        = 0.8
 	inDescription = 1.0
 	inParameters  = 0.3
+	// unspacedBonus makes up for a name, which cannot be in Chinese.
+	unspacedBonus = 1.4
 	// enough is the least evidence on which a tool is called: more than a word of its name alone.
 	enough = 1.0
 )
@@ -33,7 +36,11 @@ func weigh(d *tool.Definition) map[string]float64 {
 	weights := map[string]float64{}
 	add := func(text string, weight float64) {
 		for _, term := range lexical.Terms(text) {
-			weights[term] += weight
+			if strings.ContainsFunc(term, lexical.Unspaced) {
+				weights[term] += float64(weight * unspacedBonus)
+			} else {
+				weights[term] += weight
+			}
 		}
 	}
 	add(d.Name, inName)
@@ -90,8 +97,12 @@ func newRanking(tools []*offered, prompt string) *ranking {
 // for more, and whether that is enough to call it. Ties go to the earlier tool.
 func (r *ranking) best(text string) (best *offered, fits bool) {
 	scores, evidence := make([]float64, len(r.tools)), make([]float64, len(r.tools))
-	terms := lexical.Terms(text)
-	for _, term := range terms {
+	words := 0.0
+	for _, term := range lexical.Terms(text) {
+		// Pairs of Chinese characters overlap, so there are two for each word.
+		if words++; strings.ContainsFunc(term, lexical.Unspaced) {
+			words -= 0.5
+		}
 		rarity := math.Log(1 + float64(len(r.tools))/float64(max(1, len(r.holders[term]))))
 		for _, i := range r.holders[term] {
 			// The conversion rounds the product, so that every processor ranks alike.
@@ -101,5 +112,5 @@ func (r *ranking) best(text string) (best *offered, fits bool) {
 	}
 	top := slices.Index(scores, slices.Max(scores))
 	// One word in common means more in a short request than in a long one.
-	return r.tools[top], evidence[top] >= enough+0.05*float64(min(max(len(terms)-2, 0), 14))
+	return r.tools[top], evidence[top] >= enough+float64(0.05*min(max(words-2, 0), 14))
 }

@@ -10,17 +10,11 @@ import (
 	"github.com/tooltrial/tooltrial/internal/tool"
 )
 
-// The similarity of descriptions from which two tools look alike: in general, and where one's name is part of the other's.
-const (
-	nearlyEqual = 0.9
-	alike       = 0.55
-)
-
-// actions maps a verb to the commonest one of like meaning.
+// actions maps a verb to the first of those with its meaning.
 var actions = func() map[string]string {
 	all := map[string]string{}
 	for _, group := range []string{
-		"get fetch read retrieve lookup show view query check load search find 查询 获取 查看 读取 查找 搜索 检索",
+		"get fetch read retrieve lookup show view check load 查询 获取 查看 读取", "search find query 查找 搜索 检索",
 		"list 列出", "create add new make insert 创建 新建 添加", "update edit modify change patch set 更新 修改 设置",
 		"delete remove erase drop 删除 移除", "send post 发送", "run execute exec 执行 运行",
 	} {
@@ -32,44 +26,63 @@ var actions = func() map[string]string {
 	return all
 }()
 
+// fillers are words in a name that do not say what a tool is for.
+var fillers = strings.Fields("info information data detail details current latest now v1 v2 v3")
+
 // meaning is what a tool does, and to what.
 type meaning struct {
-	action  string
-	objects []string
+	action string
+	// objects holds the name's other terms, and described the description's.
+	objects, described []string
+	padded             bool
 }
 
 func meaningOf(d *tool.Definition) meaning {
-	var m meaning
+	m := meaning{described: lexical.Terms(d.Description)}
 	for _, word := range lexical.Words(d.Name) {
-		if actions[word] != "" && m.action == "" {
+		switch {
+		case actions[word] != "" && m.action == "":
 			m.action = actions[word]
-		} else if !slices.Contains([]string{"info", "information", "data", "details", "detail"}, word) {
+		case slices.Contains(fillers, word):
+			m.padded = true
+		default:
 			m.objects = append(m.objects, lexical.Terms(word)...)
 		}
 	}
-	// A name in pinyin has no verb that is known here, and its description opens with one.
-	if opening := []rune(d.Description); m.action == "" && len(opening) > 2 && lexical.Unspaced(opening[0]) {
-		m = meaning{action: actions[string(opening[:2])]}
+	// A name in pinyin has no verb that is known here, but its description opens with one.
+	if opening := []rune(d.Description); m.action == "" && len(opening) > 2 {
+		m.action = actions[string(opening[:2])]
 	}
 	slices.Sort(m.objects)
 	return m
 }
 
-func (m meaning) covers(other meaning) bool {
-	return !slices.ContainsFunc(other.objects, func(object string) bool { return !slices.Contains(m.objects, object) })
+// hasOwnSubject reports whether both the name and the description hold a term that the other tool's name lacks.
+func (m meaning) hasOwnSubject(other meaning) bool {
+	return slices.ContainsFunc(m.objects, func(term string) bool {
+		return !slices.Contains(other.objects, term) && slices.Contains(m.described, term)
+	})
 }
 
-// threshold is the similarity from which two tools of these meanings look alike.
+func (m meaning) reads() bool { return m.action == "get" || m.action == "search" }
+
+// threshold is the similarity of descriptions from which two tools of these meanings look alike.
 func threshold(a, b meaning) float64 {
+	sameName := a.action == b.action && len(a.objects) > 0 && slices.Equal(a.objects, b.objects)
+	opposed := a.action != b.action && a.action != "" && b.action != "" && (!a.reads() || !b.reads())
 	switch {
-	case a.action != b.action:
+	case opposed || a.hasOwnSubject(b) && b.hasOwnSubject(a):
 		return math.Inf(1) // listing a thing is not deleting it, however alike the words
-	case a.action != "" && len(a.objects) > 0 && slices.Equal(a.objects, b.objects):
+	case sameName && !a.padded && !b.padded:
 		return 0
-	case a.action != "" && (a.covers(b) || b.covers(a)):
-		return alike
+	case sameName:
+		return 0.25
+	case a.hasOwnSubject(b) || b.hasOwnSubject(a):
+		return 0.85
+	case a.action == b.action && a.action != "":
+		return 0.45
 	}
-	return nearlyEqual
+	return 0.6
 }
 
 // lookAlikes reports each tool against the earlier one that is most like it.

@@ -86,17 +86,32 @@ func (l *linter) wording(d *tool.Definition) {
 	}
 	eachObject(d, func(all []parameter) {
 		for _, p := range all {
-			l.parameter(d, p, all)
+			if !l.seenInAnother(p) {
+				l.parameter(d, p, all)
+			}
 		}
 		l.opposites(d, all)
 	})
+}
+
+// seenInAnother holds for a repeat of a shared definition, which generators copy into every tool.
+func (l *linter) seenInAnother(p parameter) bool {
+	if !strings.HasPrefix(p.path, "/parameters/$defs/") && !strings.HasPrefix(p.path, "/parameters/definitions/") {
+		return false
+	}
+	key := p.path + p.String()
+	seen := l.shared[key]
+	l.shared[key] = true
+	return seen
 }
 
 var (
 	item         = `(?:["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]|[\w.+-]+)`
 	quoted       = `["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]`
 	choiceIntro  = regexp.MustCompile(`(?i)(?:one of|either|(?:valid|possible|allowed|supported|accepted) (?:values|options|choices)(?: are)?|options(?: are|:)|(?:can|must) be):?\s*[(\[]?` + item + `(?:\s*[,|/]\s*` + item + `){0,30}(?:\s*[,|/]\s*|,? or )` + item + `\s*(?:[.)\];]|$)`)
-	choiceList   = regexp.MustCompile(quoted + `(?:\s*,\s*` + quoted + `)*,? or ` + quoted + `|[:(]\s*[a-z_]+(?:(?:, [a-z_]+)*,? or |(?: ?\| ?[a-z_]+)* ?\| ?)[a-z_]+\s*(?:[.)]|$)|(?:可选值?|取值)[为是有]?[:：]?\s*\S+[、，,或/]\S+`)
+	choiceList   = regexp.MustCompile(`(?:^|: |\(|, )` + quoted + `(?:\s*,\s*` + quoted + `)*,? or ` + quoted + `[.)]?$|[:(]\s*\w+(?:(?:, \w+)+,? or | ?\| ?(?:\w+ ?\| ?)*)\w+(?:[.)]|$)|(?:可选值?|取值)[为是有]?[:：]?\s*\S+[、，,或/]\S+`)
+	choiceName   = regexp.MustCompile(`(?:^| )(?:type|mode|kind|order|sort|direction|status|state|units?|format|level|priority|method|action|size|side|role|visibility)$`)
+	choicePair   = regexp.MustCompile(item + `,? or ` + item + `[.)]?(?:\.|$)|\S或者?\S|` + item + `, ` + item + `, ` + item)
 	openEnded    = regexp.MustCompile(`(?i)e\.g\.|for example|example:|such as|\betc\b|\blike\b|comma[- ]separated|例如|比如|等等`)
 	dateName     = regexp.MustCompile(`(?:^| )(?:date|datetime|time|timestamp|deadline|birthday|since|until)$|^date |(?:created|updated|due|starts?|ends?|expires?) (?:at|on)$|日期|时间`)
 	dateFormat   = regexp.MustCompile(`(?i)iso[ -]?8601|\biso\b|rfc[ -]?\d|yyyy|hh:mm|\d{4}-\d\d|\d:\d\d|unix|epoch|format|natural language|格式|` + openEnded.String())
@@ -110,10 +125,8 @@ func (l *linter) parameter(d *tool.Definition, p parameter, siblings []parameter
 		l.add(d, "parameter-description", p.path, "say what it means, with an example", "the parameter %s has no description", p.name)
 	}
 	text := p.is("string") && !p.has("enum", "const", "pattern", "format", "$ref")
-	if text && !openEnded.MatchString(p.description) {
-		if listed := choiceIntro.FindString(p.description) + choiceList.FindString(p.description); listed != "" {
-			l.add(d, "enum-in-prose", p.path, "list the choices in an enum", "%s gives its choices only in prose: %s", p.name, lexical.Clip(p.description, 100))
-		}
+	if text && p.listsChoices() {
+		l.add(d, "enum-in-prose", p.path, "list the choices in an enum", "%s gives its choices only in prose: %s", p.name, lexical.Clip(p.description, 100))
 	}
 	if text && dateName.MatchString(p.words) && !dateFormat.MatchString(p.description) && !p.has("examples") {
 		l.add(d, "date-format", p.path, "set format to date or date-time, and show an example", "%s is a date or a time, and nothing says how it is written", p.name)
@@ -122,6 +135,12 @@ func (l *linter) parameter(d *tool.Definition, p parameter, siblings []parameter
 		!slices.ContainsFunc(siblings, func(other parameter) bool { return unitName.MatchString(other.words) }) {
 		l.add(d, "unit", p.path, "name the unit in the description or in the name", "%s is a quantity, and nothing gives its unit", p.name)
 	}
+}
+
+func (p parameter) listsChoices() bool {
+	listed := choiceIntro.MatchString(p.description) || choiceList.MatchString(p.description) ||
+		choiceName.MatchString(p.words) && choicePair.MatchString(p.description)
+	return listed && !openEnded.MatchString(p.description)
 }
 
 // explainsItself holds for a fixed value, and inside an object for a choice or for a further object, whose own fields are checked.
