@@ -28,6 +28,9 @@ func Run(ctx context.Context, options *Options, all ...*suites.Suite) (*runfile.
 	}
 	run := new(runfile.Run)
 	_, err = p.Run(ctx, run.Add)
+	if _, stopped := errors.AsType[*StoppedError](err); err != nil && !stopped && len(run.Trials) == 0 {
+		run = nil
+	}
 	return run, errors.Join(err, p.Close())
 }
 

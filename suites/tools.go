@@ -33,6 +33,13 @@ func ToolsFrom(values ...any) ([]*Tool, error) {
 	var tools []*Tool
 	var problems document.Problems
 	for _, value := range values {
+		if one, isTool := value.(*Tool); isTool {
+			value = []*Tool{one}
+		}
+		if ready, areTools := value.([]*Tool); areTools {
+			tools = append(tools, ready...)
+			continue
+		}
 		v, err := fromGo(value)
 		if err != nil {
 			return nil, err

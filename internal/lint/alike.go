@@ -29,6 +29,9 @@ var actions = func() map[string]string {
 // fillers are words in a name that do not say what a tool is for.
 var fillers = strings.Fields("info information data detail details current latest now v1 v2 v3")
 
+// chineseFillers would otherwise spoil the pairs of characters on both sides of them.
+var chineseFillers = regexp.MustCompile(`^(?:查询|获取|查看|读取|查找|搜索|检索)|信息|情况|数据|详情|当前|指定|某个|的`)
+
 // meaning is what a tool does, and to what.
 type meaning struct {
 	action string
@@ -89,7 +92,7 @@ func threshold(a, b meaning) float64 {
 func (l *linter) lookAlikes() {
 	texts, meanings := make([]string, len(l.tools)), make([]meaning, len(l.tools))
 	for i, d := range l.tools {
-		texts[i], meanings[i] = d.Description, meaningOf(d)
+		texts[i], meanings[i] = chineseFillers.ReplaceAllString(d.Description, " "), meaningOf(d)
 	}
 	vectors := lexical.Vectors(texts)
 	for i, d := range l.tools {

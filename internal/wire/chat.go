@@ -103,7 +103,7 @@ func (r *Reply) readChat(body string) *Failure {
 
 func (r *Reply) callEntries(message gjson.Result) []gjson.Result {
 	entries := message.Get("tool_calls").Array()
-	if legacy := message.Get("function_call"); len(entries) == 0 && legacy.IsObject() {
+	if legacy := message.Get("function_call"); len(entries) == 0 && legacy.Get("name").Str+legacy.Get("arguments").String() != "" {
 		r.Note("legacy_function_call")
 		return []gjson.Result{gjson.Parse(`{"function":` + legacy.Raw + `}`)}
 	}
@@ -112,7 +112,8 @@ func (r *Reply) callEntries(message gjson.Result) []gjson.Result {
 
 func (r *Reply) chatCall(entry gjson.Result) Call {
 	call := Call{ID: entry.Get("id").String()}
-	if custom := entry.Get("custom"); custom.IsObject() {
+	// Servers written in Go send both halves of the union, one of them empty.
+	if custom := entry.Get("custom"); custom.Get("name").Str != "" {
 		call.Name, call.Arguments = custom.Get("name").Str, custom.Get("input").Str
 		return call
 	}
@@ -174,7 +175,7 @@ func (r *Reply) chatTurn(message *jsonx.Value, entries []*jsonx.Value) [][]byte 
 	calls := jsonx.NewArray()
 	for i, call := range r.Calls {
 		entry := entries[i].Without("index", "name", "arguments").Set("id", jsonx.NewString(call.ID))
-		if !entry.Get("custom").Is(jsonx.Object) {
+		if entry.At("/custom/name").Str() == "" {
 			function := object(entry.Get("function").String()).Set("name", jsonx.NewString(call.Name)).Set("arguments", jsonx.NewString(call.Arguments))
 			entry.Set("type", jsonx.NewString("function")).Set("function", function)
 		}

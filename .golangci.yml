@@ -1,0 +1,22 @@
+version: "2"
+linters:
+  enable: [bodyclose, copyloopvar, errorlint, ginkgolinter, gocritic, misspell, modernize, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: var-naming
+        - name: unused-parameter
+    staticcheck:
+      dot-import-whitelist:
+        - github.com/onsi/ginkgo/v2
+        - github.com/onsi/gomega
+        - github.com/tooltrial/tooltrial/internal/testkit
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,59 @@
+package harness_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/tooltrial/tooltrial/harness"
+	. "github.com/tooltrial/tooltrial/internal/testkit"
+	"github.com/tooltrial/tooltrial/suites"
+	"github.com/tooltrial/tooltrial/suites/load"
+)
+
+var _ = Describe("the Berkeley leaderboard's files", func() {
+	loaded := map[string]*suites.Suite{}
+
+	// agreement scores the answers in each folder, and counts the verdicts that equal the leaderboard's.
+	agreement := func(folder, scoring string) (differing []string, total int) {
+		for _, table := range Must(filepath.Glob(filepath.Join(folder, "verdicts", "*.tsv"))) {
+			want := map[string]string{}
+			for line := range strings.Lines(Read(table)) {
+				fields := strings.Split(line, "\t")
+				want[fields[0]] = fields[1]
+			}
+			total += len(want)
+			for _, answers := range Must(filepath.Glob(filepath.Join(folder, "results", strings.TrimSuffix(filepath.Base(table), ".tsv"), "*.jsonl"))) {
+				data := "BFCL_v4_" + strings.TrimSuffix(filepath.Base(answers), "l")
+				if loaded[data] == nil {
+					loaded[data] = Must(load.File(Shared("bfcl", "data", data), nil))
+				}
+				for _, t := range run(&harness.Options{Answers: []string{answers}, Scoring: scoring}, loaded[data]).Trials {
+					if want[t.Case] == string(t.Status) {
+						delete(want, t.Case)
+					}
+				}
+			}
+			for id := range want {
+				differing = append(differing, filepath.Base(table)+" "+id)
+			}
+		}
+		return differing, total
+	}
+
+	DescribeTable("get the leaderboard's own verdicts", func(folder string) {
+		differing, total := agreement(Shared("bfcl", folder), "bfcl")
+		AddReportEntry("answers", total)
+		Expect(total).To(BeNumerically(">", 5000))
+		Expect(differing).To(BeEmpty())
+	}, Entry("for real answers", "."), Entry("for mutated answers", "mutants"))
+
+	It("get nearly the same verdicts by our own rules", func() {
+		differing, total := agreement(Shared("bfcl"), "")
+		AddReportEntry("differing", fmt.Sprint(len(differing), " of ", total))
+		Expect(float64(len(differing)) / float64(total)).To(BeNumerically("<=", 0.02))
+	})
+})

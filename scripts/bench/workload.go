@@ -1,0 +1,117 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	concurrency = 8
+	reply       = `{"id":"chatcmpl-1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,"finish_reason":"tool_calls","message":` +
+		`{"role":"assistant","content":null,"tool_calls":[{"id":"call_1","type":"function","function":{"name":"get_weather","arguments":"{\"city\":\"Paris\"}"}}]}}],` +
+		`"usage":{"prompt_tokens":1500,"completion_tokens":16,"total_tokens":1516}}`
+)
+
+// suiteOf returns a suite that the reply passes. With a pool of 0, its distractors are the built-in ones.
+func suiteOf(cases, pool int) []byte {
+	const parameters = `"parameters":{"type":"object","properties":{"city":{"type":"string","description":"The city's name."}},"required":["city"]}`
+	var list, distractors []string
+	for i := range cases {
+		list = append(list, fmt.Sprintf(`{"id":"c%d","prompt":"Question %d: what is the weather in Paris?","expect":[{"get_weather":{"city":"Paris"}}]}`, i, i))
+	}
+	for i := range pool {
+		distractors = append(distractors, fmt.Sprintf(`{"name":"tool_%d","description":"Look up entry %d of a city's register.",%s}`, i, i, parameters))
+	}
+	if pool == 0 {
+		distractors = []string{`"builtin"`}
+	}
+	return fmt.Appendf(nil, `{"tools":[{"name":"get_weather","description":"Get the weather in a city.",%s}],"distractors":[%s],"cases":[%s]}`,
+		parameters, strings.Join(distractors, ","), strings.Join(list, ",\n"))
+}
+
+// server gives every request the same reply.
+type server struct {
+	*httptest.Server
+	requests, connections, delay atomic.Int64
+	// bodies holds each body that comes during a capture.
+	bodies atomic.Pointer[sync.Map]
+}
+
+func newServer() *server {
+	s := &server{}
+	s.Server = httptest.NewUnstartedServer(s)
+	s.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			s.connections.Add(1)
+		}
+	}
+	s.Start()
+	return s
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.requests.Add(1)
+	if bodies := s.bodies.Load(); bodies != nil {
+		body, _ := io.ReadAll(r.Body)
+		bodies.Store(string(body), true)
+	}
+	_, _ = io.Copy(io.Discard, r.Body)
+	time.Sleep(time.Duration(s.delay.Load()))
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = io.WriteString(w, reply)
+}
+
+// capture returns the bodies that come while work runs, a line each.
+func (s *server) capture(work func()) (lines []byte) {
+	s.bodies.Store(new(sync.Map))
+	work()
+	for body := range s.bodies.Swap(nil).Range {
+		lines = fmt.Appendln(lines, body)
+	}
+	return lines
+}
+
+// postBodies is the bare client: net/http, posting ready bytes and reading the replies.
+func postBodies(url, file, count string) error {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	total, err := strconv.Atoi(count)
+	if err != nil {
+		return err
+	}
+	bodies := bytes.Split(bytes.TrimSpace(text), []byte("\n"))
+	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: concurrency}}
+	var group errgroup.Group
+	for worker := range concurrency {
+		group.Go(func() error {
+			for i := worker; i < total; i += concurrency {
+				response, err := client.Post(url, "application/json", bytes.NewReader(bodies[i%len(bodies)]))
+				if err != nil {
+					return err
+				}
+				_, err = io.ReadAll(response.Body)
+				if response.Body.Close(); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
