@@ -74,14 +74,13 @@ type linter struct {
 	targets    map[string]apirules.Target
 	exemptions []exemption
 	tokens     map[*tool.Definition]int
-	shared     map[string]bool
 	// tools holds each distinct definition once.
 	tools []*tool.Definition
 }
 
 // Check lints definitions, and whatever suites and runs came with them.
 func Check(in *Input, options Options) (*Result, error) {
-	l := &linter{targets: map[string]apirules.Target{}, tokens: map[*tool.Definition]int{}, shared: map[string]bool{}}
+	l := &linter{targets: map[string]apirules.Target{}, tokens: map[*tool.Definition]int{}}
 	if err := l.configure(options); err != nil {
 		return nil, err
 	}

@@ -28,10 +28,32 @@ type parameter struct {
 	depth       int
 }
 
-// eachObject visits the properties of each object in a definition.
+var definitionAt = regexp.MustCompile(`^/(?:\$defs|definitions)/[^/]+`)
+
+// unusedDefinitions returns the pointers of the definitions that no reference leads to. Generators copy them into every tool.
+func unusedDefinitions(root *jsonx.Value) map[string]bool {
+	unused, refers := map[string]bool{}, map[string][]string{}
+	schema.Walk(root, func(sub *jsonx.Value, pointer string, _ int) {
+		owner := definitionAt.FindString(pointer)
+		unused[owner], refers[owner] = true, append(refers[owner], definitionAt.FindString(strings.TrimPrefix(sub.Get("$ref").Str(), "#")))
+	})
+	for reached := []string{""}; len(reached) > 0; reached = reached[1:] {
+		if unused[reached[0]] {
+			delete(unused, reached[0])
+			reached = append(reached, refers[reached[0]]...)
+		}
+	}
+	return unused
+}
+
+// eachObject visits the properties of each object that a definition uses.
 func eachObject(d *tool.Definition, visit func([]parameter)) {
 	root := tool.SchemaOf(d).Source()
+	unused := unusedDefinitions(root)
 	schema.Walk(root, func(sub *jsonx.Value, pointer string, depth int) {
+		if unused[definitionAt.FindString(pointer)] {
+			return
+		}
 		var all []parameter
 		for _, member := range sub.Get("properties").Fields() {
 			all = append(all, parameter{
@@ -75,34 +97,25 @@ func (p parameter) inAnyBranch(holds func(*jsonx.Value) bool) bool {
 
 // wording reports what makes a model misread one definition.
 func (l *linter) wording(d *tool.Definition) {
-	const fix = "say what it does, when to use it and when not to"
+	const describe = "say what it does, when to use it and when not to"
 	if strings.TrimSpace(d.Description) == "" {
-		l.add(d, "tool-description", "/description", fix, "the tool has no description")
+		l.add(d, "tool-description", "/description", describe, "the tool has no description")
 	} else if slices.Equal(lexical.Words(d.Description), lexical.Words(d.Name)) {
-		l.add(d, "tool-description", "/description", fix, "the description only repeats the name")
+		l.add(d, "tool-description", "/description", describe, "the description only repeats the name")
 	}
 	if length := utf8.RuneCountInString(d.Description); l.tokens[d] > mostTokens || length > mostCharacters {
-		l.add(d, "oversized", "", "shorten it, or split the tool", "the definition adds about %d tokens to every request; its description has %d characters", l.tokens[d], length)
+		fix := "shorten it, or split the tool"
+		if unused := len(unusedDefinitions(tool.SchemaOf(d).Source())); unused > 0 {
+			fix = "remove the " + lexical.Count(unused, "definition") + " under $defs that nothing refers to"
+		}
+		l.add(d, "oversized", "", fix, "the definition adds about %d tokens to every request; its description has %d characters", l.tokens[d], length)
 	}
 	eachObject(d, func(all []parameter) {
 		for _, p := range all {
-			if !l.seenInAnother(p) {
-				l.parameter(d, p, all)
-			}
+			l.parameter(d, p, all)
 		}
 		l.opposites(d, all)
 	})
-}
-
-// seenInAnother holds for a repeat of a shared definition, which generators copy into every tool.
-func (l *linter) seenInAnother(p parameter) bool {
-	if !strings.HasPrefix(p.path, "/parameters/$defs/") && !strings.HasPrefix(p.path, "/parameters/definitions/") {
-		return false
-	}
-	key := p.path + p.String()
-	seen := l.shared[key]
-	l.shared[key] = true
-	return seen
 }
 
 var (
