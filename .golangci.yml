@@ -1,7 +1,9 @@
 version: "2"
 linters:
-  enable: [bodyclose, copyloopvar, errorlint, ginkgolinter, gocritic, misspell, modernize, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [copyloopvar, errorlint, ginkgolinter, gocritic, misspell, modernize, nolintlint, revive, unconvert, usestdlibvars]
   settings:
+    gocritic:
+      disabled-checks: [ifElseChain]
     revive:
       rules:
         - name: exported
@@ -9,6 +11,8 @@ linters:
         - name: var-naming
         - name: unused-parameter
     staticcheck:
+      # The quick fixes are matters of taste.
+      checks: [all, "-QF*"]
       dot-import-whitelist:
         - github.com/onsi/ginkgo/v2
         - github.com/onsi/gomega

@@ -52,6 +52,12 @@ var _ = Describe("a conversation", func() {
 		Expect(t.Faults).To(ConsistOf(And(HaveField("Kind", runfile.ExtraCall), HaveField("Step", 1))))
 	})
 
+	It("asks for the structured output once the expected calls are answered", func() {
+		const keys = `expect_any: [[clock], [notes]], response_schema: {type: object, required: [n]}`
+		Expect(trial(keys, Calls("clock {}"), Says(`{"n":1}`)).Status).To(Equal(runfile.Pass))
+		Expect(trial(keys, Calls("clock {}"), Says("Noon.")).Status).To(Equal(runfile.Fail))
+	})
+
 	It("lets serial calls pass, with parallel false", func() {
 		t := trial(wantTwo+", serial: true", Calls(paris), Calls(rome))
 		Expect([]any{t.Status, scores(t)}).To(Equal([]any{runfile.Pass, "TTTF"}))

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -46,6 +47,8 @@ var _ = Describe("a faulty server", func() {
 	},
 		Entry("for no choices", `{"choices":[]}`, "broken_reply"),
 		Entry("for an error under status 200", `{"error":{"code":502,"message":"busy"}}`, "server_error"),
+		Entry("for an error as the finish reason", strings.Replace(Says("Hel"), "stop", "network_error", 1), "server_error"),
+		Entry("for an error as a field of a stream", `data: {"choices":[{"delta":{"content":"Hel"}}]}`+"\n\nerror: {\"code\":500}\n\ndata: [DONE]\n\n", "server_error"),
 		Entry("for a page of HTML", `<html>Welcome</html>`, "broken_reply"),
 		Entry("for a stream that breaks off", `data: {"choices":[{"delta":{"content":"Hel"}}]}`+"\n\n", "broken_reply"),
 	)
@@ -66,6 +69,7 @@ var _ = Describe("a faulty server", func() {
 		Entry("a bad key", 401, `{"error":{"message":"Incorrect API key"}}`, "Check the key"),
 		Entry("no quota", 429, `{"error":{"code":"insufficient_quota","message":"Pay."}}`, "out of quota"),
 		Entry("an unknown model", 404, `{"error":{"code":"model_not_found","message":"No."}}`, "model's name"),
+		Entry("a server without tool calls", 400, `{"error":{"message":"auto tool choice requires --enable-auto-tool-choice"}}`, "not set up"),
 		Entry("a rejected parameter", 400, `{"error":{"param":"temperature","message":"Unsupported value"}}`, "drop that parameter"),
 	)
 

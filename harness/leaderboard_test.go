@@ -9,9 +9,19 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/load"
+)
+
+var _ = DescribeTable("an answer made elsewhere", func(keys, answer string, want runfile.Status) {
+	Expect(run(&harness.Options{Answers: []string{Write("a.jsonl", answer)}}, oneCase(keys)).Trials[0].Status).To(Equal(want))
+},
+	Entry("passes", wantParis, `{"id":"c","calls":[{"name":"weather","arguments":{"city":"Paris"}}]}`, runfile.Pass),
+	Entry("is checked under another provider's key", `expect: [clock]`, `{"id":"c","calls":[{"name":"clock","args":{"zone":1}}]}`, runfile.Fail),
+	Entry("is no abstention where it failed", `expect: []`, `{"id":"c","calls":[],"error":"timeout"}`, runfile.Error),
+	Entry("is no abstention where it is missing", `expect: []`, `{"id":"other","calls":[]}`, runfile.Error),
 )
 
 var _ = Describe("the Berkeley leaderboard's files", func() {

@@ -74,8 +74,10 @@ func kinds(t *runfile.Trial) (all []string) {
 const (
 	wantParis = `expect: [{weather: {city: Paris}}]`
 	wantTwo   = `expect: [{weather: {city: Paris}}, {weather: {city: Rome}}]`
-	paris     = `weather {"city":"Paris"}`
-	rome      = `weather {"city":"Rome"}`
+	union     = `tools: [{name: pay, parameters: {type: object, properties: {by: {oneOf: [
+  {properties: {kind: {const: card}, save: {default: false}}}, {properties: {kind: {const: bank}, save: {default: true}, iban: {type: string}}}]}}}}], `
+	paris = `weather {"city":"Paris"}`
+	rome  = `weather {"city":"Rome"}`
 )
 
 var _ = DescribeTable("a verdict",
@@ -83,7 +85,7 @@ var _ = DescribeTable("a verdict",
 		t := trial(keys, reply)
 		Expect(scores(t)).To(Equal(wantScores))
 		Expect(kinds(t)).To(ConsistOf(wantFaults))
-		Expect(t.Status == runfile.Pass).To(Equal(len(wantFaults) == 0))
+		Expect(t.Status).To(Equal(map[bool]runfile.Status{true: runfile.Pass, false: runfile.Fail}[len(wantFaults) == 0]))
 	},
 	Entry("the right call", wantParis, Calls(paris), "TTT-"),
 	Entry("a wrong value", wantParis, Calls(rome), "TTF-", "wrong_argument"),
@@ -114,6 +116,15 @@ var _ = DescribeTable("a verdict",
 	Entry("any other beside a forbidden one", `forbid: [clock]`, Calls(paris), "TT--"),
 	Entry("the wrong words", `expect: [], reply: {$contains: bye}`, Says("Hello."), "T---", "wrong_reply"),
 	Entry("a forced call that does not come", `expect: [clock], tool_choice: clock`, Says("Hi"), "F---", "missing_call", "tool_choice_ignored"),
+	Entry("a reply cut inside a call written as text", `expect: []`, strings.Replace(Says(`[weather(city="Par`), "stop", "length", 1), "T---", "truncated"),
+	Entry("a reply that the provider censored", `expect: []`, strings.Replace(Says("Hel"), "stop", "SAFETY", 1), "T---", "refusal"),
+	Entry("another call and the right words, beside a forbidden tool", `forbid: [clock], reply: {$absent: false}`, Calls(paris), "TT--"),
+	Entry("the default of the branch that fits", union+`expect: [{pay: {by: {save: true}}}]`, Calls(`pay {"by":{"kind":"bank"}}`), "TTT-"),
+	Entry("the default of another branch", union+`expect: [{pay: {by: {save: false}}}]`, Calls(`pay {"by":{"kind":"bank"}}`), "TTF-", "wrong_argument"),
+	Entry("an argument of another branch", union+`expect: [pay]`, Calls(`pay {"by":{"kind":"card","iban":1}}`), "TFT-", "unknown_argument"),
+	Entry("an invented argument under allOf", `expect: [t], tools: [{name: t, parameters: {type: object, properties: {p: {properties: {a: {}}}}, allOf: [{properties: {p: {type: object}}}]}}]`,
+		Calls(`t {"p":{"z":1}}`), "TFT-", "unknown_argument"),
+	Entry("free text for a custom tool", `expect: [sql], tools: [{type: custom, custom: {name: sql}}]`, Calls("sql select 1"), "TTT-"),
 	Entry("output that fits", `response_schema: {type: object, properties: {n: {type: integer}}}, output: {n: 3}`, Says(`{"n":3.0}`), "T---"),
 	Entry("output that breaks its schema", `response_schema: {type: object, required: [n]}`, Says(`{}`), "T---", "schema_violation"),
 )

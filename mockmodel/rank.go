@@ -45,13 +45,13 @@ func weigh(d *tool.Definition) map[string]float64 {
 	}
 	add(d.Name, inName)
 	add(d.Description, inDescription)
-	var parameters string
+	var parameters strings.Builder
 	node := tool.SchemaOf(d).Node
 	for _, name := range node.Names() {
 		property, _ := node.Property(name)
-		parameters += " " + name + " " + property.Keyword("description").Str() + " " + jsonx.NewArray(property.Choices()...).String()
+		parameters.WriteString(" " + name + " " + property.Keyword("description").Str() + " " + jsonx.NewArray(property.Choices()...).String())
 	}
-	add(parameters, inParameters)
+	add(parameters.String(), inParameters)
 	return weights
 }
 

@@ -104,14 +104,22 @@ func (o *Options) Check() error {
 	return nil
 }
 
-// Verdict is what a run comes to. Its Status is "pass", "fail", "incomplete"
-// or, with no gate, "measured", and its Reasons say why, a sentence each.
+// Verdict is what a run comes to: a Status, and Reasons that say why, a sentence each. Partial
+// is set where trials or shards are missing, and GateFailed where a floor or a baseline failed.
 type Verdict = analysis.Verdict
+
+// The statuses of a [Verdict]. Measured is for a run that was held to no gate.
+const (
+	Passed     = analysis.Passed
+	Failed     = analysis.Failed
+	Incomplete = analysis.Incomplete
+	Measured   = analysis.Measured
+)
 
 // Cell is one model with one variant at one tool count, with the fields that docs/reports.md lists.
 type Cell = analysis.Cell
 
-// Rate is a rate with the Low and High of its 95% interval, from N trials.
+// Rate is a rate with the Low and High of its 95% interval, from N trials of some Cases.
 type Rate = analysis.Rate
 
 // Report is a judged run.

@@ -127,16 +127,19 @@ func (p caseParser) readOpening(v *jsonx.Value) {
 	}
 }
 
+var partTypes = []string{"text", "image_url", "input_audio", "file", "refusal", "thinking", "video_url", "input_text", "input_image", "input_file", "output_text"}
+
 // asSent turns into text what YAML lets people write as data: a result, or a call's arguments.
 func asSent(message *jsonx.Value) *jsonx.Value {
 	message = message.Clone()
 	if content := message.Get("content"); content.Given() && !content.Is(jsonx.String) &&
-		(len(content.Items) == 0 || content.Items[0].Get("type") == nil) {
+		(len(content.Items) == 0 || !slices.Contains(partTypes, content.Items[0].Get("type").Str())) {
 		message.Set("content", jsonx.NewString(content.String()))
 	}
 	for _, call := range message.Get("tool_calls").List() {
-		if function := call.Get("function"); function.Get("arguments").Is(jsonx.Object) {
-			function.Set("arguments", jsonx.NewString(function.Get("arguments").String()))
+		if function := call.Get("function"); function.Is(jsonx.Object) {
+			function.Set("arguments", jsonx.NewString(cmp.Or(function.First("arguments"), jsonx.NewObject()).Plain()))
+			call.Set("type", jsonx.NewString("function"))
 		}
 	}
 	return message
@@ -183,7 +186,8 @@ func (p caseParser) readSingleStep(v *jsonx.Value) {
 	step := p.readStep(scope{v, p.root})
 	p.c.Steps = []*Step{step}
 	// Structured output comes only after the calls have been answered.
-	if step.ResponseSchema != nil && step.Output != nil && len(step.Expect) == 1 && !step.wantsNoCall() {
+	callsFirst := len(step.Expect) > 0 && !slices.ContainsFunc(step.Expect, func(calls []Expected) bool { return len(calls) == 0 })
+	if step.ResponseSchema != nil && callsFirst && v.First("output", "response_schema") != nil {
 		last := *step
 		last.Expect, last.ToolChoice = [][]Expected{{}}, ""
 		step.Output, step.Reply = nil, nil

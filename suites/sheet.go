@@ -96,6 +96,8 @@ func (p *parser) readRows(reader *csv.Reader, header []string, above int) {
 				p.report(cell.Position, `this cell's opening quote takes in the next rows; put the whole cell in quotes and double each " inside it`)
 			case slices.Contains(sheetColumns, header[i]):
 				cells.Add(header[i], cell)
+			case cell.Text[0] == '{' && !slices.Contains(header, "arguments"):
+				p.report(cell.Position, "this looks like arguments, which are checked only in a column named arguments, not %q", header[i])
 			}
 		}
 		repeatsHeader := strings.EqualFold(cells.Get("prompt").Str(), "prompt") && strings.EqualFold(cells.Get("tool").Str(), "tool")

@@ -41,7 +41,7 @@ func (p caseParser) readStep(levels scope) *Step {
 			}
 			continue
 		}
-		p.need(t)
+		p.needObservable(t, name.Position)
 		step.Forbid = append(step.Forbid, name.Text)
 	}
 	for _, name := range document.OneOrMany(levels.get("ignore")) {
@@ -56,7 +56,7 @@ func (p caseParser) readStep(levels scope) *Step {
 	case v.Get("expect") != nil || v.Get("expect_any") != nil:
 	case forced != nil && step.Output != nil:
 		step.Expect = [][]Expected{{{Tool: forced.Name}}}
-	case step.Reply != nil || step.Output != nil || step.ResponseSchema != nil:
+	case step.Reply != nil && len(step.Forbid) == 0 || step.Output != nil || step.ResponseSchema != nil:
 		step.Expect = [][]Expected{{}}
 	case len(step.Forbid) == 0:
 		p.report(v.Position, "this checks nothing: give expect (`expect: []` for no call), expect_any, forbid, reply or output")
@@ -81,6 +81,13 @@ func (s *Step) expects(name string) bool {
 	})
 }
 
+// needObservable refuses a check on a tool that the provider runs itself, whose use never shows as a call.
+func (p caseParser) needObservable(t *Tool, at jsonx.Position) {
+	if p.need(t); t != nil && !tool.IsFunction(t) && tool.OriginOf(t).Source.Get("type").Str() != "custom" {
+		p.report(at, "%s is a hosted tool, whose use cannot be expected or forbidden", t.Name)
+	}
+}
+
 func (p caseParser) readToolChoice(step *Step, v *jsonx.Value) (forced *Tool) {
 	if named := cmp.Or(v.Get("function").Get("name"), v.Get("name")); named != nil {
 		v = named
@@ -88,7 +95,9 @@ func (p caseParser) readToolChoice(step *Step, v *jsonx.Value) (forced *Tool) {
 	step.ToolChoice = p.report.Text(v, "tool_choice")
 	if !slices.Contains([]string{"", "auto", "none", "required"}, step.ToolChoice) {
 		forced = p.find(p.box, step.ToolChoice, v.Position)
-		p.need(forced)
+		if p.need(forced); forced != nil && !tool.IsFunction(forced) {
+			p.report(v.Position, "tool_choice can name only a function, and %s is none", forced.Name)
+		}
 	}
 	return forced
 }
@@ -107,7 +116,7 @@ func (p caseParser) readExpectations(step *Step, v *jsonx.Value) {
 		step.Expect = append(step.Expect, p.readCalls(alternative, p.box))
 	}
 	for _, expected := range slices.Concat(step.Expect...) {
-		p.need(p.box.byName[expected.Tool])
+		p.needObservable(p.box.byName[expected.Tool], v.Position)
 	}
 }
 

@@ -8,6 +8,7 @@ package suites
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
@@ -148,16 +149,17 @@ type Result struct {
 
 // Prompt returns the text of the last user message that opens the case.
 func (c *Case) Prompt() string {
-	for i := len(c.Messages) - 1; i >= 0; i-- {
-		message, _ := jsonx.Parse(c.Messages[i])
+	for _, v := range slices.Backward(c.Messages) {
+		message, _ := jsonx.Parse(v)
 		if message.Get("role").Str() != "user" {
 			continue
 		}
-		text := message.Get("content").Str()
+		var text strings.Builder
+		text.WriteString(message.Get("content").Str())
 		for _, part := range message.Get("content").List() {
-			text += part.Get("text").Str()
+			text.WriteString(part.Get("text").Str())
 		}
-		return text
+		return text.String()
 	}
 	return ""
 }

@@ -68,6 +68,10 @@ cases:
 		Entry("no cases", `cases: []`, "case"),
 		Entry("a key given twice", "cases:\n- prompt: a\n  expect: []\n  expect: []", "s.yaml:4:3"),
 		Entry("an empty expect", "cases:\n- prompt: a\n  expect:", "s.yaml:3"),
+		Entry("a $not of another type", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {city: {$not: 12}}}]}]}`, "always hold"),
+		Entry("a $not in another letter case", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {unit: {$not: F}}}]}]}`, "always hold"),
+		Entry("a misspelt key deep in a $not", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {$not: {$oneOf: [{cty: a}]}}}]}]}`, "cty"),
+		Entry("a ban on a hosted tool", `{tools: [{type: web_search}], cases: [{prompt: a, forbid: [web_search]}]}`, "hosted"),
 		Entry("a later version", "version: 2\ncases: [{prompt: a, expect: []}]", "version"),
 		Entry("a reference to a file", `{tools: [{name: t, parameters: {$ref: "file:///etc/hostname"}}], cases: [{prompt: a, expect: [t]}]}`, "ref"),
 		Entry("nesting past the limit", "cases: "+strings.Repeat("[", 5000)+strings.Repeat("]", 5000), "limit|depth"),
@@ -115,6 +119,10 @@ cases:
 			Entry("with semicolons", strings.ReplaceAll(strings.ReplaceAll(clean, ",", ";"), "; please", ", please")),
 			Entry("with a title, capitals and empty rows", "My cases,,,,\n\n"+strings.Replace(clean, "id,prompt,tool", "ID, Prompt ,TOOL", 1)+",,,,\n"),
 		)
+
+		It("refuses arguments under another heading", func() {
+			Expect(read("prompt,tool,Expected (JSON)\nHi,weather,{city: Rome}\n")).Error().To(MatchError(ContainSubstring("named arguments")))
+		})
 
 		It("refuses a blank tool, at its row", func() {
 			Expect(read("prompt,tool\nHello,none\nHi,\n")).Error().To(MatchError(ContainSubstring("cases.csv:3:")))

@@ -25,15 +25,15 @@ import (
 
 // TestMain puts this test binary on the path as tooltrial.
 func TestMain(m *testing.M) {
-	for _, variable := range []string{"OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL"} {
-		_ = os.Unsetenv(variable)
-	}
 	// The race detector would wait a second at each exit.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
 	testscript.Main(m, map[string]func(){"tooltrial": main})
 }
 
 func TestSpecs(t *testing.T) {
+	for _, variable := range []string{"OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL"} {
+		t.Setenv(variable, "")
+	}
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "tooltrial")
 }

@@ -29,8 +29,10 @@ type Header struct {
 	// Fingerprint stands for the plan. It leaves out the shard, the pace and paths.
 	Fingerprint string `json:"fingerprint"`
 	// Sweep is set where the tool count varies. Counts then lists the counts, with 0 for each case's own.
-	Sweep    bool     `json:"sweep"`
-	Counts   []int    `json:"counts,omitempty"`
+	Sweep  bool  `json:"sweep"`
+	Counts []int `json:"counts,omitempty"`
+	// All is the count in Counts that was given as "all", where every case has that many tools.
+	All      int      `json:"all,omitzero"`
 	Pick     string   `json:"pick,omitempty"`
 	Seed     int64    `json:"seed"`
 	Repeat   int      `json:"repeat"`
@@ -45,6 +47,8 @@ type Header struct {
 	LeftOut []string `json:"left_out,omitempty"`
 	// MinPass is the floor on the pass rate that the run was given, if any.
 	MinPass *float64 `json:"min_pass,omitzero"`
+	// AwaitsBaseline is set in a shard that was given a baseline, which can apply only after merging.
+	AwaitsBaseline bool `json:"awaits_baseline,omitzero"`
 	// Command is the command line without its suites, filters and outputs, from which one case's is made.
 	Command []string `json:"command,omitempty"`
 }

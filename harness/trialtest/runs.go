@@ -7,7 +7,6 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/analysis"
 	"github.com/tooltrial/tooltrial/reports"
 )
 
@@ -55,8 +54,8 @@ func gate(run any, options *reports.Options) (verdict, error) {
 	if err != nil {
 		return verdict{}, err
 	}
-	if report.Verdict.Status == analysis.Incomplete {
+	if report.Verdict.Status == reports.Incomplete {
 		return verdict{}, errors.New(report.String())
 	}
-	return verdict{report.Verdict.Status == analysis.Passed, report.String()}, nil
+	return verdict{report.Verdict.Status == reports.Passed, report.String()}, nil
 }

@@ -51,7 +51,7 @@ func (r *Run) Comparable(base *Run, oneShard bool) error {
 		reason = fmt.Sprintf("the baseline picks %s distractors, and this run %s ones", then.Pick, now.Pick)
 	case now.Scoring != then.Scoring:
 		reason = "the two are scored by different rules"
-	case len(now.Counts) > 0 && !slices.ContainsFunc(now.Counts, func(count int) bool { return slices.Contains(then.Counts, count) }):
+	case len(now.Counts) > 0 && (now.All == 0 || then.All == 0) && !slices.ContainsFunc(now.Counts, func(count int) bool { return slices.Contains(then.Counts, count) }):
 		reason = fmt.Sprintf("they share no tool count: the baseline has %v", then.Counts)
 	case len(now.Models) > 0 && !slices.ContainsFunc(now.Models, func(m runfile.Model) bool { return r.counterpart(base, Arm{m.Name, runfile.BaseVariant}) != nil }):
 		reason = "they share no model, and one of them has several"
@@ -132,7 +132,7 @@ func (s *Summary) compareWith(base *Run) *Baseline {
 func (s *Summary) untested(base *Run, earlier, a *arm, twins map[*runfile.Case]*runfile.Case) []string {
 	var failures, failing []string
 	cells := slices.DeleteFunc(a.orderedCells(), func(c *cell) bool {
-		then := earlier.cells[c.level]
+		then := earlier.twinOf(a, c)
 		switch {
 		case then == nil && len(earlier.cells) > 0:
 			s.note("%s: the baseline lacks the count %d, which is not compared.", a.Arm, c.toolCount)
@@ -146,7 +146,7 @@ func (s *Summary) untested(base *Run, earlier, a *arm, twins map[*runfile.Case]*
 		var total tally
 		for _, c := range cells {
 			var before *stratum
-			if then := earlier.cells[c.level]; then != nil {
+			if then := earlier.twinOf(a, c); then != nil {
 				before = then.strata[twins[each]]
 			}
 			if in := c.strata[each]; in != nil && (before == nil || len(before.draws) == 0) {

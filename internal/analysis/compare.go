@@ -250,7 +250,7 @@ func (s *Summary) pairs(base, candidate *arm, counterpart func(*runfile.Case) *r
 	for _, each := range s.Cases {
 		twin := counterpart(each)
 		for _, c := range cells {
-			if earlier := base.cells[c.level]; earlier != nil {
+			if earlier := base.twinOf(candidate, c); earlier != nil {
 				if b, n := earlier.strata[twin], c.strata[each]; b != nil && n != nil && len(b.draws) > 0 && len(n.draws) > 0 {
 					found = append(found, pair{each, c.toolCount, b, n})
 				}

@@ -61,6 +61,8 @@ func (a Arm) String() string {
 
 type arm struct {
 	Arm
+	// all is the level that was given as "all", or 0.
+	all int
 	// cells is keyed by tool count, with 0 for each case's own.
 	cells map[int]*cell
 	mock  bool
@@ -156,7 +158,13 @@ func (r *Run) open(header *runfile.Header) error {
 	case r.shards[header.Shard.Index] != nil:
 		return fmt.Errorf("shard %d/%d is given twice", header.Shard.Index, header.Shard.Of)
 	}
-	r.current = &shard{planned: header.Planned}
+	// A gate that any shard was given holds for the whole.
+	merged := *r.Header
+	if header.MinPass != nil && (merged.MinPass == nil || *header.MinPass > *merged.MinPass) {
+		merged.MinPass = header.MinPass
+	}
+	merged.AwaitsBaseline = merged.AwaitsBaseline || header.AwaitsBaseline
+	r.Header, r.current = &merged, &shard{planned: header.Planned}
 	r.shards[header.Shard.Index] = r.current
 	return nil
 }
@@ -192,6 +200,14 @@ func (r *Run) addTrial(t *runfile.Trial) error {
 	return nil
 }
 
+// twinOf returns the cell that one of another arm's is compared with. Each side's "all" is paired, whatever it came to.
+func (a *arm) twinOf(other *arm, c *cell) *cell {
+	if c.level == other.all && a.cells[a.all] != nil {
+		return a.cells[a.all]
+	}
+	return a.cells[c.level]
+}
+
 func (r *Run) cellFor(t *runfile.Trial) (*arm, *cell) {
 	key, level := Arm{t.Model, cmp.Or(t.Variant, runfile.BaseVariant)}, t.ToolCount
 	if t.AllTools {
@@ -199,7 +215,7 @@ func (r *Run) cellFor(t *runfile.Trial) (*arm, *cell) {
 	}
 	a := r.arms[key]
 	if a == nil {
-		a = &arm{Arm: key, cells: map[int]*cell{}, counters: newCounters()}
+		a = &arm{Arm: key, all: r.Header.All, cells: map[int]*cell{}, counters: newCounters()}
 		r.arms[key] = a
 	}
 	if a.cells[level] == nil {

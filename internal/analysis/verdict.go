@@ -64,7 +64,7 @@ func Percent(rate float64) string {
 
 func (s *Summary) judge(options Options) {
 	minPass := cmp.Or(options.MinPass, s.Header.MinPass)
-	gated := s.checkFloors(minPass)
+	s.checkFloors(minPass)
 	if options.OneShard && len(s.Floors) > 0 || options.OneShard && options.Baseline != nil {
 		s.Floors = nil
 		s.note("This is shard %d/%d. Floors and the baseline apply after merging: give every shard's run file to `tooltrial report`, with --baseline if there is one.", s.Header.Shard.Index, s.Header.Shard.Of)
@@ -87,7 +87,7 @@ func (s *Summary) judge(options Options) {
 	}
 	v := Verdict{Status: Passed, GateFailed: len(failures) > 0}
 	trials, fails, ungated, ungatedFails := s.countTrials(func(c *runfile.Case) bool {
-		return !s.Header.Sweep && minPass == nil && options.Baseline == nil && !gated[c.Suite]
+		return !s.Header.Sweep && minPass == nil && options.Baseline == nil && !s.Header.AwaitsBaseline && !s.hasFloor(c)
 	})
 	if ungatedFails > 0 {
 		failures = append(failures, fmt.Sprintf("%d of %s failed", fails, lexical.Count(trials, "trial")))
@@ -99,6 +99,9 @@ func (s *Summary) judge(options Options) {
 		}
 	}
 	v.Partial = len(v.Reasons) > 0
+	if s.Header.AwaitsBaseline && options.Baseline == nil {
+		v.Reasons = append(v.Reasons, "the shards were given a baseline, which applies only after merging; give --baseline here too")
+	}
 	switch v.Reasons = append(v.Reasons, s.errorReasons()...); {
 	case len(v.Reasons) > 0:
 		v.Status, v.Reasons = Incomplete, append(v.Reasons, failures...)
@@ -152,32 +155,33 @@ func (s *Summary) errorReasons() []string {
 	return []string{fmt.Sprintf("%s ended in an error, not a verdict (%s)", lexical.Count(errors, "trial"), ListCounts(counts(kinds), 5))}
 }
 
-// checkFloors fills Floors, and returns the suites to which a floor of their own applied.
-func (s *Summary) checkFloors(minPass *float64) (gated map[string]bool) {
-	gated = map[string]bool{}
+// hasFloor reports whether a floor of its suite covers a case, which then need not pass every time.
+func (s *Summary) hasFloor(c *runfile.Case) bool {
+	return slices.ContainsFunc(s.Header.Suites, func(suite runfile.Suite) bool {
+		return suite.Name == c.Suite && slices.ContainsFunc(suite.Require, func(f runfile.Floor) bool { return f.Tag == "" || slices.Contains(c.Tags, f.Tag) })
+	})
+}
+
+func (s *Summary) checkFloors(minPass *float64) {
 	for _, c := range s.Cells {
 		if minPass != nil {
 			s.checkFloor(c, "", runfile.Floor{Score: ScoreNames[0], Rate: *minPass})
 		}
 		for _, suite := range s.Header.Suites {
 			for _, floor := range suite.Require {
-				// A shard may lack the floor's cases, which others hold.
-				if s.checkFloor(c, suite.Name, floor) || s.Header.Shard.Of > len(s.run.shards) {
-					gated[suite.Name] = true
-				}
+				s.checkFloor(c, suite.Name, floor)
 			}
 		}
 	}
-	return gated
 }
 
-func (s *Summary) checkFloor(c Cell, suite string, floor runfile.Floor) (applied bool) {
+func (s *Summary) checkFloor(c Cell, suite string, floor runfile.Floor) {
 	within := func(each *runfile.Case) bool {
 		return (suite == "" || each.Suite == suite) && (floor.Tag == "" || slices.Contains(each.Tags, floor.Tag))
 	}
 	pass, score := s.rate(c.source, 0, within), slices.Index(ScoreNames[:], floor.Score)
 	if pass == nil || score < 0 {
-		return false
+		return
 	}
 	f := Floor{Arm: c.Arm, ToolCount: c.ToolCount, Suite: suite, Score: floor.Score, Tag: floor.Tag, Floor: floor.Rate}
 	if rate := s.rate(c.source, score, within); rate != nil {
@@ -187,5 +191,4 @@ func (s *Summary) checkFloor(c Cell, suite string, floor runfile.Floor) (applied
 		f.Held = pass.Rate == 1 || floor.Rate == 0
 	}
 	s.Floors = append(s.Floors, f)
-	return true
 }

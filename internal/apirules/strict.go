@@ -3,6 +3,7 @@ package apirules
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -16,8 +17,9 @@ var (
 	strictStructural  = []string{"allOf", "oneOf", "not", "if", "then", "else", "dependentSchemas"}
 	strictConstraints = []string{"dependentRequired", "uniqueItems", "contains", "minContains", "maxContains", "propertyNames",
 		"minProperties", "maxProperties", "unevaluatedProperties", "unevaluatedItems"}
-	strictDisputed = []string{"default", "minLength", "maxLength", "patternProperties"}
+	strictDisputed = []string{"default", "minLength", "maxLength", "patternProperties", "prefixItems", "contentEncoding", "contentMediaType", "dependencies", "$anchor"}
 	strictFormats  = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
+	topLevelRef    = regexp.MustCompile(`^#(?:/(?:\$defs|definitions)/[^/]+)?$`)
 	lookaround     = regexp.MustCompile(`\(\?<?[=!]`)
 )
 
@@ -60,6 +62,14 @@ func (c *checker) strict() {
 		}
 		if sub.Get("$ref") != nil && len(sub.Without("$ref", "$defs", "definitions").Members) > 0 {
 			c.add("strict-ref", path, "move the other keywords into the definition"+rewrite, "strict mode allows nothing beside $ref")
+		}
+		if ref := sub.Get("$ref").Str(); ref != "" && !topLevelRef.MatchString(ref) {
+			c.add("strict-ref", path+"/$ref", "move its target into $defs", "strict mode allows a $ref only to the root or to one of its definitions")
+		}
+		for i, branch := range sub.Get("anyOf").List() {
+			if untyped(branch) {
+				c.add("strict-type", path+"/anyOf/"+strconv.Itoa(i), "give it a type", "strict mode needs a type for each alternative")
+			}
 		}
 		c.strictKeywords(sub, path)
 	})
@@ -130,7 +140,9 @@ func MakeStrict(d *tool.Definition) (result *tool.Definition, dropped, left []Br
 		return d, nil, nil
 	}
 	c := newChecker(d)
-	c.root = c.root.Clone()
+	if c.root = c.root.Clone(); len(c.root.Members) == 0 {
+		c.root = jsonx.Pair("type", jsonx.NewString("object"))
+	}
 	var open []Breach
 	c.walk(func(sub *jsonx.Value, path string, depth int) {
 		if others := sub.Get("additionalProperties"); others.Given() && !others.False() && (len(sub.Get("properties").Fields()) == 0 || len(others.Members) > 0) ||
@@ -140,7 +152,7 @@ func MakeStrict(d *tool.Definition) (result *tool.Definition, dropped, left []Br
 		c.tighten(sub, path)
 	})
 	result = &tool.Definition{Name: d.Name, Description: d.Description, Parameters: c.root.Append(nil), Strict: true}
-	if left = append(open, slices.DeleteFunc(OpenAI(result), func(b Breach) bool { return b.Doubtful })...); len(left) > 0 {
+	if left = slices.Concat(open, slices.DeleteFunc(OpenAI(result), func(b Breach) bool { return b.Doubtful })); len(left) > 0 {
 		return d, nil, left
 	}
 	return result, c.breaches, nil

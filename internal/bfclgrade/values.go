@@ -120,7 +120,9 @@ var folding = strings.NewReplacer(" ", "", ",", "", ".", "", "/", "", "-", "", "
 
 func equalFolded(a, b *jsonx.Value) bool {
 	if a.Is(jsonx.String) && b.Is(jsonx.String) {
-		return strings.ToLower(folding.Replace(a.Text)) == strings.ToLower(folding.Replace(b.Text))
+		// The leaderboard lowers the case, which is not Unicode's folding.
+		standard := func(v *jsonx.Value) string { return strings.ToLower(folding.Replace(v.Text)) }
+		return standard(a) == standard(b)
 	}
 	return equal(a, b)
 }

@@ -53,7 +53,8 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 
 	It("rejects a rewrite that only fits the cases it saw", func(ctx SpecContext) {
 		tuned, _, _ := tune(ctx, func(brief string) string {
-			oddWords := regexp.MustCompile(`sold out|units|left|有货`).FindAllString(brief[strings.Index(brief, "What went wrong"):], -1)
+			_, failures, _ := strings.Cut(brief, "What went wrong")
+			oddWords := regexp.MustCompile(`sold out|units|left|有货`).FindAllString(failures, -1)
 			return "Gets data: " + strings.Join(oddWords, ", ")
 		})
 		Expect(tuned.Search.After.Passes).To(BeNumerically(">", tuned.Search.Before.Passes))

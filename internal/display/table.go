@@ -40,7 +40,7 @@ func (t *Table) Limit(rows int) *Table {
 
 // WithoutEmptyColumns drops the columns that no row fills, puts a dash in other empty cells, and returns t.
 func (t *Table) WithoutEmptyColumns() *Table {
-	for column := len(t.Head) - 1; column >= 0; column-- {
+	for column := range slices.Backward(t.Head) {
 		used := slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" })
 		for i, row := range t.Rows {
 			if row[column] = cmp.Or(row[column], "–"); !used {

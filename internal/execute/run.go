@@ -42,10 +42,11 @@ func (r *Run) Do(ctx context.Context, console Console) error {
 	}
 	defer plan.Close()
 	plan.Header.MinPass, plan.Header.Command, r.OneShard = r.MinPass, r.Command, r.Trials.Shard.Of > 1
+	plan.Header.AwaitsBaseline = r.OneShard && r.Baseline != nil
 	if err := r.checkBaseline(plan.Describe); err != nil {
 		return err
 	}
-	if warning := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin)); warning != "" && len(plan.Header.Counts) > 1 {
+	if warning := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin)); warning != "" && len(plan.Header.Counts) > 1 && r.use() != settings.Stored {
 		console.Say("warning: %s", warning)
 	}
 	if r.DryRun {
@@ -113,7 +114,10 @@ func (r *Run) followBaseline() {
 	t.Repeat, t.Seed = cmp.Or(t.Repeat, then.Repeat), cmp.Or(t.Seed, &then.Seed)
 	if t.Sweep {
 		if t.Pick = cmp.Or(t.Pick, then.Pick); len(t.Counts) == 0 {
-			t.Counts = then.Counts
+			t.Counts = slices.Clone(then.Counts)
+			if i := slices.Index(t.Counts, then.All); i >= 0 {
+				t.Counts[i] = harness.AllTools
+			}
 		}
 	}
 }

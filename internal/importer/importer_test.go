@@ -113,11 +113,12 @@ var _ = Describe("import", func() {
 	})
 
 	It("samples over the tools", func(ctx SpecContext) {
-		traffic := exchange("Hello", Says("Hi."))
+		var traffic strings.Builder
+		traffic.WriteString(exchange("Hello", Says("Hi.")))
 		for i := range 20 {
-			traffic += exchange(fmt.Sprint("Tell ", i), Calls(call))
+			traffic.WriteString(exchange(fmt.Sprint("Tell ", i), Calls(call)))
 		}
-		suite, _ := replay(ctx, &importer.Job{Files: []string{Write("t.jsonl", traffic)}, Sample: 2})
+		suite, _ := replay(ctx, &importer.Job{Files: []string{Write("t.jsonl", traffic.String())}, Sample: 2})
 		Expect(suite.Cases).To(And(HaveLen(2), ContainElement(Satisfy((*suites.Case).ExpectsNoCall))))
 	})
 

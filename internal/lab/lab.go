@@ -79,7 +79,7 @@ func Describe(o *harness.Options) (models []*runfile.Model, err error) {
 	return models, nil
 }
 
-// openRecording also keeps how each model is asked or, in a replay, recalls it.
+// openRecording also keeps how each model is asked or, in a replay that does not say, recalls it.
 func openRecording(o *harness.Options, models []*runfile.Model) (file *recording.File, err error) {
 	if o.Record != "" {
 		if file, err = recording.Extend(o.Record); err != nil {
@@ -99,8 +99,9 @@ func openRecording(o *harness.Options, models []*runfile.Model) (file *recording
 		return nil, err
 	}
 	setups, err := file.Setups()
-	for _, model := range models {
-		if i := slices.IndexFunc(setups, func(s recording.Setup) bool { return s.Model.Name == model.Name && s.Case == "" }); i >= 0 {
+	for m, model := range models {
+		given := o.Models[m].API != "" || o.Models[m].Stream || len(o.Models[m].Params) > 0
+		if i := slices.IndexFunc(setups, func(s recording.Setup) bool { return s.Model.Name == model.Name && s.Case == "" }); i >= 0 && !given {
 			*model = setups[i].Model
 		}
 	}

@@ -2,6 +2,7 @@
 package match
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -30,7 +31,9 @@ type field struct {
 
 // test is one `$` operator.
 type test struct {
-	want  string
+	want string
+	// takes is the only JSON type that can pass, if there is one.
+	takes string
 	holds func(*subject) bool
 	// inner are matchers of the same value, and anyItem those of a list's items.
 	inner, anyItem []*Matcher
@@ -110,9 +113,9 @@ func (m *Matcher) match(s *subject, path string, found []Mismatch) []Mismatch {
 }
 
 func (m *Matcher) matchFields(s *subject, path string, found []Mismatch) []Mismatch {
-	given := s.value.Getter()
+	given, fitting := s.value.Getter(), s.node.For(s.value)
 	for _, f := range m.fields {
-		node, _ := s.node.Property(f.Key)
+		node, _ := fitting.Property(f.Key)
 		found = f.matcher.match(s.part(given(f.Key), node), jsonx.Child(path, f.Key), found)
 	}
 	if m.only {
@@ -165,10 +168,34 @@ func (m *Matcher) Check(node *schema.Node, owner string, report func(jsonx.Posit
 		for _, item := range t.anyItem {
 			item.Check(node.Item(-1), owner, report)
 		}
-		// A misspelt key under $not would always hold.
-		if t.negated != nil && t.negated.isMap {
-			t.negated.Check(node, owner, report)
+		if t.negated != nil {
+			t.negated.checkNegated(node, owner, report)
 		}
+	}
+}
+
+// checkNegated reports a slip under $not, which would make it always hold: a misspelt key, another type, or another letter case.
+func (m *Matcher) checkNegated(node *schema.Node, owner string, report func(jsonx.Position, string, ...any)) {
+	takes := ""
+	switch {
+	case m.isMap:
+		m.Check(node, owner, report)
+	case m.isList:
+		takes = "array"
+	case m.literal.Given():
+		takes = map[jsonx.Kind]string{jsonx.String: "string", jsonx.Number: "number", jsonx.Bool: "boolean"}[m.literal.Kind]
+	}
+	for _, t := range m.tests {
+		takes = cmp.Or(t.takes, takes)
+		for _, inner := range t.inner {
+			inner.checkNegated(node, owner, report)
+		}
+	}
+	if takes != "" && node.Type() != "" && !node.Allows(takes) && (takes != "number" || !node.Allows("integer")) {
+		report(m.source.Position, "$not would always hold: the schema of %s has type %s here, not %s", owner, node.Type(), takes)
+	} else if text := m.literal.Str(); text != "" && node.Forbids(m.literal) != nil &&
+		slices.ContainsFunc(node.Choices(), func(choice *jsonx.Value) bool { return fold(choice.Str()) == fold(text) }) {
+		report(m.source.Position, "$not would always hold: the schema of %s spells %q in another letter case", owner, text)
 	}
 }
 

@@ -87,7 +87,7 @@ func textual(want string, compare func(got, want string) bool) operator {
 		if folded == "" && member.Value.Kind < jsonx.Array && (member.Key == "$contains" || !member.Value.Given()) {
 			c.report(member.Value.Position, "%s needs some text to look for", member.Key)
 		}
-		return test{want: want + jsonx.Quote(text), holds: func(s *subject) bool {
+		return test{want: want + jsonx.Quote(text), takes: "string", holds: func(s *subject) bool {
 			return s.value.Is(jsonx.String) && compare(fold(s.value.Text), folded)
 		}}
 	}
@@ -101,7 +101,7 @@ func regex(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
 	} else if expression == "" && member.Value.Kind < jsonx.Array {
 		c.report(member.Value.Position, "$regex needs an expression")
 	}
-	return test{want: "a match of " + expression, holds: func(s *subject) bool {
+	return test{want: "a match of " + expression, takes: "string", holds: func(s *subject) bool {
 		return s.value.Is(jsonx.String) && s.decide(pattern.Match(norm.NFC.String(s.value.Text)))
 	}}
 }

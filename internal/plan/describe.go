@@ -54,7 +54,7 @@ func canonical(v *jsonx.Value) string {
 
 // Header describes the plan for its run file.
 func (p *Plan) Header() *runfile.Header {
-	h := &runfile.Header{Version: runfile.Version, Sweep: len(p.Counts) > 0, Counts: p.Counts, Pick: p.Pick, Seed: p.Seed,
+	h := &runfile.Header{Version: runfile.Version, Sweep: len(p.Counts) > 0, Counts: p.Counts, All: p.all, Pick: p.Pick, Seed: p.Seed,
 		Repeat: p.Repeat, Scoring: p.Scoring, Shard: p.Shard, LeftOut: p.leftOut}
 	for v := range len(p.Variants) + 1 {
 		h.Variants = append(h.Variants, p.variantName(v))
@@ -97,7 +97,15 @@ func (p *Plan) fingerprint(h *runfile.Header) string {
 		parts = append(parts, suite.Name, fmt.Sprint(suite.Require))
 	}
 	for _, c := range p.Selected {
-		parts = append(parts, c.ID, c.hash, c.System, strings.Join(c.Tags, " "), strings.Join(tool.Names(c.Needs), " "), strings.Join(c.Exclude, " "), c.Steps[0].ToolChoice)
+		parts = append(parts, c.ID, c.hash, c.System, strings.Join(c.Tags, " "), strings.Join(tool.Names(c.Needs), " "), strings.Join(c.Exclude, " "))
+		for _, step := range c.Steps {
+			if parts = append(parts, step.ToolChoice, strconv.Itoa(step.MaxRounds)); step.ParallelToolCalls != nil {
+				parts = append(parts, strconv.FormatBool(*step.ParallelToolCalls))
+			}
+			if step.ResponseSchema != nil {
+				parts = append(parts, string(tool.Bare(step.ResponseSchema)))
+			}
+		}
 	}
 	for _, e := range p.catalog.entries {
 		parts = append(parts, string(tool.Bare(e.Definition)))

@@ -55,8 +55,10 @@ type Plan struct {
 	// Selected holds the cases of all shards.
 	Selected []*Case
 	leftOut  []string
-	suites   []*suites.Suite
-	catalog  catalog
+	// all is the count that All came to, if it is the same for every case.
+	all     int
+	suites  []*suites.Suite
+	catalog catalog
 }
 
 // Case is a selected case.

@@ -25,12 +25,17 @@ type pool struct {
 func (p *Plan) prepareSweep() error {
 	own := len(p.Selected[0].Tools)
 	if p.Counts[0] == All && own > 0 && !slices.ContainsFunc(p.Selected, func(c *Case) bool { return len(c.Tools) != own }) {
-		p.Counts[0] = own
+		p.Counts[0], p.all = own, own
 		p.Counts = slices.Compact(slices.Sorted(slices.Values(p.Counts)))
 	}
 	smallest := math.MaxInt
 	if i := slices.IndexFunc(p.Counts, func(count int) bool { return count != All }); i >= 0 {
 		smallest = p.Counts[i]
+	}
+	for _, c := range p.Selected {
+		if len(c.Needs) > smallest && slices.ContainsFunc(c.Suite.Require, func(floor suites.Floor) bool { return slices.Contains(c.Tags, floor.Tag) }) {
+			return fmt.Errorf("%s/%s needs %d tools and has a floor on one of its tags, so the smallest count cannot be %d", c.Suite.Name, c.ID, len(c.Needs), smallest)
+		}
 	}
 	p.Selected = slices.DeleteFunc(p.Selected, func(c *Case) bool {
 		if len(c.Needs) > smallest {

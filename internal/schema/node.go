@@ -19,12 +19,19 @@ type part struct {
 type Node struct {
 	schema *Schema
 	direct []part
+	// either means that a value need fit only one of direct.
+	either bool
 	parts  []part
 	// closed means that properties are listed and nothing provides for others.
 	closed bool
 	// freeform means that one alternative takes any object.
 	freeform bool
 	patterns []patternPart
+	// alternatives says of each part whether it need not apply, and choices is set where a value may fit one union's branch and not another.
+	alternatives map[*jsonx.Value]bool
+	choices, top bool
+	// value, if set, leaves out the branches that it does not fit.
+	value *jsonx.Value
 
 	once       sync.Once
 	names      []string
@@ -40,16 +47,42 @@ func (s *Schema) node(direct []part, top bool) *Node {
 	if len(direct) == 0 {
 		return nil
 	}
-	n := &Node{schema: s, direct: direct}
-	seen := map[*jsonx.Value]bool{}
-	for _, p := range direct {
-		n.gather(p, len(direct) > 1, seen)
+	return (&Node{schema: s, direct: direct, top: top, either: len(direct) > 1}).build()
+}
+
+// For returns what the schema says about one value: of a union, only the branches that the value fits.
+func (n *Node) For(v *jsonx.Value) *Node {
+	if n == nil || !n.choices {
+		return n
+	}
+	return (&Node{schema: n.schema, direct: n.direct, top: n.top, either: n.either, value: v}).build()
+}
+
+// fitting returns the branches that the node's value fits or, with no value or no such branch, all.
+func (n *Node) fitting(branches []part) []part {
+	typed := slices.DeleteFunc(slices.Clone(branches), func(p part) bool { return p.value.Get("type").Str() == "null" })
+	if n.choices = n.choices || len(typed) > 1; n.value == nil || len(typed) < 2 {
+		return branches
+	}
+	if fit := slices.DeleteFunc(typed, func(p part) bool {
+		found, _ := n.schema.validate(p, n.value) // a branch that cannot be decided stays
+		return len(found) > 0
+	}); len(fit) > 0 {
+		return fit
+	}
+	return branches
+}
+
+func (n *Node) build() *Node {
+	n.alternatives = map[*jsonx.Value]bool{}
+	for _, p := range n.direct {
+		n.gather(p, n.either)
 	}
 	listed, others := false, false
 	for _, p := range n.parts {
 		// An empty list means no arguments at the top, and a free-form object below it.
 		properties := p.value.Get("properties")
-		listed = listed || len(properties.Fields()) > 0 || top && properties.Is(jsonx.Object)
+		listed = listed || len(properties.Fields()) > 0 || n.top && properties.Is(jsonx.Object)
 		for _, keyword := range []string{"additionalProperties", "unevaluatedProperties"} {
 			others = others || p.value.Get(keyword).Given() && !p.value.Get(keyword).False()
 		}
@@ -63,11 +96,11 @@ func (s *Schema) node(direct []part, top bool) *Node {
 	return n
 }
 
-func (n *Node) gather(p part, alternative bool, seen map[*jsonx.Value]bool) {
-	if !p.value.Is(jsonx.Object) || seen[p.value] {
+func (n *Node) gather(p part, alternative bool) {
+	if _, seen := n.alternatives[p.value]; seen || !p.value.Is(jsonx.Object) {
 		return
 	}
-	seen[p.value] = true
+	n.alternatives[p.value] = alternative
 	n.parts = append(n.parts, p)
 	if alternative && HasType(p.value, "object") && len(p.value.Get("properties").Fields()) == 0 &&
 		p.value.First("$ref", "allOf", "anyOf", "oneOf", "required") == nil && !p.value.Get("additionalProperties").False() {
@@ -76,16 +109,23 @@ func (n *Node) gather(p part, alternative bool, seen map[*jsonx.Value]bool) {
 	for _, member := range p.value.Members {
 		switch at := p.pointer + "/" + member.Key; member.Key {
 		case "$ref", "$dynamicRef":
-			n.gather(n.schema.resolve(member.Value.Str()), alternative, seen)
+			n.gather(n.schema.resolve(member.Value.Str()), alternative)
 		case "allOf", "anyOf", "oneOf":
+			var branches []part
 			for i, item := range member.Value.Items {
-				n.gather(part{item, at + "/" + strconv.Itoa(i)}, member.Key != "allOf", seen)
+				branches = append(branches, part{item, at + "/" + strconv.Itoa(i)})
+			}
+			if member.Key != "allOf" {
+				branches = n.fitting(branches)
+			}
+			for _, branch := range branches {
+				n.gather(branch, member.Key != "allOf")
 			}
 		case "then", "else":
-			n.gather(part{member.Value, at}, false, seen)
+			n.gather(part{member.Value, at}, false)
 		case "dependentSchemas", "dependencies":
 			for _, dependent := range member.Value.Members {
-				n.gather(part{dependent.Value, jsonx.Child(at, dependent.Key)}, false, seen)
+				n.gather(part{dependent.Value, jsonx.Child(at, dependent.Key)}, false)
 			}
 		}
 	}
@@ -93,18 +133,24 @@ func (n *Node) gather(p part, alternative bool, seen map[*jsonx.Value]bool) {
 
 func (n *Node) index() {
 	n.once.Do(func() {
-		described := map[string][]part{}
+		described, either := map[string][]part{}, map[string]bool{}
 		for _, p := range n.parts {
 			for _, member := range p.value.Get("properties").Fields() {
 				if described[member.Key] == nil {
 					n.names = append(n.names, member.Key)
 				}
+				either[member.Key] = either[member.Key] || n.alternatives[p.value]
 				described[member.Key] = append(described[member.Key], part{member.Value, jsonx.Child(p.pointer+"/properties", member.Key)})
 			}
 		}
 		n.properties = make(map[string]func() *Node, len(described))
 		for _, name := range slices.Concat(n.names, n.Required()) {
-			n.properties[name] = sync.OnceValue(func() *Node { return n.schema.node(described[name], false) })
+			n.properties[name] = sync.OnceValue(func() *Node {
+				if len(described[name]) < 2 {
+					return n.schema.node(described[name], false)
+				}
+				return (&Node{schema: n.schema, direct: described[name], either: either[name]}).build()
+			})
 		}
 	})
 }

@@ -66,7 +66,7 @@ func (s *Schema) validate(p part, v *jsonx.Value) (found []Violation, err error)
 }
 
 func invented(n *Node, v *jsonx.Value, path string, found []Violation) []Violation {
-	if n == nil {
+	if n = n.For(v); n == nil {
 		return found
 	}
 	for i, item := range v.Items {

@@ -42,6 +42,8 @@ func (j *judge) checkReply(reply *wire.Reply) {
 		if reply.Truncated {
 			j.truncated()
 		}
+	case reply.Truncated && (slices.Contains(reply.Repairs, "phantom_call") || j.beginsCall(text)):
+		j.truncated()
 	case j.writesCall(text):
 		j.add(runfile.Fault{Kind: runfile.CallInText, Want: "a call or plain text", Got: lexical.Clip(text, 200),
 			Message: "a call is written in the text; check the server's tool parser and chat template"})
@@ -64,13 +66,21 @@ var (
 	bareCall    = regexp.MustCompile("^(?:```\\w*\\s*)?\\[?([\\w.-]+)\\((?s:.*)\\)\\]?\\s*(?:```)?$")
 )
 
+func (j *judge) namesOffered(found []string) bool {
+	return found != nil && tool.Find(j.offered, found[1]) != nil
+}
+
+// beginsCall reports whether a cut text was on its way to a call.
+func (j *judge) beginsCall(text string) bool {
+	return j.writesCall(text+")") || j.ResponseSchema == nil && slices.ContainsFunc(namedInJSON.FindAllStringSubmatch(text, 20), j.namesOffered)
+}
+
 func (j *judge) writesCall(text string) bool {
-	offered := func(found []string) bool { return found != nil && tool.Find(j.offered, found[1]) != nil }
-	if strings.ContainsAny(text, "<[=") && callMarkup.MatchString(text) || strings.Contains(text, "(") && offered(bareCall.FindStringSubmatch(text)) {
+	if strings.ContainsAny(text, "<[=") && callMarkup.MatchString(text) || strings.Contains(text, "(") && j.namesOffered(bareCall.FindStringSubmatch(text)) {
 		return true
 	}
 	return j.ResponseSchema == nil && (strings.Contains(text, `"arguments"`) || strings.Contains(text, `"parameters"`)) &&
-		slices.ContainsFunc(namedInJSON.FindAllStringSubmatch(text, 20), offered)
+		slices.ContainsFunc(namedInJSON.FindAllStringSubmatch(text, 20), j.namesOffered)
 }
 
 // ChoiceAfter returns the tool choice for a step's next request. Only its first can force a call, or the step could never end.

@@ -73,7 +73,7 @@ func Step(step *suites.Step, offered []*tool.Definition, replies []*wire.Reply) 
 		j.truncated()
 	}
 	j.checkContent(last)
-	verdict.Faults = append(j.faults, best.faults...)
+	verdict.Faults = slices.Concat(j.faults, best.faults)
 	return verdict, j.undecided
 }
 
@@ -114,6 +114,10 @@ func (j *judge) validate() *bool {
 		c := &j.calls[i]
 		if c.tool == nil {
 			j.add(unknownTool(c.Name, j.offered))
+			continue
+		}
+		if !tool.IsFunction(c.tool) {
+			c.arguments = jsonx.NewObject() // a custom tool takes any text
 			continue
 		}
 		c.arguments = j.object(c.Name, c.Arguments, tool.SchemaOf(c.tool))

@@ -16,6 +16,9 @@ import (
 // NoAnswer is the class of failure for a case that a file of answers cannot settle.
 const NoAnswer wire.Class = "no_answer"
 
+// inferenceError opens the leaderboard's answer for a request that failed.
+const inferenceError = "Error during inference"
+
 // Answers holds replies that were made elsewhere, one for each case.
 type Answers struct {
 	byCase map[string]*wire.Reply
@@ -57,9 +60,13 @@ func (a *Answers) read(line *jsonx.Value, report document.Reporter) {
 	case a.byCase[id] != nil:
 		report(line.Position, "a second answer for %q", id)
 	}
+	if failure := line.First("error"); failure != nil && !failure.False() && failure.Plain() != "" && line.Get("calls") != nil {
+		a.byCase[id] = &wire.Reply{Text: inferenceError + ": " + failure.Plain()}
+		return
+	}
 	for i, item := range calls.List() {
 		item = cmp.Or(item.Get("function"), item)
-		name, arguments := item.Get("name").Str(), item.Get("arguments")
+		name, arguments := item.Get("name").Str(), item.First("arguments", "args", "input", "parameters")
 		if line.Get("calls") == nil && len(item.Members) == 1 {
 			name, arguments = item.Members[0].Key, item.Members[0].Value
 		} else if name == "" {
@@ -81,7 +88,7 @@ func (a *Answers) Ask(q Question, first bool) *client.Answer {
 		return failed(NoAnswer, "the answers hold none for this case")
 	case !first:
 		return failed(NoAnswer, "the case needs a further reply, and an answer is one reply")
-	case !a.verbatim && strings.HasPrefix(stored.Text, "Error during inference"):
+	case !a.verbatim && strings.HasPrefix(stored.Text, inferenceError):
 		return failed(wire.ServerError, lexical.Clip(stored.Text, 300))
 	}
 	reply, parts := &wire.Reply{Text: stored.Text}, []string{q.Case, stored.Text}
@@ -96,7 +103,7 @@ func (a *Answers) Ask(q Question, first bool) *client.Answer {
 	}
 	if !a.verbatim && reply.Text == "" && len(reply.Calls) == 0 {
 		// These files seldom keep the text, so an empty list is a choice and not silence.
-		reply.Text = "(no call)"
+		reply.Text = "…"
 	}
 	return &client.Answer{ID: lexical.Hash(parts...), Reply: reply}
 }

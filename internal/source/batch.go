@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -95,6 +96,17 @@ func (b *batch) ask(key string, request *wire.Request) (*client.Answer, error) {
 	return failed(Pending, "the request is in the batch file"), b.write(key, request)
 }
 
+var requestLine = regexp.MustCompile(`^\{"custom_id":"\w+","method":"POST",`)
+
+func holdsRequests(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return requestLine.MatchReader(bufio.NewReader(file))
+}
+
 func (b *batch) write(key string, request *wire.Request) error {
 	line := append(request.Append(fmt.Appendf(nil, `{"custom_id":%q,"method":"POST","url":"/v1/%s","body":`, key, request.API.Path())), "}\n"...)
 	b.mutex.Lock()
@@ -107,8 +119,10 @@ func (b *batch) write(key string, request *wire.Request) error {
 	if part == nil || part.requests == maxBatchRequests || part.bytes+len(line) > maxBatchBytes {
 		path, mode := b.out, os.O_TRUNC
 		if extension := filepath.Ext(path); len(b.parts) > 0 {
-			// The user did not name this file, so it replaces none.
-			path, mode = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), len(b.parts)+1, extension), os.O_EXCL
+			// The user did not name this file, so it replaces only an earlier batch of requests.
+			if path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), len(b.parts)+1, extension); !holdsRequests(path) {
+				mode = os.O_EXCL
+			}
 		}
 		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
 		if err != nil {

@@ -7,16 +7,15 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
+// advice says what to do about the errors that asking again cannot mend.
 var advice = map[wire.Class]string{
 	wire.BadKey:       "Check the key, and that it is meant for this address",
 	wire.NoQuota:      "The account is out of quota or credit",
 	wire.NotFound:     "Check the model's name, the API, and the base URL, which usually ends in /v1",
 	wire.BadParameter: "Change or drop that parameter; --param KEY=null leaves one out",
+	wire.NotSetUp:     "The account, the server or the model is not set up for this",
 	wire.Unreachable:  "Check the base URL, and that the server is running",
 }
-
-// Advice says what to do about a kind of error that asking again cannot mend. It is empty for other kinds.
-func Advice(kind string) string { return advice[wire.Class(kind)] }
 
 const (
 	// hopelessStreak is how many errors with advice in a row stop a model that has answered before.

@@ -2,11 +2,19 @@ package wire
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
+)
+
+// The finish reasons by which servers say that a reply is not the model's whole answer.
+var (
+	abandoned = []string{"abort", "aborted", "cancelled", "canceled", "timeout", "insufficient_system_resource"}
+	censored  = []string{"content_filter", "content_filtered", "sensitive", "safety", "recitation", "prohibited_content", "guardrail_intervened", "refusal"}
+	cutShort  = []string{"length", "max_tokens", "model_length", "model_context_window_exceeded"}
 )
 
 // chatEnvelope reads what a whole reply and a chunk share, and returns the first choice.
@@ -20,12 +28,7 @@ func (r *Reply) chatEnvelope(body string) (choice gjson.Result, failure *Failure
 		case "x_groq":
 			r.readUsage(value.Get("usage"))
 		case "choices":
-			value.ForEach(func(_, candidate gjson.Result) bool {
-				if candidate.Get("index").Int() == 0 || !r.Streamed {
-					choice = candidate
-				}
-				return !choice.Exists()
-			})
+			choice = r.choiceIn(value.Array())
 		case "error":
 			if carriesError(value) {
 				failure = classify(200, body)
@@ -38,6 +41,30 @@ func (r *Reply) chatEnvelope(body string) (choice gjson.Result, failure *Failure
 		return true
 	})
 	return choice, failure
+}
+
+// choiceIn returns the first choice. Where that has no call, it gets those of the others, in which some servers send them.
+func (r *Reply) choiceIn(choices []gjson.Result) (first gjson.Result) {
+	key := map[bool]string{true: "delta", false: "message"}[r.Streamed]
+	if len(choices) == 1 && !r.Streamed {
+		return choices[0]
+	}
+	strays := jsonx.NewArray()
+	for _, choice := range choices {
+		calls := choice.Get(key + ".tool_calls").Array()
+		if !first.Exists() && (!r.Streamed || choice.Get("index").Int() == 0) {
+			first, r.firstChoiceCalls = choice, r.firstChoiceCalls || len(calls) > 0
+			continue
+		}
+		for _, call := range calls {
+			strays.Items = append(strays.Items, object(call.Raw))
+		}
+	}
+	if r.firstChoiceCalls || len(strays.Items) == 0 {
+		return first
+	}
+	r.Note("calls_in_other_choice")
+	return gjson.Parse(object(first.Raw).Set(key, object(first.Get(key).Raw).Set("tool_calls", strays)).String())
 }
 
 // chatChoice returns a choice's message or delta and its finish reason.
@@ -53,7 +80,7 @@ func chatChoice(choice gjson.Result) (message gjson.Result, finish string, failu
 				message = value
 			}
 		case "finish_reason":
-			finish = value.Str
+			finish = strings.ToLower(value.Str)
 		case "error":
 			if carriesError(value) {
 				failure = classify(200, choice.Raw)
@@ -61,7 +88,7 @@ func chatChoice(choice gjson.Result) (message gjson.Result, finish string, failu
 		}
 		return true
 	})
-	if failure == nil && (finish == "error" || finish == "abort" || finish == "insufficient_system_resource") {
+	if failure == nil && (strings.Contains(finish, "error") || slices.Contains(abandoned, finish)) {
 		failure = &Failure{Class: ServerError, Message: "the server ended the reply with the reason " + finish}
 	}
 	return message, finish, failure
@@ -78,7 +105,7 @@ func (r *Reply) readChat(body string) *Failure {
 		return failure
 	case !choice.Exists():
 		return broken("the reply has no choices")
-	case !message.IsObject() && finish != "content_filter" && !saysMalformed(finish):
+	case !message.IsObject() && !slices.Contains(censored, finish) && !saysMalformed(finish):
 		return broken("the reply's choice has no message")
 	}
 	r.Text, r.Refusal = contentText(message.Get("content")), message.Get("refusal").Str
@@ -140,15 +167,15 @@ func contentText(content gjson.Result) string {
 }
 
 func saysMalformed(finish string) bool {
-	return strings.Contains(strings.ToLower(finish), "malformed_function_call")
+	return strings.Contains(finish, "malformed_function_call")
 }
 
 // finishChat applies the finish reason, which never decides whether there was a call.
 func (r *Reply) finishChat(finish string) {
 	switch {
-	case finish == "length" || finish == "max_tokens" || finish == "model_length":
+	case slices.Contains(cutShort, finish):
 		r.Truncated = true
-	case finish == "content_filter":
+	case slices.Contains(censored, finish):
 		r.Refusal = cmp.Or(r.Refusal, filtered)
 	case saysMalformed(finish):
 		r.Rejected = finish

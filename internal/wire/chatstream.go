@@ -51,7 +51,7 @@ func (r *Reply) readChatStream(body string) *Failure {
 		finish = cmp.Or(reason, finish)
 	}
 	switch {
-	case finish == "" && (!ended || s.last != nil && len(s.last.arguments) > 0 && !s.last.whole()):
+	case finish == "" && (!ended || s.last != nil && s.last.name+string(s.last.arguments) != "" && !s.last.whole()):
 		return broken("the stream broke off before the reply ended")
 	case finish == "" && len(s.deltas) == 0:
 		return broken("the stream has no choices")
@@ -119,9 +119,13 @@ func (s *chatStream) add(entry gjson.Result, touched []*growingCall) *growingCal
 	default:
 		c.name += fragment.Name
 	}
-	if fragment.Arguments == string(c.arguments) && c.whole() {
+	switch {
+	case fragment.Arguments == string(c.arguments) && c.whole():
 		s.Note("arguments_repeated")
-	} else {
+	case string(c.arguments) == "{}" && len(c.entries) == 2 && fragment.Name == "" && strings.HasPrefix(fragment.Arguments, "{"):
+		s.Note("placeholder_arguments")
+		c.arguments = []byte(fragment.Arguments)
+	default:
 		c.arguments = append(c.arguments, fragment.Arguments...)
 	}
 	return c
@@ -141,7 +145,7 @@ func (s *chatStream) continued(fragment Call, index string) *growingCall {
 		}
 		c = cmp.Or(c, earlier)
 	}
-	if s.last != nil && fragment.ID == "" && (index == "" || s.last.index == index) {
+	if s.last != nil && fragment.ID == "" && (index == "" || s.last.index == index || c == nil && s.last.index == "" && fragment.Name == "") {
 		c = s.last
 	}
 	switch {
@@ -151,7 +155,7 @@ func (s *chatStream) continued(fragment Call, index string) *growingCall {
 		if fragment.Name != "" && (c.id != "" || c.whole()) || index == "" && (fragment.Arguments == "" || c.whole()) {
 			return nil
 		}
-	case fragment.Name != "" && c.name != "" && fragment.Name != c.name && len(c.arguments) > 0:
+	case fragment.Name != "" && c.name != "" && fragment.Name != c.name && (len(c.arguments) > 0 || fragment.ID == "" && strings.HasSuffix(fragment.Arguments, "}") && fragment.Arguments != "{}"):
 		return nil
 	case s.reopens(c, fragment):
 		s.noteIndex(index)

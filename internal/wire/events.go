@@ -43,6 +43,11 @@ func Events(body string) iter.Seq[Event] {
 			switch field {
 			case "event":
 				event.Name = strings.TrimSpace(value)
+			case "error", `{"error"`:
+				// llama.cpp has sent an error as a field of its own, and gateways as a bare line.
+				if !flush() || !yield(Event{Name: "error", Data: strings.TrimPrefix(line, "error:")}) {
+					return
+				}
 			case "data":
 				data, event.End = append(data, strings.TrimPrefix(value, " ")), len(body)-len(rest)
 			}

@@ -22,6 +22,7 @@ const (
 	NoQuota      Class = "no_quota"
 	NotFound     Class = "not_found"
 	BadParameter Class = "bad_parameter"
+	NotSetUp     Class = "not_set_up"
 	BadRequest   Class = "bad_request"
 	TooLarge     Class = "too_large"
 	RateLimited  Class = "rate_limited"
@@ -63,7 +64,9 @@ func broken(message string) *Failure { return &Failure{Class: BrokenReply, Messa
 
 // Providers share no codes for these, so the wording has to serve.
 var (
-	saysTooLarge  = regexp.MustCompile(`context.(length|size|window)|too many (tools|functions|tokens)|prompt is too long|request too large|maximum (prompt length|number of (items|tools|tokens))|at most \d+ (tools|function)|tools.{0,40}(too long|above_max_length)|above_max_length tools$`)
+	saysTooLarge  = regexp.MustCompile(`context.(length|size|window)|too many (tools|functions|tokens)|prompt is too long|request too large|maximum (prompt length|number of (items|tools|tokens))|at most \d+ (tools|function)|tools.{0,40}array too long|above_max_length tools$`)
+	saysNotSetUp  = regexp.MustCompile(`enable-auto-tool-choice|tool-call-parser|--jinja|(does not|doesn't) support (tool|function)|must be verified`)
+	saysFlagged   = regexp.MustCompile(`moderation|flagged`)
 	saysBadKey    = regexp.MustCompile(`(incorrect|invalid|missing|no).api.key|api.key.(not valid|invalid|expired)`)
 	saysNoModel   = regexp.MustCompile(`model_not_found|deploymentnotfound|model.{0,100}(does not exist|not found|not exist)|(invalid|unknown|not a valid) model`)
 	saysParameter = regexp.MustCompile(`(unsupported|unknown|unrecognized).(parameter|value|request argument)|extra inputs are not permitted`)
@@ -102,15 +105,23 @@ func classify(status int, body string) *Failure {
 
 func classOf(status int, codes, words, param string) Class {
 	switch {
-	case strings.Contains(codes, "insufficient_quota") || strings.Contains(codes, "credit_balance_exhausted") || status == http.StatusPaymentRequired:
+	case strings.Contains(codes, "insufficient_quota") || strings.Contains(codes, "credit_balance_exhausted") || strings.Contains(words, "credit balance is too low") || status == http.StatusPaymentRequired:
 		return NoQuota
+	case saysNotSetUp.MatchString(words):
+		return NotSetUp
+	case status == http.StatusForbidden && saysFlagged.MatchString(words):
+		return BadRequest
+	// One request that is larger than a minute's allowance never passes.
+	case status == http.StatusTooManyRequests && strings.HasPrefix(words, "request too large"):
+		return TooLarge
 	case status == http.StatusTooManyRequests || strings.Contains(codes, "rate_limit") && status != http.StatusRequestEntityTooLarge:
 		return RateLimited
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || status < 500 && saysBadKey.MatchString(words):
 		return BadKey
 	case status == http.StatusRequestEntityTooLarge || (status < 500 || strings.Contains(codes, "context")) && saysTooLarge.MatchString(words):
 		return TooLarge
-	case status >= 500 || status == http.StatusRequestTimeout || status == http.StatusConflict:
+	// Groq sends 498 when it is full, and gateways 499.
+	case status >= 498 || status == http.StatusRequestTimeout || status == http.StatusConflict:
 		return ServerError
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status/100 == 3 || saysNoModel.MatchString(words):
 		return NotFound

@@ -59,7 +59,7 @@ func decode(body string) *wire.Reply {
 		api = wire.Responses
 	}
 	reply, failure := wire.Decode(api, http.StatusOK, body)
-	Expect(failure).To(BeNil(), body)
+	Expect(failure).NotTo(HaveOccurred(), body)
 	return reply
 }
 
@@ -99,6 +99,13 @@ var _ = DescribeTable("a server that bends the protocol",
 	Entry("one id for two calls", stream(entry(first, "f", `{"x":1}`), entry(`"index":1,"id":"a"`, "f", `{"x":2}`)), `f{"x":1} f{"x":2}`, "duplicate_id"),
 	Entry("control tokens, left in the name", Calls(`find<|channel|>commentary {}`), `find<|channel|>commentary{}`),
 	Entry("an empty custom call beside the function", strings.Replace(Calls("f {}"), `"type"`, `"custom":{"name":"","input":""},"type"`, 1), `f{}`),
+	Entry("a placeholder before the arguments", stream(entry(first, "f", `{}`), entry(`"index":0`, "", `{"x":1}`)), `f{"x":1}`, "placeholder_arguments"),
+	Entry("an index only on later fragments", stream(entry(`"id":"a"`, "f", ""), entry(`"index":0`, "", `{}`)), `f{}`, "missing_index"),
+	Entry("calls in a second choice", `{"choices":[{"finish_reason":"tool_calls","message":{"content":"Wait"}},`+gjson.Get(Calls("f {}"), "choices.0").Raw+`]}`, `f{}`, "calls_in_other_choice"),
+	Entry("calls in a stream's second choice", strings.Replace(stream(entry(first, "f", `{}`)), `"index":0,"delta"`, `"index":1,"delta"`, 1), `f{}`, "calls_in_other_choice"),
+	Entry("a final output with one of two calls", events(`{"type":"response.output_item.done","output_index":0,"item":`+item+`}`,
+		`{"type":"response.output_item.done","output_index":1,"item":{"type":"function_call","call_id":"b","name":"g","arguments":"{}"}}`,
+		`{"type":"response.completed","response":{"output":[`+item+`]}}`), `f{"x":1} g{}`, "empty_final_output"),
 	Entry("stop beside calls", strings.Replace(Calls("f {}"), `"tool_calls",`, `"stop",`, 1), `f{}`, "calls_without_finish"),
 	Entry("tool_calls without calls", strings.Replace(Says("Hi"), "stop", "tool_calls", 1), ``, "finish_without_calls"),
 	Entry("an empty final output", events(`{"type":"response.output_item.done","output_index":0,"item":`+item+`}`,
@@ -116,6 +123,16 @@ var _ = DescribeTable("what is no answer", func(api wire.API, body string, class
 	Entry("a chat stream with no end", wire.Chat, events(delta(entry(first, "f", `{}`))), wire.BrokenReply),
 	Entry("a Responses stream with no end", wire.Responses, events(`{"type":"response.output_item.done","item":`+item+`}`), wire.BrokenReply),
 	Entry("an empty body", wire.Chat, "", wire.BrokenReply),
+)
+
+var _ = DescribeTable("a refusal", func(status int, message string, class wire.Class) {
+	_, failure := wire.Decode(wire.Chat, status, `{"error":{"message":"`+message+`"}}`)
+	Expect(failure).To(HaveField("Class", class))
+},
+	Entry("of too many tools", 400, "Invalid 'tools': array too long.", wire.TooLarge),
+	Entry("of a long name, which no lower count mends", 400, "Invalid 'tools[3].function.name': string too long.", wire.BadRequest),
+	Entry("of more than a minute's tokens", 429, "Request too large for this model", wire.TooLarge),
+	Entry("of one prompt", 403, "Your input was flagged", wire.BadRequest),
 )
 
 var _ = It("reads the same calls from any fragments, under any mixture of quirks", func() {

@@ -28,6 +28,8 @@ type Reply struct {
 	FirstCall int
 
 	id string
+	// firstChoiceCalls is set once a chat reply's first choice has had a call.
+	firstChoiceCalls bool
 	// turn rebuilds the assistant's turn, which few replies need.
 	turn func() [][]byte
 }
@@ -103,7 +105,7 @@ func (r *Reply) decode(api API, status int, body string) *Failure {
 // IsStream reports whether a body is server-sent events.
 func IsStream(body string) bool {
 	start := strings.TrimLeft(body, "\uFEFF \t\r\n")
-	return slices.ContainsFunc([]string{"data:", "event:", ":", "id:", "retry:"}, func(field string) bool { return strings.HasPrefix(start, field) })
+	return slices.ContainsFunc([]string{"data:", "event:", ":", "id:", "retry:", "error:"}, func(field string) bool { return strings.HasPrefix(start, field) })
 }
 
 // validJSON guards gjson, which reads anything. It also bounds nesting, as gjson's own check does not.

@@ -204,11 +204,12 @@ func (r *Request) Add(message []byte) {
 }
 
 func textOf(content *jsonx.Value) string {
-	text := content.Str()
+	var text strings.Builder
+	text.WriteString(content.Str())
 	for _, part := range content.List() {
-		text += part.Get("text").Str()
+		text.WriteString(part.Get("text").Str())
 	}
-	return text
+	return text.String()
 }
 
 func inputPart(part *jsonx.Value) *jsonx.Value {

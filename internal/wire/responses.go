@@ -186,6 +186,16 @@ func (s *responsesStream) read(kind string, data gjson.Result, offset int) {
 	}
 }
 
+// substance counts the calls that have a name, and those among them that have arguments.
+func substance(calls []Call) (n int) {
+	for _, call := range calls {
+		if call.Name != "" {
+			n += 1 + min(len(call.Arguments), 1)
+		}
+	}
+	return n
+}
+
 func (s *responsesStream) finish(kind string, response gjson.Result) *Failure {
 	if kind == "failed" {
 		return classify(200, cmp.Or(response.Get("error").Raw, "the response failed"))
@@ -199,10 +209,14 @@ func (s *responsesStream) finish(kind string, response gjson.Result) *Failure {
 	if failure := s.readResponse(response.Raw, streamed); failure != nil {
 		return failure
 	}
-	if len(s.Calls) == 0 && slices.ContainsFunc(streamed, func(item gjson.Result) bool { return isCall(item) && item.Get("name").Str != "" }) {
-		// Reading this as no call could pass a case that wants none.
-		s.Note("empty_final_output")
-		s.readItems(streamed)
+	// Reading a streamed call as missing or empty could pass a case that should fail.
+	if whole := new(Reply); slices.ContainsFunc(streamed, isCall) {
+		whole.readItems(streamed)
+		if substance(whole.Calls) > substance(s.Calls) {
+			s.Note("empty_final_output")
+			s.Calls = nil
+			s.readItems(streamed)
+		}
 	}
 	s.Truncated = s.Truncated || kind == "incomplete" && s.Refusal == ""
 	return nil

@@ -1,9 +1,13 @@
 // Package examples holds the example suites, which the binary runs as example:NAME.
 package examples
 
-import "embed"
+import (
+	"embed"
+	"io/fs"
+)
 
-// Files holds each example as NAME.yaml.
-//
 //go:embed *.yaml
-var Files embed.FS
+var files embed.FS
+
+// Files returns the examples, each as NAME.yaml.
+func Files() fs.FS { return files }

@@ -35,9 +35,9 @@ func read(path string) ([]byte, error) {
 	if !isExample {
 		return document.ReadText(path, document.MaxBytes)
 	}
-	text, err := examples.Files.ReadFile(name + ".yaml")
+	text, err := fs.ReadFile(examples.Files(), name+".yaml")
 	if err != nil {
-		names, _ := fs.Glob(examples.Files, "*.yaml")
+		names, _ := fs.Glob(examples.Files(), "*.yaml")
 		return nil, fmt.Errorf("no example is named %q; there are %s", name, strings.ReplaceAll(strings.Join(names, ", "), ".yaml", ""))
 	}
 	return text, nil
