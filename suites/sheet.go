@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (p *parser) readSheet() error {
 			}
 		}
 	}
-	return document.Problem{File: p.file, Position: jsonx.Position{Line: 1}, Message: "no header row with the columns prompt and tool"}
+	return document.Problem{File: p.file, Position: jsonx.Position{Line: 1}, Message: "no header row has columns named exactly prompt and tool"}
 }
 
 func sheetReader(text []byte, separator rune) *csv.Reader {
@@ -55,17 +56,21 @@ func sheetReader(text []byte, separator rune) *csv.Reader {
 	return reader
 }
 
+var meansArguments = regexp.MustCompile(`(?:^|[^a-z])(?:arg|argument|param|parameter)s?(?:[^a-z]|$)`)
+
 // checkHeader lets notes stand in other columns, but not a misspelt or repeated one, whose checks would be lost.
 func (p *parser) checkHeader(header []string, line int) {
 	for i, name := range header {
 		at := jsonx.Position{Line: int32(line), Column: int32(i + 1)}
 		nearest, distance := lexical.Nearest(name, sheetColumns)
-		if name == "args" || name == "parameters" || name == "params" {
+		if meansArguments.MatchString(name) && name != "arguments" {
 			nearest, distance = "arguments", 1
 		}
 		switch {
 		case distance == 0 && slices.Index(header, name) != i:
 			p.report(at, "the column %q is given twice", name)
+		case distance > 0 && (slices.Contains(checkKeys, name) || slices.Contains(sharedStepKeys, name) || name == "needs" || name == "system"):
+			p.report(at, "a spreadsheet cannot set %s; write the case in the suite, or rename the column if it holds notes", name)
 		case distance > 0 && distance <= len(nearest)/4 && !slices.Contains(header, nearest):
 			p.report(at, "unknown column %q; did you mean %q?", name, nearest)
 		}

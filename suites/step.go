@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
@@ -127,6 +128,8 @@ func (p *parser) readCalls(v *jsonx.Value, box *toolbox) []Expected {
 	calls := []Expected{}
 	for _, item := range document.OneOrMany(v) {
 		switch {
+		case strings.EqualFold(item.Str(), "none") && box.byName[item.Text] == nil:
+			p.report(item.Position, "write `expect: []` if no call is wanted")
 		case item.Is(jsonx.String):
 			p.find(box, item.Text, item.Position)
 			calls = append(calls, Expected{Tool: item.Text})

@@ -72,6 +72,8 @@ cases:
 		Entry("a $not in another letter case", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {unit: {$not: F}}}]}]}`, "always hold"),
 		Entry("a misspelt key deep in a $not", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {$not: {$oneOf: [{cty: a}]}}}]}]}`, "cty"),
 		Entry("a ban on a hosted tool", `{tools: [{type: web_search}], cases: [{prompt: a, forbid: [web_search]}]}`, "hosted"),
+		Entry("a prompt that a comment cuts short", "cases:\n- prompt: Where is order #7 now?\n  expect: []", "s.yaml:2:11: .*quotes"),
+		Entry("a colon in a bare prompt", "cases:\n- prompt: Note: hello\n  expect: []", "quotes"),
 		Entry("a later version", "version: 2\ncases: [{prompt: a, expect: []}]", "version"),
 		Entry("a reference to a file", `{tools: [{name: t, parameters: {$ref: "file:///etc/hostname"}}], cases: [{prompt: a, expect: [t]}]}`, "ref"),
 		Entry("nesting past the limit", "cases: "+strings.Repeat("[", 5000)+strings.Repeat("]", 5000), "limit|depth"),
@@ -122,6 +124,12 @@ cases:
 
 		It("refuses arguments under another heading", func() {
 			Expect(read("prompt,tool,Expected (JSON)\nHi,weather,{city: Rome}\n")).Error().To(MatchError(ContainSubstring("named arguments")))
+			Expect(read("prompt,tool,tool_args\nHi,weather,city: Rome\n")).Error().To(MatchError(ContainSubstring(`did you mean "arguments"`)))
+			Expect(read("prompt,tool,forbid\nHi,none,weather\n")).Error().To(MatchError(ContainSubstring("cannot set forbid")))
+		})
+
+		It("refuses another encoding, also behind a byte order mark", func() {
+			Expect(read("\uFEFFprompt,tool\nCaf\xe9,none\n")).Error().To(MatchError(ContainSubstring("not UTF-8")))
 		})
 
 		It("refuses a blank tool, at its row", func() {
@@ -133,8 +141,10 @@ cases:
 		folder := filepath.Dir(Write("good.yaml", "cases: [{prompt: a, expect: []}]"))
 		Expect(os.WriteFile(filepath.Join(folder, "tools.json"), []byte("["+weather+"]"), 0o600)).To(Succeed())
 		Expect(load.Paths([]string{folder}, nil)).To(HaveLen(1))
-		Expect(os.WriteFile(filepath.Join(folder, "bad.yaml"), []byte("cases:\n  - prompt: 'a"), 0o600)).To(Succeed())
-		Expect(load.Paths([]string{folder}, nil)).Error().To(MatchError(ContainSubstring("bad.yaml:")))
+		for _, broken := range []string{"cases:\n  - prompt: 'a", "Cases: [{Prompt: a}]", "case: cases.csv", "[{prompt: a, expect: []}]"} {
+			Expect(os.WriteFile(filepath.Join(folder, "bad.yaml"), []byte(broken), 0o600)).To(Succeed())
+			Expect(load.Paths([]string{folder}, nil)).Error().To(MatchError(ContainSubstring("bad.yaml:")))
+		}
 	})
 })
 

@@ -15,8 +15,9 @@ func compareCommand(console execute.Console) *cobra.Command {
 shards, list the baseline's shards and then the new run's.`,
 		Example: `  tooltrial compare main.jsonl branch.jsonl
   tooltrial compare main.jsonl shard-*.jsonl --format markdown`,
-		Args: atLeast(2, "two run files, the baseline first"),
-		RunE: func(_ *cobra.Command, args []string) error { return execute.Compare(console, args, reporting) },
+		Args:   atLeast(2, "two run files, the baseline first"),
+		PreRun: dieOnSignal,
+		RunE:   func(_ *cobra.Command, args []string) error { return execute.Compare(console, args, reporting) },
 	}
 	reportFlags(command, &reporting)
 	return command

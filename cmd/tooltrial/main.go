@@ -19,11 +19,13 @@ import (
 // version is set by the release script. Other builds take theirs from the module.
 var version string
 
-// ballastBytes is never touched, so it costs no memory. It spaces out collections while the live heap is small.
-const ballastBytes = 24 << 20
-
 func main() {
-	ballast := make([]byte, ballastBytes)
+	// Ballast spaces out collections while the live heap is small. It is never touched, so it costs no memory;
+	// it comes in pieces because the runtime clears the whole of one that overlaps used pages.
+	var ballast [24][]byte
+	for i := range ballast {
+		ballast[i] = make([]byte, 1<<20)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal stops the work and finishes the files; a second kills.
 	context.AfterFunc(ctx, stop)
@@ -31,6 +33,9 @@ func main() {
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
 }
+
+// dieOnSignal is for a command that has no files to finish.
+func dieOnSignal(*cobra.Command, []string) { signal.Reset() }
 
 func run(ctx context.Context, args []string, console execute.Console) int {
 	root := rootCommand(console)

@@ -15,8 +15,9 @@ func reportCommand(console execute.Console) *cobra.Command {
 fails, and 3 where a shard is missing or unfinished or a trial is an error.`,
 		Example: `  tooltrial report run.jsonl --report run.html
   tooltrial report shard-*.jsonl --min-pass 0.9 --format junit`,
-		Args: atLeast(1, "a run file"),
-		RunE: func(_ *cobra.Command, args []string) error { return execute.Report(console, args, reporting) },
+		Args:   atLeast(1, "a run file"),
+		PreRun: dieOnSignal,
+		RunE:   func(_ *cobra.Command, args []string) error { return execute.Report(console, args, reporting) },
 	}
 	baselineFlag(command.Flags(), &reporting)
 	reportFlags(command, &reporting)

@@ -33,7 +33,7 @@ func Writer(w io.Writer) Sink {
 	}
 }
 
-const maxLine = 1 << 30
+const maxLine = 256 << 20
 
 // Read gives a sink the lines of a run file. It skips types that it does not
 // know, and a torn last line. An error from the sink is returned with its place.
@@ -45,6 +45,16 @@ func Read(path string, sink Sink) error {
 	defer file.Close()
 	lines := bufio.NewScanner(document.Decoded(file))
 	lines.Buffer(make([]byte, 1<<16), maxLine)
+	// The scanner would search a long line from its start after every read.
+	searched := 0
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	})
 	var torn error
 	opened := false
 	for number := 1; lines.Scan(); number++ {
@@ -65,7 +75,9 @@ func Read(path string, sink Sink) error {
 			return fmt.Errorf("%s:%d: %w", path, number, err)
 		}
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return fmt.Errorf("%s: a line is longer than the limit of %d MiB", path, maxLine>>20)
+	} else if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if !opened {

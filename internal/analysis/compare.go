@@ -192,6 +192,9 @@ func (c *Comparison) headline(eitherWay bool, lost int) string {
 		words = map[string]string{Worse: Worse, Better: Better, NoneDetected: "no difference was detected"}
 	}
 	evidence := fmt.Sprintf("p = %.2g", c.P)
+	if c.P < 1e-9 {
+		evidence = "p < 1e-9"
+	}
 	switch broken := len(slices.DeleteFunc(slices.Clone(c.Broke), func(b CaseChange) bool { return !b.Certain })); {
 	case c.SameReplies == c.Pairs || lost > 0:
 		evidence = lexical.Count(lost, "trial") + " went from pass to fail on the same replies"

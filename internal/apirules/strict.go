@@ -43,7 +43,7 @@ func (c *checker) strict() {
 	if c.Parameters == nil {
 		return
 	}
-	const rewrite = "; `tooltrial tools --strict` does this"
+	const rewrite = "; `tooltrial tools FILE --strict` does this"
 	c.walk(func(sub *jsonx.Value, path string, _ int) {
 		if isObject(sub) && !sub.Get("additionalProperties").False() {
 			c.add("strict-additional-properties", path, "set additionalProperties to false"+rewrite, "strict mode needs additionalProperties: false on every object")

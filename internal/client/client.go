@@ -16,9 +16,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -39,9 +36,9 @@ type Config struct {
 // Client asks one server. It is safe for concurrent use.
 type Client struct {
 	Config
-	sdk     openai.Client
-	http    *http.Client
-	secrets Secrets
+	requests map[wire.API]*http.Request
+	http     *http.Client
+	secrets  Secrets
 	// reached is set once the server has sent anything.
 	reached atomic.Bool
 }
@@ -102,24 +99,8 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	c.BaseURL, c.secrets = Shown(base), SecretsOf(base, c.Key)
-	// A literal, as NewClient would also send what it finds in the environment.
-	options := []option.RequestOption{option.WithBaseURL(c.BaseURL + "/"), option.WithHTTPClient(c.http), option.WithMaxRetries(0)}
-	for name, values := range base.Query() {
-		options = append(options, option.WithQuery(name, values[0]))
-	}
-	if password, given := base.User.Password(); given && c.Key == "" {
-		request := http.Request{Header: http.Header{}}
-		request.SetBasicAuth(base.User.Username(), password)
-		options = append(options, option.WithHeader("Authorization", request.Header.Get("Authorization")))
-	}
-	if c.Key != "" {
-		options = append(options, option.WithHeader("Authorization", "Bearer "+c.Key))
-		if strings.HasSuffix(base.Hostname(), ".azure.com") || base.Query().Has("api-version") {
-			options = append(options, option.WithHeader("Api-Key", c.Key))
-		}
-	}
-	c.sdk = openai.Client{Options: options}
-	return c, nil
+	c.requests, err = requestsFor(base, c.Key)
+	return c, err
 }
 
 // Close releases the client's connections.
@@ -157,9 +138,8 @@ func (c *Client) attempt(ctx context.Context, api wire.API, body []byte) (*Answe
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	start := time.Now()
-	var response *http.Response
-	err := c.sdk.Post(ctx, api.Path(), body, &response)
-	if response == nil {
+	response, err := c.http.Do(withBody(ctx, c.requests[api], body))
+	if err != nil {
 		return &Answer{Failure: c.explain(ctx, err, wire.Unreachable)}, nil
 	}
 	defer response.Body.Close()

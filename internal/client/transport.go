@@ -16,7 +16,7 @@ const maxRedirects = 5
 func NewTransport() *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1<<14
-	transport.WriteBufferSize = 32 << 10
+	transport.WriteBufferSize = 96 << 10
 	return transport
 }
 
@@ -36,7 +36,7 @@ func NewHTTP() *http.Client {
 
 var errOversized = fmt.Errorf("the reply is larger than the limit of %d MiB", wire.MaxBody>>20)
 
-// limitedTransport sits below the SDK, which reads the body of an error without a limit.
+// limitedTransport limits every body after it is unpacked.
 type limitedTransport struct{ *http.Transport }
 
 func (t limitedTransport) RoundTrip(request *http.Request) (*http.Response, error) {

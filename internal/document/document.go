@@ -27,7 +27,7 @@ const (
 
 // Decoded returns a reader of r's text as UTF-8, whichever byte order mark it has.
 func Decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator))
+	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
 }
 
 // ReadText returns the text of a file of at most limit bytes.

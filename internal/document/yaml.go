@@ -20,12 +20,20 @@ const nodeWeight = 32
 var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
 var bareFraction = regexp.MustCompile(`^-?\.\d+$`)
 
+var yamlAdvice = map[string]string{
+	"mapping values are not allowed in this context": "; put a text that holds a colon in quotes, or check the indentation",
+	"found character that cannot start any token":    "; indent with spaces, not tabs, and put a text that starts with @, % or ` in quotes",
+}
+
+// numberSign is a comment that was more likely meant as text, as in "order #7".
+var numberSign = regexp.MustCompile(`^#\d`)
+
 // LoadYAML parses text into YAML's own tree, giving a mistake its place.
 func LoadYAML(file string, text []byte) (*yaml.Node, error) {
 	var root yaml.Node
 	err := yaml.Load(text, &root)
 	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
-		message := load.Message
+		message := load.Message + yamlAdvice[load.Message]
 		if load.ContextMsg != "" && load.ContextMark.Line != load.Mark.Line {
 			message += fmt.Sprintf(" (%s from line %d)", load.ContextMsg, load.ContextMark.Line)
 		}
@@ -78,6 +86,9 @@ func (c *converter) stop(node *yaml.Node, reason string) converted {
 }
 
 func (c *converter) convert(node *yaml.Node, depth int) converted {
+	if node.Kind == yaml.ScalarNode && node.Style == 0 && numberSign.MatchString(node.LineComment) {
+		c.report(positionOf(node), "YAML drops %q as a comment; put the whole text in quotes", node.LineComment)
+	}
 	if c.stopped || depth > jsonx.MaxDepth {
 		return c.stop(node, jsonx.ErrTooDeep.Error())
 	}

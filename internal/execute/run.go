@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
+	"os"
+	"runtime"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness"
@@ -13,6 +16,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/analysis"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/output"
+	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/reports"
 )
@@ -96,6 +100,12 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	if err := output.Guard(slices.Concat([]string{t.Record, r.Out, t.BatchOut}, r.Files), inputs); err != nil {
 		return nil, errors.Join(err, plan.Close())
 	}
+	for _, path := range []string{r.Out, t.BatchOut} {
+		// Both are named like a recording, which holds answers that were paid for.
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && recording.Is(path) {
+			return nil, errors.Join(fmt.Errorf("%s is a recording, and would be lost; choose another name", path), plan.Close())
+		}
+	}
 	if len(t.Replay) > 0 {
 		console.Say("replaying %s, with no address and no key", lexical.Some(t.Replay, 3))
 	}
@@ -123,6 +133,7 @@ func (r *Run) followBaseline() {
 }
 
 func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) error {
+	defer r.spareProcessors()()
 	var results reports.Results
 	progress := console.progress(plan.Header.Planned)
 	file := &output.Lazy{Path: r.Out}
@@ -147,6 +158,16 @@ func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) erro
 		return nil
 	}
 	return r.conclude(console, &results, err)
+}
+
+// spareProcessors runs on one processor while only servers are asked. That is still thousands of
+// trials a second, and waking other processors for each reply took an eighth of the CPU.
+func (r *Run) spareProcessors() (restore func()) {
+	if r.use() != settings.Asking || slices.ContainsFunc(r.Trials.Models, func(m harness.Model) bool { return m.BaseURL == "" }) {
+		return func() {}
+	}
+	before := runtime.GOMAXPROCS(1)
+	return func() { runtime.GOMAXPROCS(before) }
 }
 
 func sayBatches(w io.Writer, batches map[string]int) {

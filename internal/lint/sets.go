@@ -37,7 +37,7 @@ func (l *linter) together(set Set) {
 			"%d tools add about %d tokens to every request", len(tools), tokens)
 	}
 	if loose > 0 {
-		l.addToFile(set.File, "strict-unused", "`tooltrial tools --strict` rewrites the schemas to fit",
+		l.addToFile(set.File, "strict-unused", "`tooltrial tools FILE --strict` rewrites the schemas to fit",
 			"%d of %s leave strict mode off, so the server does not enforce their schemas", loose, lexical.Count(len(tools), "tool"))
 	}
 	l.styles("tools", toolNames)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 
@@ -107,18 +108,19 @@ func (c *Case) poolSize() int {
 	return size
 }
 
-// ranked is a tool with its two independent draws. rank is its place in the order of choice.
+// ranked is a tool with its draw: first for the choice, and once it is chosen for the order. rank is its place in the order of choice.
 type ranked struct {
 	*entry
-	likeness      float64
-	choice, order uint64
-	rank          int
+	likeness float64
+	hash     uint64
+	rank     int
 }
 
 // picker reuses its buffers from case to case.
 type picker struct {
-	chosen, candidates []ranked
-	taken              map[uint64]bool
+	chosen, candidates, spare []ranked
+	buckets                   []int32
+	taken                     map[uint64]bool
 }
 
 // mix is the finalizer of SplitMix64. Recordings depend on it, and on how rank seeds it.
@@ -156,9 +158,9 @@ func (k *picker) rank(p *Plan, c *Case, repeat int) []ranked {
 	}
 	k.choose(c.pool.distractors, size, choiceSeed, likeness)
 	for i := range k.chosen {
-		k.chosen[i].rank, k.chosen[i].order = i, mix(orderSeed^k.chosen[i].nameHash)
+		k.chosen[i].rank, k.chosen[i].hash = i, mix(orderSeed^k.chosen[i].nameHash)
 	}
-	slices.SortFunc(k.chosen, func(a, b ranked) int { return cmp.Compare(a.order, b.order) })
+	k.sortByHash(k.chosen, math.MaxUint64)
 	return k.chosen
 }
 
@@ -187,7 +189,7 @@ func byChoice(a, b ranked) int {
 	if a.likeness != b.likeness {
 		return cmp.Compare(b.likeness, a.likeness)
 	}
-	return cmp.Compare(a.choice, b.choice)
+	return cmp.Compare(a.hash, b.hash)
 }
 
 // choose fills the set up to size from these tools, in time linear in their number.
@@ -196,12 +198,13 @@ func (k *picker) choose(from []*entry, size int, seed uint64, likeness func(*ent
 	if room <= 0 {
 		return
 	}
+	if likeness == nil {
+		k.chooseLowest(from, room, seed)
+		return
+	}
 	best, bar := k.candidates[:0], (*ranked)(nil)
 	for _, e := range from {
-		r := ranked{entry: e, choice: mix(seed ^ e.nameHash)}
-		if likeness != nil {
-			r.likeness = likeness(e)
-		}
+		r := ranked{entry: e, hash: mix(seed ^ e.nameHash), likeness: likeness(e)}
 		if bar != nil && byChoice(r, *bar) > 0 || k.taken[e.nameHash] {
 			continue
 		}
@@ -212,6 +215,49 @@ func (k *picker) choose(from []*entry, size int, seed uint64, likeness func(*ent
 	}
 	slices.SortFunc(best, byChoice)
 	k.chosen, k.candidates = append(k.chosen, best[:min(room, len(best))]...), best
+}
+
+// chooseLowest adds the tools with the lowest draws. Draws are uniform, so it need look only below a bound, which it seldom has to raise.
+func (k *picker) chooseLowest(from []*entry, room int, seed uint64) {
+	for expected := room + room/4 + 8; ; expected *= 2 {
+		bound := uint64(math.MaxUint64)
+		if expected < len(from) {
+			bound = bound / uint64(len(from)) * uint64(expected)
+		}
+		k.candidates = k.candidates[:0]
+		for _, e := range from {
+			if hash := mix(seed ^ e.nameHash); hash <= bound && !k.taken[e.nameHash] {
+				k.candidates = append(k.candidates, ranked{entry: e, hash: hash})
+			}
+		}
+		if len(k.candidates) >= room || expected >= len(from) {
+			k.sortByHash(k.candidates, bound)
+			k.chosen = append(k.chosen, k.candidates[:min(room, len(k.candidates))]...)
+			return
+		}
+	}
+}
+
+// sortByHash is a bucket sort of draws up to a bound. A general sort took a tenth of a trial's time.
+func (k *picker) sortByHash(items []ranked, bound uint64) {
+	shift := max(bits.Len64(bound)-bits.Len(uint(len(items))), 0)
+	k.buckets = append(k.buckets[:0], make([]int32, bound>>shift+2)...)
+	for _, r := range items {
+		k.buckets[r.hash>>shift+1]++
+	}
+	for i := 1; i < len(k.buckets); i++ {
+		k.buckets[i] += k.buckets[i-1]
+	}
+	k.spare = append(k.spare[:0], items...)
+	for _, r := range k.spare {
+		items[k.buckets[r.hash>>shift]] = r
+		k.buckets[r.hash>>shift]++
+	}
+	for i := range items {
+		for ; i > 0 && items[i].hash < items[i-1].hash; i-- {
+			items[i], items[i-1] = items[i-1], items[i]
+		}
+	}
 }
 
 func take(all []ranked, count int) []*entry {

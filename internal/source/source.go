@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -158,15 +159,24 @@ func (s *Source) fetch(ctx context.Context, q Question, recorded *recording.Ques
 // bytesPerToken prices the answers of a server that reports no usage.
 const bytesPerToken = 4
 
+var bodies = sync.Pool{New: func() any { return new([]byte) }}
+
 func (s *Source) askModel(ctx context.Context, q Question) (*client.Answer, error) {
-	body := q.Append(make([]byte, 0, q.Size()))
+	buffer := bodies.Get().(*[]byte)
+	body := q.Append(slices.Grow((*buffer)[:0], q.Size()))
 	var cost func(*client.Answer) float64
 	if q.Model.Prices != nil {
 		cost = func(a *client.Answer) float64 {
 			return q.Model.Prices.Cost(runfile.Usage(cmp.Or(a.Reply.Usage, wire.Usage{Prompt: len(body) / bytesPerToken, Completion: len(a.Body) / bytesPerToken})))
 		}
 	}
-	return s.clients[q.Model.Name].Ask(ctx, q.API, body, cost)
+	answer, err := s.clients[q.Model.Name].Ask(ctx, q.API, body, cost)
+	// After a failure, the transport may still be reading the body.
+	if err == nil && answer.Failure == nil && answer.Retries == 0 {
+		*buffer = body
+		bodies.Put(buffer)
+	}
+	return answer, err
 }
 
 // Result returns what a live tool returned for a call: as recorded, or else from run,

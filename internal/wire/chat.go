@@ -28,7 +28,7 @@ func (r *Reply) chatEnvelope(body string) (choice gjson.Result, failure *Failure
 		case "x_groq":
 			r.readUsage(value.Get("usage"))
 		case "choices":
-			choice = r.choiceIn(value.Array())
+			choice = r.choiceIn(value)
 		case "error":
 			if carriesError(value) {
 				failure = classify(200, body)
@@ -44,13 +44,17 @@ func (r *Reply) chatEnvelope(body string) (choice gjson.Result, failure *Failure
 }
 
 // choiceIn returns the first choice. Where that has no call, it gets those of the others, in which some servers send them.
-func (r *Reply) choiceIn(choices []gjson.Result) (first gjson.Result) {
-	key := map[bool]string{true: "delta", false: "message"}[r.Streamed]
-	if len(choices) == 1 && !r.Streamed {
-		return choices[0]
+func (r *Reply) choiceIn(choices gjson.Result) (first gjson.Result) {
+	var all []gjson.Result
+	choices.ForEach(func(_, choice gjson.Result) bool {
+		all = append(all, choice)
+		return true
+	})
+	if len(all) == 1 && !r.Streamed {
+		return all[0]
 	}
-	strays := jsonx.NewArray()
-	for _, choice := range choices {
+	key, strays := map[bool]string{true: "delta", false: "message"}[r.Streamed], jsonx.NewArray()
+	for _, choice := range all {
 		calls := choice.Get(key + ".tool_calls").Array()
 		if !first.Exists() && (!r.Streamed || choice.Get("index").Int() == 0) {
 			first, r.firstChoiceCalls = choice, r.firstChoiceCalls || len(calls) > 0
@@ -130,11 +134,14 @@ func (r *Reply) readChat(body string) *Failure {
 
 func (r *Reply) callEntries(message gjson.Result) []gjson.Result {
 	entries := message.Get("tool_calls").Array()
-	if legacy := message.Get("function_call"); len(entries) == 0 && legacy.Get("name").Str+legacy.Get("arguments").String() != "" {
+	if len(entries) > 0 {
+		return entries
+	}
+	if legacy := message.Get("function_call"); legacy.Get("name").Str+legacy.Get("arguments").String() != "" {
 		r.Note("legacy_function_call")
 		return []gjson.Result{gjson.Parse(`{"function":` + legacy.Raw + `}`)}
 	}
-	return entries
+	return nil
 }
 
 func (r *Reply) chatCall(entry gjson.Result) Call {

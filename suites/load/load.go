@@ -145,7 +145,7 @@ func ToolFiles(patterns []string) []string {
 	return files
 }
 
-var mentionsCases = regexp.MustCompile(`(?m)^cases\s*:|"cases"\s*:`)
+var mentionsCases = regexp.MustCompile(`(?mi)^cases?\s*:|"cases"\s*:|\x00`)
 
 // IsSuite reports whether a file is meant as a suite, rather than as a tool file or something else.
 // A suite with mistakes counts, so that it is reported and never passed over.
@@ -164,8 +164,11 @@ func IsSuite(path string) bool {
 	if root == nil {
 		return mentionsCases.Match(text)
 	}
-	holdsCases := func(member jsonx.Member) bool {
-		return slices.ContainsFunc(member.Value.Items, func(item *jsonx.Value) bool { return item.First("expect", "expect_any") != nil })
-	}
-	return root.Get("cases") != nil && root.Get("cells") == nil || slices.ContainsFunc(root.Fields(), holdsCases)
+	return holdsCases(root) || root.Get("cells") == nil && slices.ContainsFunc(root.Fields(), func(member jsonx.Member) bool {
+		return strings.EqualFold(member.Key, "cases") || strings.EqualFold(member.Key, "case") || holdsCases(member.Value)
+	})
+}
+
+func holdsCases(list *jsonx.Value) bool {
+	return slices.ContainsFunc(list.Items, func(item *jsonx.Value) bool { return item.First("expect", "Expect", "expect_any") != nil })
 }
