@@ -91,6 +91,7 @@ var _ = Describe("import", func() {
 		Expect(trials).To(ConsistOf(And(HaveField("Status", runfile.Pass), HaveField("Imported", true))))
 	},
 		Entry("as JSON Lines, merging duplicates", "t.jsonl", exchange("Tell ops", Calls(call))+exchange("Tell ops", Calls(call))),
+		Entry("beside a record that no suite could hold", "t.jsonl", strings.Replace(exchange("Hi", Says("Hi")), `"user"`, `"User"`, 1)+exchange("Tell ops", Calls(call))),
 		Entry("as HAR", "t.har", `{"log":{"entries":[{"request":{"method":"POST","url":"http://127.0.0.1/v1/chat/completions","postData":{"text":`+
 			jsonx.Quote(request("Tell ops"))+`}},"response":{"status":200,"content":{"text":`+jsonx.Quote(Calls(call))+`}}}]}}`),
 		Entry("as fine-tuning data", "t.jsonl", `{"tools":[`+mail+`],"messages":[{"role":"user","content":"Tell ops"},`+gjson.Get(Calls(call), "choices.0.message").Raw+`]}`),

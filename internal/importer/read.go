@@ -113,6 +113,11 @@ func (r *reader) read(raw cassette.Exchange) (*exchange, error) {
 	if err != nil || len(in.Messages) == 0 && in.Previous == "" {
 		return nil, errors.New("the request is not JSON with messages")
 	}
+	for _, message := range in.Messages {
+		if !slices.Contains([]string{"system", "developer", "user", "assistant", "tool"}, message.Role) {
+			return nil, errors.New("a message has the unknown role " + jsonx.Quote(message.Role))
+		}
+	}
 	x := &exchange{Incoming: in, answer: client.NewAnswer(raw.API, raw.Status, raw.Response)}
 	if failure := x.answer.Failure; failure != nil {
 		return nil, errors.New("the server gave an error (" + string(failure.Class) + ")")

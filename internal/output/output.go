@@ -71,29 +71,6 @@ func Write(path string, fill func(io.Writer) error) error {
 	return errors.Join(fill(file), file.Close())
 }
 
-// Lazy is a file that is replaced only when the first bytes come, so that a command which never starts leaves it alone.
-type Lazy struct {
-	Path string
-	file *os.File
-}
-
-func (l *Lazy) Write(p []byte) (n int, err error) {
-	if l.file == nil {
-		if l.file, err = create(l.Path); err != nil {
-			return 0, err
-		}
-	}
-	return l.file.Write(p)
-}
-
-// Close closes the file, if it was opened.
-func (l *Lazy) Close() error {
-	if l.file == nil {
-		return nil
-	}
-	return l.file.Close()
-}
-
 // create opens for writing alone, as a named pipe needs.
 func create(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)

@@ -145,13 +145,24 @@ func (r *Reply) callEntries(message gjson.Result) []gjson.Result {
 }
 
 func (r *Reply) chatCall(entry gjson.Result) Call {
-	call := Call{ID: entry.Get("id").String()}
+	var call Call
+	var custom, function gjson.Result
+	entry.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "id":
+			call.ID = value.String()
+		case "custom":
+			custom = value
+		case "function":
+			function = value
+		}
+		return true
+	})
 	// Servers written in Go send both halves of the union, one of them empty.
-	if custom := entry.Get("custom"); custom.Get("name").Str != "" {
+	if custom.Exists() && custom.Get("name").Str != "" {
 		call.Name, call.Arguments = custom.Get("name").Str, custom.Get("input").Str
 		return call
 	}
-	function := entry.Get("function")
 	if !function.IsObject() {
 		function = entry
 	}

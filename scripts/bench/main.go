@@ -113,7 +113,7 @@ func (b *bench) overhead(tools int, peers string) {
 		return
 	}
 	// The difference of two sizes leaves out a peer's start.
-	const few, many = 20, 220
+	const few, many = 20, 120
 	for _, peer := range []peer{{"promptfoo", b.promptfoo}, {"Inspect AI", b.inspect}} {
 		small, large := b.run(few, peer.command(peers, bodies, few)), b.run(many, peer.command(peers, bodies, many))
 		perCase := milliseconds(large.cpu-small.cpu) / (many - few)

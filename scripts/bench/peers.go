@@ -40,7 +40,8 @@ func (b *bench) promptfoo(installed string, bodies []byte, cases int) *exec.Cmd 
 "tests":[%s]}`, b.server.URL, gjson.GetBytes(bodies, "tools").Raw, strings.Join(tests, ",")))
 	return b.confined(exec.Command(filepath.Join(installed, "node_modules", ".bin", "promptfoo"), "eval", "--config", config, "--no-cache", "--no-share",
 		"--no-table", "--no-progress-bar", "--max-concurrency", strconv.Itoa(concurrency)),
-		"PROMPTFOO_DISABLE_TELEMETRY=1", "PROMPTFOO_DISABLE_UPDATE=1", "PROMPTFOO_DISABLE_SHARING=1", "PROMPTFOO_DISABLE_REMOTE_GENERATION=true")
+		"PROMPTFOO_DISABLE_TELEMETRY=1", "PROMPTFOO_DISABLE_UPDATE=1", "PROMPTFOO_DISABLE_SHARING=1",
+		"PROMPTFOO_DISABLE_DEBUG_LOG=1", "PROMPTFOO_DISABLE_ERROR_LOG=1", "PROMPTFOO_DISABLE_REMOTE_GENERATION=true")
 }
 
 //go:embed inspect_task.py

@@ -1,0 +1,50 @@
+package output
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"sync"
+	"time"
+)
+
+// longestDelay is how long bytes may wait for others to share their system call.
+const longestDelay = 5 * time.Millisecond
+
+// Lazy is a file that is replaced only when the first bytes come, so that a command which never starts leaves it alone.
+type Lazy struct {
+	Path string
+
+	mutex  sync.Mutex
+	file   *os.File
+	buffer *bufio.Writer
+}
+
+func (l *Lazy) Write(p []byte) (n int, err error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.file == nil {
+		if l.file, err = create(l.Path); err != nil {
+			return 0, err
+		}
+		l.buffer = bufio.NewWriterSize(l.file, 64<<10)
+	}
+	if l.buffer.Buffered() == 0 {
+		time.AfterFunc(longestDelay, func() { _ = l.flush() }) // the buffer keeps the error for the next write
+	}
+	return l.buffer.Write(p)
+}
+
+func (l *Lazy) flush() error {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.buffer.Flush()
+}
+
+// Close closes the file, if it was opened.
+func (l *Lazy) Close() error {
+	if l.file == nil {
+		return nil
+	}
+	return errors.Join(l.flush(), l.file.Close())
+}
