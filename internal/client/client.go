@@ -138,7 +138,7 @@ func (c *Client) attempt(ctx context.Context, api wire.API, body []byte) (*Answe
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	start := time.Now()
-	response, err := c.http.Do(withBody(ctx, c.requests[api], body))
+	response, err := c.send(ctx, api, body)
 	if err != nil {
 		return &Answer{Failure: c.explain(ctx, err, wire.Unreachable)}, nil
 	}

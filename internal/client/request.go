@@ -55,6 +55,16 @@ func sdkOptions(base *url.URL, key string) []option.RequestOption {
 	return options
 }
 
+// send goes straight to the transport, and through the client's care for redirects only where there is one.
+func (c *Client) send(ctx context.Context, api wire.API, body []byte) (*http.Response, error) {
+	response, err := c.http.Transport.RoundTrip(withBody(ctx, c.requests[api], body))
+	if err != nil || response.StatusCode/100 != 3 {
+		return response, err
+	}
+	response.Body.Close()
+	return c.http.Do(withBody(ctx, c.requests[api], body))
+}
+
 func withBody(ctx context.Context, prepared *http.Request, body []byte) *http.Request {
 	request := prepared.WithContext(ctx)
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }

@@ -119,7 +119,7 @@ type ranked struct {
 // picker reuses its buffers from case to case.
 type picker struct {
 	chosen, candidates, spare []ranked
-	buckets                   []int32
+	buckets, low              []int32
 	taken                     map[uint64]bool
 }
 
@@ -224,10 +224,17 @@ func (k *picker) chooseLowest(from []*entry, room int, seed uint64) {
 		if expected < len(from) {
 			bound = bound / uint64(len(from)) * uint64(expected)
 		}
+		// Which draws are low cannot be predicted, so this pass has no branch on it.
+		k.low = slices.Grow(k.low[:0], len(from))[:len(from)]
+		low, found := k.low, uint64(0)
+		for i, e := range from {
+			_, above := bits.Sub64(bound, mix(seed^e.nameHash), 0)
+			low[found], found = int32(i), found+1-above
+		}
 		k.candidates = k.candidates[:0]
-		for _, e := range from {
-			if hash := mix(seed ^ e.nameHash); hash <= bound && !k.taken[e.nameHash] {
-				k.candidates = append(k.candidates, ranked{entry: e, hash: hash})
+		for _, i := range low[:found] {
+			if e := from[i]; !k.taken[e.nameHash] {
+				k.candidates = append(k.candidates, ranked{entry: e, hash: mix(seed ^ e.nameHash)})
 			}
 		}
 		if len(k.candidates) >= room || expected >= len(from) {

@@ -84,7 +84,7 @@ func (b *bench) sweep(suite string, trials, repeat, tools int, more ...string) c
 	args := []string{"sweep", suite, "--model", "m", "--base-url", b.server.URL + "/v1", "--counts", strconv.Itoa(tools),
 		"--repeat", strconv.Itoa(repeat), "--min-pass", "1", "--out", filepath.Join(b.folder, "run.jsonl")}
 	command := exec.Command(b.binary, append(args, more...)...)
-	command.Env = []string{"OPENAI_API_KEY=none"}
+	command.Env = []string{"OPENAI_API_KEY=" + key}
 	return b.run(trials, command)
 }
 
@@ -98,7 +98,7 @@ func byCPU(c cost) time.Duration { return c.cpu }
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func (b *bench) overhead(tools int, peers string) {
-	const cases, repeat, rounds = 100, 200, 5
+	const cases, repeat, rounds = 100, 300, 9
 	suite := b.write("suite.json", suiteOf(cases, 0))
 	bodies := b.server.capture(func() { b.sweep(suite, cases, 1, tools) })
 	file := b.write("bodies.jsonl", bodies)

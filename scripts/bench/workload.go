@@ -21,7 +21,9 @@ import (
 
 const (
 	concurrency = 8
-	reply       = `{"id":"chatcmpl-1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,"finish_reason":"tool_calls","message":` +
+	// key is long enough that tooltrial looks for it in every reply.
+	key   = "sk-made-up-0123456789abcdef"
+	reply = `{"id":"chatcmpl-1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,"finish_reason":"tool_calls","message":` +
 		`{"role":"assistant","content":null,"tool_calls":[{"id":"call_1","type":"function","function":{"name":"get_weather","arguments":"{\"city\":\"Paris\"}"}}]}}],` +
 		`"usage":{"prompt_tokens":1500,"completion_tokens":16,"total_tokens":1516}}`
 )
@@ -97,11 +99,17 @@ func postBodies(url, file, count string) error {
 	}
 	bodies := bytes.Split(bytes.TrimSpace(text), []byte("\n"))
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: concurrency}}
+	header := http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}, "Authorization": {"Bearer " + key}}
 	var group errgroup.Group
 	for worker := range concurrency {
 		group.Go(func() error {
 			for i := worker; i < total; i += concurrency {
-				response, err := client.Post(url, "application/json", bytes.NewReader(bodies[i%len(bodies)]))
+				request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(bodies[i%len(bodies)]))
+				if err != nil {
+					return err
+				}
+				request.Header = header
+				response, err := client.Do(request)
 				if err != nil {
 					return err
 				}
