@@ -64,8 +64,8 @@ func (s Secrets) Answer(api wire.API, status int, body string) *Answer {
 		}
 		return answer
 	}
-	if rewritten, changed := answer.Reply.Rewrite(api, s.maskJSON); changed {
-		return NewAnswer(api, 200, rewritten)
+	if answer.Reply.ChangedBy(s.maskJSON) {
+		return NewAnswer(api, 200, answer.Reply.Rewrite(api, s.maskJSON))
 	}
 	return answer
 }

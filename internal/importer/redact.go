@@ -112,6 +112,5 @@ func (r redactor) apply(x *exchange) {
 			x.Params[key] = gjson.Parse(r.value(v).String())
 		}
 	}
-	body, _ := x.answer.Reply.Rewrite(x.API, r.text)
-	x.answer = client.NewAnswer(x.API, 200, body)
+	x.answer = client.NewAnswer(x.API, 200, x.answer.Reply.Rewrite(x.API, r.text))
 }

@@ -170,26 +170,30 @@ func (o *Outgoing) responsesEvents() []string {
 	return events
 }
 
-// Rewrite passes what the model said through change, and reports whether that changed anything.
+// ChangedBy reports whether change alters anything that the model said.
+func (r *Reply) ChangedBy(change func(string) string) bool {
+	alters := func(texts ...string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return change(text) != text })
+	}
+	return alters(r.Text, r.Refusal, r.Rejected) ||
+		slices.ContainsFunc(r.Calls, func(call Call) bool { return alters(call.ID, call.Name, call.Arguments) })
+}
+
+// Rewrite passes what the model said through change.
 // It returns a body that says the result, and keeps nothing of the server's own.
-func (r *Reply) Rewrite(api API, change func(string) string) (body string, changed bool) {
-	apply := func(text string) string {
-		result := change(text)
-		changed = changed || result != text
-		return result
+func (r *Reply) Rewrite(api API, change func(string) string) string {
+	if r.Refusal != "" || r.Rejected != "" || r.Truncated {
+		// A plain body cannot say these, and must not turn a failure into a pass.
+		reason := cmp.Or(change(r.Refusal), change(r.Rejected), "the token limit ended the reply")
+		return string(ErrorBody("invalid_request_error", "tool_use_failed", "", reason))
 	}
 	id := "rewritten"
 	if r.FromMock() {
 		id = MockPrefix + id
 	}
-	out := Outgoing{To: &Incoming{API: api}, ID: id, Text: apply(r.Text), Calls: slices.Clone(r.Calls), Usage: r.Usage}
-	for i, call := range r.Calls {
-		out.Calls[i] = Call{apply(call.ID), apply(call.Name), apply(call.Arguments)}
+	out := Outgoing{To: &Incoming{API: api}, ID: id, Text: change(r.Text), Usage: r.Usage}
+	for _, call := range r.Calls {
+		out.Calls = append(out.Calls, Call{change(call.ID), change(call.Name), change(call.Arguments)})
 	}
-	refusal, rejected := apply(r.Refusal), apply(r.Rejected)
-	if refusal != "" || rejected != "" || r.Truncated {
-		// A plain body cannot say these, and must not turn a failure into a pass.
-		return string(ErrorBody("invalid_request_error", "tool_use_failed", "", cmp.Or(refusal, rejected, "the token limit ended the reply"))), changed
-	}
-	return out.Body(), changed
+	return out.Body()
 }
