@@ -5,10 +5,10 @@ package apirules
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/schema"
 	"github.com/tooltrial/tooltrial/internal/tool"
 )
@@ -46,7 +46,7 @@ func (c *checker) walk(visit func(sub *jsonx.Value, path string, depth int)) {
 	schema.Walk(c.root, func(sub *jsonx.Value, pointer string, depth int) { visit(sub, "/parameters"+pointer, depth) })
 }
 
-var openAIName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+var openAIName = lexical.Pattern(`^[a-zA-Z0-9_-]{1,64}$`)
 
 // OpenAI returns what OpenAI's API would refuse in a definition.
 func OpenAI(d *tool.Definition) []Breach {
@@ -54,7 +54,7 @@ func OpenAI(d *tool.Definition) []Breach {
 		return nil
 	}
 	c := newChecker(d)
-	if !openAIName.MatchString(d.Name) {
+	if !openAIName().MatchString(d.Name) {
 		c.add("name", "/name", "rename the tool", "a name must be 1 to 64 letters, digits, underscores or hyphens")
 	}
 	if invalid, ok := errors.AsType[*schema.InvalidError](tool.SchemaOf(d).Check()); ok {

@@ -1,13 +1,13 @@
 package apirules
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/schema"
 	"github.com/tooltrial/tooltrial/internal/tool"
 )
@@ -19,8 +19,8 @@ var (
 		"minProperties", "maxProperties", "unevaluatedProperties", "unevaluatedItems"}
 	strictDisputed = []string{"default", "minLength", "maxLength", "patternProperties", "prefixItems", "contentEncoding", "contentMediaType", "dependencies", "$anchor"}
 	strictFormats  = []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
-	topLevelRef    = regexp.MustCompile(`^#(?:/(?:\$defs|definitions)/[^/]+)?$`)
-	lookaround     = regexp.MustCompile(`\(\?<?[=!]`)
+	topLevelRef    = lexical.Pattern(`^#(?:/(?:\$defs|definitions)/[^/]+)?$`)
+	lookaround     = lexical.Pattern(`\(\?<?[=!]`)
 )
 
 func isObject(sub *jsonx.Value) bool {
@@ -63,7 +63,7 @@ func (c *checker) strict() {
 		if sub.Get("$ref") != nil && len(sub.Without("$ref", "$defs", "definitions").Members) > 0 {
 			c.add("strict-ref", path, "move the other keywords into the definition"+rewrite, "strict mode allows nothing beside $ref")
 		}
-		if ref := sub.Get("$ref").Str(); ref != "" && !topLevelRef.MatchString(ref) {
+		if ref := sub.Get("$ref").Str(); ref != "" && !topLevelRef().MatchString(ref) {
 			c.add("strict-ref", path+"/$ref", "move its target into $defs", "strict mode allows a $ref only to the root or to one of its definitions")
 		}
 		for i, branch := range sub.Get("anyOf").List() {
@@ -85,7 +85,7 @@ func (c *checker) strictKeywords(sub *jsonx.Value, path string) {
 			c.add("strict-disputed", at, "state it in the description instead", "some models refuse %s in strict mode", key).Doubtful = true
 		case key == "format" && !slices.Contains(strictFormats, member.Value.Str()):
 			c.add("strict-format", at, "remove it, or use one of "+strings.Join(strictFormats, ", "), "strict mode does not support the format %s", member.Value)
-		case key == "pattern" && lookaround.MatchString(member.Value.Str()):
+		case key == "pattern" && lookaround().MatchString(member.Value.Str()):
 			c.add("strict-pattern", at, "rewrite the pattern without it", "strict mode does not support lookaround in a pattern")
 		}
 	}
@@ -165,7 +165,7 @@ func (c *checker) tighten(sub *jsonx.Value, path string) {
 		case key == "oneOf" && sub.Get("anyOf") == nil:
 			sub.Members[slices.Index(sub.Keys(), key)].Key = "anyOf"
 		case slices.Contains(strictConstraints, key), key == "format" && !slices.Contains(strictFormats, member.Value.Str()),
-			key == "pattern" && lookaround.MatchString(member.Value.Str()):
+			key == "pattern" && lookaround().MatchString(member.Value.Str()):
 			c.add("strict-keyword", path+"/"+key, "", "%s: %s", key, member.Value)
 			*sub = *sub.Without(key)
 		}

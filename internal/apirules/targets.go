@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/tool"
 )
 
@@ -80,23 +81,23 @@ func (c *checker) azure() {
 }
 
 var (
-	geminiName        = regexp.MustCompile(`^[a-zA-Z_]`)
-	geminiProperty    = regexp.MustCompile(`^[a-zA-Z_][a-zA-Z0-9_]{0,63}$`)
-	anthropicProperty = regexp.MustCompile(`^[a-zA-Z0-9_.-]{1,64}$`)
+	geminiName        = lexical.Pattern(`^[a-zA-Z_]`)
+	geminiProperty    = lexical.Pattern(`^[a-zA-Z_][a-zA-Z0-9_]{0,63}$`)
+	anthropicProperty = lexical.Pattern(`^[a-zA-Z0-9_.-]{1,64}$`)
 )
 
 // Gemini takes either of two schema dialects, so what only one refuses is doubtful.
 func (c *checker) gemini() {
-	if !geminiName.MatchString(c.Name) {
+	if !geminiName().MatchString(c.Name) {
 		c.add("gemini-name", "/name", "rename the tool", "Gemini needs a name that starts with a letter or an underscore").Doubtful = true
 	}
 	c.keywords("gemini-keyword", "Gemini's own schema dialect refuses", true,
 		"$schema", "additionalProperties", "propertyNames", "const", "oneOf", "allOf", "exclusiveMinimum", "exclusiveMaximum")
-	c.propertyNames("gemini-property", geminiProperty, true)
+	c.propertyNames("gemini-property", geminiProperty(), true)
 }
 
 func (c *checker) anthropic() {
-	c.propertyNames("anthropic-property", anthropicProperty, false)
+	c.propertyNames("anthropic-property", anthropicProperty(), false)
 	if !c.Strict {
 		return
 	}

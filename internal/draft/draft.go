@@ -4,7 +4,6 @@ package draft
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -111,16 +110,16 @@ func (d *Document) node(v *jsonx.Value, depth int) (*yaml.Node, int) {
 
 var (
 	// plainText cannot be taken for a number, a date, a switch or YAML's own syntax.
-	plainText = regexp.MustCompile(`^[\pL$_/][\pL\pN\pP\pS ]*$`)
-	keyword   = regexp.MustCompile(`(?i)^(?:null|true|false|yes|no|on|off|y|n)$`)
-	paragraph = regexp.MustCompile(`^[\pL\pN\pP\pS][\pL\pN\pP\pS \n]*\n[\pL\pN\pP\pS \n]*[^ \n]\n?$`)
+	plainText = lexical.Pattern(`^[\pL$_/][\pL\pN\pP\pS ]*$`)
+	keyword   = lexical.Pattern(`(?i)^(?:null|true|false|yes|no|on|off|y|n)$`)
+	paragraph = lexical.Pattern(`^[\pL\pN\pP\pS][\pL\pN\pP\pS \n]*\n[\pL\pN\pP\pS \n]*[^ \n]\n?$`)
 )
 
 func text(s string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s}
-	if paragraph.MatchString(s) && lexical.PrintableLines(s) == s {
+	if paragraph().MatchString(s) && lexical.PrintableLines(s) == s {
 		node.Style = yaml.LiteralStyle
-	} else if !plainText.MatchString(s) || keyword.MatchString(s) {
+	} else if !plainText().MatchString(s) || keyword().MatchString(s) {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node

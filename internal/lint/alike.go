@@ -2,7 +2,6 @@ package lint
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ var actions = func() map[string]string {
 var fillers = strings.Fields("info information data detail details current latest now v1 v2 v3")
 
 // chineseFillers would otherwise spoil the pairs of characters on both sides of them.
-var chineseFillers = regexp.MustCompile(`^(?:查询|获取|查看|读取|查找|搜索|检索)|信息|情况|数据|详情|当前|指定|某个|的`)
+var chineseFillers = lexical.Pattern(`^(?:查询|获取|查看|读取|查找|搜索|检索)|信息|情况|数据|详情|当前|指定|某个|的`)
 
 // meaning is what a tool does, and to what.
 type meaning struct {
@@ -92,7 +91,7 @@ func threshold(a, b meaning) float64 {
 func (l *linter) lookAlikes() {
 	texts, meanings := make([]string, len(l.tools)), make([]meaning, len(l.tools))
 	for i, d := range l.tools {
-		texts[i], meanings[i] = chineseFillers.ReplaceAllString(d.Description, " "), meaningOf(d)
+		texts[i], meanings[i] = chineseFillers().ReplaceAllString(d.Description, " "), meaningOf(d)
 	}
 	vectors := lexical.Vectors(texts)
 	for i, d := range l.tools {
@@ -112,12 +111,12 @@ func (l *linter) lookAlikes() {
 	}
 }
 
-var identifier = regexp.MustCompile(`[\w-]+`)
+var identifier = lexical.Pattern(`[\w-]+`)
 
 // toldApart reports whether one description names the other tool, as advice on when to use which does.
 func toldApart(a, b *tool.Definition) bool {
 	names := func(d, other *tool.Definition) bool {
-		return len(lexical.Words(other.Name)) > 1 && slices.Contains(identifier.FindAllString(d.Description, -1), other.Name)
+		return len(lexical.Words(other.Name)) > 1 && slices.Contains(identifier().FindAllString(d.Description, -1), other.Name)
 	}
 	return a.Description != b.Description && (names(a, b) || names(b, a))
 }

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -30,13 +29,13 @@ func (l *linter) refusals(d *tool.Definition) {
 }
 
 // branch matches the pointer of a schema that only adds to another, which may hold the properties.
-var branch = regexp.MustCompile(`/(?:(?:allOf|anyOf|oneOf)/\d+|if|then|else|not|dependentSchemas/[^/]+)$`)
+var branch = lexical.Pattern(`/(?:(?:allOf|anyOf|oneOf)/\d+|if|then|else|not|dependentSchemas/[^/]+)$`)
 
 func (l *linter) unknownRequired(d *tool.Definition) {
 	schema.Walk(tool.SchemaOf(d).Source(), func(sub *jsonx.Value, pointer string, _ int) {
 		properties := sub.Get("properties")
 		open := properties == nil && pointer != "" || sub.First("$ref", "allOf", "anyOf", "oneOf", "patternProperties") != nil
-		if open || branch.MatchString(pointer) {
+		if open || branch().MatchString(pointer) {
 			return
 		}
 		names := map[string]bool{}

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,14 +27,14 @@ type parameter struct {
 	depth       int
 }
 
-var definitionAt = regexp.MustCompile(`^/(?:\$defs|definitions)/[^/]+`)
+var definitionAt = lexical.Pattern(`^/(?:\$defs|definitions)/[^/]+`)
 
 // unusedDefinitions returns the pointers of the definitions that no reference leads to. Generators copy them into every tool.
 func unusedDefinitions(root *jsonx.Value) map[string]bool {
 	unused, refers := map[string]bool{}, map[string][]string{}
 	schema.Walk(root, func(sub *jsonx.Value, pointer string, _ int) {
-		owner := definitionAt.FindString(pointer)
-		unused[owner], refers[owner] = true, append(refers[owner], definitionAt.FindString(strings.TrimPrefix(sub.Get("$ref").Str(), "#")))
+		owner := definitionAt().FindString(pointer)
+		unused[owner], refers[owner] = true, append(refers[owner], definitionAt().FindString(strings.TrimPrefix(sub.Get("$ref").Str(), "#")))
 	})
 	for reached := []string{""}; len(reached) > 0; reached = reached[1:] {
 		if unused[reached[0]] {
@@ -51,7 +50,7 @@ func eachObject(d *tool.Definition, visit func([]parameter)) {
 	root := tool.SchemaOf(d).Source()
 	unused := unusedDefinitions(root)
 	schema.Walk(root, func(sub *jsonx.Value, pointer string, depth int) {
-		if unused[definitionAt.FindString(pointer)] {
+		if unused[definitionAt().FindString(pointer)] {
 			return
 		}
 		var all []parameter
@@ -121,16 +120,17 @@ func (l *linter) wording(d *tool.Definition) {
 var (
 	item         = `(?:["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]|[\w.+-]+)`
 	quoted       = `["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]`
-	choiceIntro  = regexp.MustCompile(`(?i)(?:one of|either|(?:valid|possible|allowed|supported|accepted) (?:values|options|choices)(?: are)?|options(?: are|:)|(?:can|must) be):?\s*[(\[]?` + item + `(?:\s*[,|/]\s*` + item + `){0,30}(?:\s*[,|/]\s*|,? or )` + item + `\s*(?:[.)\];]|$)`)
-	choiceList   = regexp.MustCompile(`(?:^|: |\(|, )` + quoted + `(?:\s*,\s*` + quoted + `)*,? or ` + quoted + `[.)]?$|[:(]\s*\w+(?:(?:, \w+)+,? or | ?\| ?(?:\w+ ?\| ?)*)\w+(?:[.)]|$)|(?:可选值?|取值)[为是有]?[:：]?\s*\S+[、，,或/]\S+`)
-	choiceName   = regexp.MustCompile(`(?:^| )(?:type|mode|kind|order|sort|direction|status|state|units?|format|level|priority|method|action|size|side|role|visibility)$`)
-	choicePair   = regexp.MustCompile(item + `,? or ` + item + `[.)]?(?:\.|$)|\S或者?\S|` + item + `, ` + item + `, ` + item)
-	openEnded    = regexp.MustCompile(`(?i)e\.g\.|for example|example:|such as|\betc\b|\blike\b|comma[- ]separated|例如|比如|等等`)
-	dateName     = regexp.MustCompile(`(?:^| )(?:date|datetime|time|timestamp|deadline|birthday|since|until)$|^date |(?:created|updated|due|starts?|ends?|expires?) (?:at|on)$|日期|时间`)
-	dateFormat   = regexp.MustCompile(`(?i)iso[ -]?8601|\biso\b|rfc[ -]?\d|yyyy|hh:mm|\d{4}-\d\d|\d:\d\d|unix|epoch|format|natural language|格式|` + openEnded.String())
-	quantityName = regexp.MustCompile(`(?:^| )(?:timeout|duration|delay|interval|ttl|distance|radius|weight|altitude|speed|price|cost|amount|latency)$`)
-	unitWord     = regexp.MustCompile(`(?i)\b(?:(?:milli|micro|nano)?sec(?:ond)?s?|ms|minutes?|hours?|days?|weeks?|months?|years?|(?:kilo|centi|milli)?(?:met(?:er|re)|gram)s?|km|kg|miles?|feet|inch(?:es)?|pounds?|lbs?|pixels?|px|dollars?|cents?|euros?|usd|eur|currency|percent|units?|mph)\b|[%$€秒分时天米克元]`)
-	unitName     = regexp.MustCompile(`(?:^| )(?:units?|currency)(?: |$)`)
+	examples     = `(?i)e\.g\.|for example|example:|such as|\betc\b|\blike\b|comma[- ]separated|例如|比如|等等`
+	choiceIntro  = lexical.Pattern(`(?i)(?:one of|either|(?:valid|possible|allowed|supported|accepted) (?:values|options|choices)(?: are)?|options(?: are|:)|(?:can|must) be):?\s*[(\[]?` + item + `(?:\s*[,|/]\s*` + item + `){0,30}(?:\s*[,|/]\s*|,? or )` + item + `\s*(?:[.)\];]|$)`)
+	choiceList   = lexical.Pattern(`(?:^|: |\(|, )` + quoted + `(?:\s*,\s*` + quoted + `)*,? or ` + quoted + `[.)]?$|[:(]\s*\w+(?:(?:, \w+)+,? or | ?\| ?(?:\w+ ?\| ?)*)\w+(?:[.)]|$)|(?:可选值?|取值)[为是有]?[:：]?\s*\S+[、，,或/]\S+`)
+	choiceName   = lexical.Pattern(`(?:^| )(?:type|mode|kind|order|sort|direction|status|state|units?|format|level|priority|method|action|size|side|role|visibility)$`)
+	choicePair   = lexical.Pattern(item + `,? or ` + item + `[.)]?(?:\.|$)|\S或者?\S|` + item + `, ` + item + `, ` + item)
+	openEnded    = lexical.Pattern(examples)
+	dateName     = lexical.Pattern(`(?:^| )(?:date|datetime|time|timestamp|deadline|birthday|since|until)$|^date |(?:created|updated|due|starts?|ends?|expires?) (?:at|on)$|日期|时间`)
+	dateFormat   = lexical.Pattern(`(?i)iso[ -]?8601|\biso\b|rfc[ -]?\d|yyyy|hh:mm|\d{4}-\d\d|\d:\d\d|unix|epoch|format|natural language|格式|` + examples)
+	quantityName = lexical.Pattern(`(?:^| )(?:timeout|duration|delay|interval|ttl|distance|radius|weight|altitude|speed|price|cost|amount|latency)$`)
+	unitWord     = lexical.Pattern(`(?i)\b(?:(?:milli|micro|nano)?sec(?:ond)?s?|ms|minutes?|hours?|days?|weeks?|months?|years?|(?:kilo|centi|milli)?(?:met(?:er|re)|gram)s?|km|kg|miles?|feet|inch(?:es)?|pounds?|lbs?|pixels?|px|dollars?|cents?|euros?|usd|eur|currency|percent|units?|mph)\b|[%$€秒分时天米克元]`)
+	unitName     = lexical.Pattern(`(?:^| )(?:units?|currency)(?: |$)`)
 )
 
 func (l *linter) parameter(d *tool.Definition, p parameter, siblings []parameter) {
@@ -141,19 +141,19 @@ func (l *linter) parameter(d *tool.Definition, p parameter, siblings []parameter
 	if text && p.listsChoices() {
 		l.add(d, "enum-in-prose", p.path, "list the choices in an enum", "%s gives its choices only in prose: %s", p.name, lexical.Clip(p.description, 100))
 	}
-	if text && dateName.MatchString(p.words) && !dateFormat.MatchString(p.description) && !p.has("examples") {
+	if text && dateName().MatchString(p.words) && !dateFormat().MatchString(p.description) && !p.has("examples") {
 		l.add(d, "date-format", p.path, "set format to date or date-time, and show an example", "%s is a date or a time, and nothing says how it is written", p.name)
 	}
-	if p.is("number", "integer") && quantityName.MatchString(p.words) && !unitWord.MatchString(p.description) &&
-		!slices.ContainsFunc(siblings, func(other parameter) bool { return unitName.MatchString(other.words) }) {
+	if p.is("number", "integer") && quantityName().MatchString(p.words) && !unitWord().MatchString(p.description) &&
+		!slices.ContainsFunc(siblings, func(other parameter) bool { return unitName().MatchString(other.words) }) {
 		l.add(d, "unit", p.path, "name the unit in the description or in the name", "%s is a quantity, and nothing gives its unit", p.name)
 	}
 }
 
 func (p parameter) listsChoices() bool {
-	listed := choiceIntro.MatchString(p.description) || choiceList.MatchString(p.description) ||
-		choiceName.MatchString(p.words) && choicePair.MatchString(p.description)
-	return listed && !openEnded.MatchString(p.description)
+	listed := choiceIntro().MatchString(p.description) || choiceList().MatchString(p.description) ||
+		choiceName().MatchString(p.words) && choicePair().MatchString(p.description)
+	return listed && !openEnded().MatchString(p.description)
 }
 
 // explainsItself holds for a fixed value, and inside an object for a choice or for a further object, whose own fields are checked.
@@ -191,21 +191,21 @@ func (l *linter) opposites(d *tool.Definition, all []parameter) {
 }
 
 var (
-	destructiveName = regexp.MustCompile(`(?:^| )(?:delete|remove|drop|destroy|purge|erase|wipe|truncate|terminate|revoke|pay|charge|refund)(?: |$)`)
-	destructiveText = regexp.MustCompile(`^(?:永久)?(?:删除|清空|销毁|支付|转账)`)
-	confirmation    = regexp.MustCompile(`(?i)confirm|approv|consent|permission|\bask\b|确认|同意`)
-	knownName       = regexp.MustCompile(`^(?:api key|(?:access|auth|api|bearer|session) token|session id|tenant id|current (?:user(?: id)?|date|time)|user id)$`)
+	destructiveName = lexical.Pattern(`(?:^| )(?:delete|remove|drop|destroy|purge|erase|wipe|truncate|terminate|revoke|pay|charge|refund)(?: |$)`)
+	destructiveText = lexical.Pattern(`^(?:永久)?(?:删除|清空|销毁|支付|转账)`)
+	confirmation    = lexical.Pattern(`(?i)confirm|approv|consent|permission|\bask\b|确认|同意`)
+	knownName       = lexical.Pattern(`^(?:api key|(?:access|auth|api|bearer|session) token|session id|tenant id|current (?:user(?: id)?|date|time)|user id)$`)
 )
 
 // risks reports what is better not left to a model.
 func (l *linter) risks(d *tool.Definition) {
-	destructive := destructiveName.MatchString(strings.Join(lexical.Words(d.Name), " ")) || destructiveText.MatchString(d.Description)
-	if destructive && !confirmation.MatchString(d.Description) && !confirmation.Match(d.Parameters) {
+	destructive := destructiveName().MatchString(strings.Join(lexical.Words(d.Name), " ")) || destructiveText().MatchString(d.Description)
+	if destructive && !confirmation().MatchString(d.Description) && !confirmation().Match(d.Parameters) {
 		l.add(d, "destructive", "/description", "say that the user must confirm first", "the tool seems to do what cannot be undone, and mentions no confirmation")
 	}
 	eachObject(d, func(all []parameter) {
 		for _, p := range all {
-			if p.depth == 0 && knownName.MatchString(p.words) {
+			if p.depth == 0 && knownName().MatchString(p.words) {
 				l.add(d, "known-parameter", p.path, "if so, fill it in in code and leave it out here", "the application may already know %s", p.name)
 			}
 		}
