@@ -66,8 +66,18 @@ func (b *bench) write(name string, text []byte) string {
 	return path
 }
 
+// say prints no figure after a failure, which would read as a very fast run.
+func (b *bench) say(format string, figures ...any) {
+	if b.err == nil {
+		fmt.Printf(format, figures...)
+	}
+}
+
 // run also checks that the command made exactly so many requests, so that one which did no work cannot look fast.
 func (b *bench) run(requests int, command *exec.Cmd) cost {
+	if b.err != nil {
+		return cost{}
+	}
 	before, start := b.server.requests.Load(), time.Now()
 	output, err := command.CombinedOutput()
 	if made := b.server.requests.Load() - before; err != nil || made != int64(requests) {
@@ -108,7 +118,7 @@ func (b *bench) overhead(tools int, peers string) {
 		bare = append(bare, b.run(cases*repeat, exec.Command(os.Args[0], "-bare", b.server.URL+"/v1/chat/completions", file, strconv.Itoa(cases*repeat))))
 	}
 	perTrial, perPost := milliseconds(median(own, byCPU).cpu)/(cases*repeat), milliseconds(median(bare, byCPU).cpu)/(cases*repeat)
-	fmt.Printf("%d tools: bare client %.3f ms of CPU a request; tooltrial %.3f ms a trial, %.2f times that\n", tools, perPost, perTrial, perTrial/perPost)
+	b.say("%d tools: bare client %.3f ms of CPU a request; tooltrial %.3f ms a trial, %.2f times that\n", tools, perPost, perTrial, perTrial/perPost)
 	if peers == "" {
 		return
 	}
@@ -117,7 +127,7 @@ func (b *bench) overhead(tools int, peers string) {
 	for _, peer := range []peer{{"promptfoo", b.promptfoo}, {"Inspect AI", b.inspect}} {
 		small, large := b.run(few, peer.command(peers, bodies, few)), b.run(many, peer.command(peers, bodies, many))
 		perCase := milliseconds(large.cpu-small.cpu) / (many - few)
-		fmt.Printf("%d tools: %s %.1f ms of CPU a case, %.0f times tooltrial's; %.0f MiB\n", tools, peer.name, perCase, perCase/perTrial, large.peakMiB)
+		b.say("%d tools: %s %.1f ms of CPU a case, %.0f times tooltrial's; %.0f MiB\n", tools, peer.name, perCase, perCase/perTrial, large.peakMiB)
 	}
 }
 
@@ -127,7 +137,7 @@ func (b *bench) startUp() {
 	for range 21 {
 		costs = append(costs, b.sweep(suite, 1, 1, 20))
 	}
-	fmt.Printf("one case: %.1f ms from start to exit\n", milliseconds(median(costs, func(c cost) time.Duration { return c.wall }).wall))
+	b.say("one case: %.1f ms from start to exit\n", milliseconds(median(costs, func(c cost) time.Duration { return c.wall }).wall))
 }
 
 func (b *bench) growth() {
@@ -143,7 +153,7 @@ func (b *bench) growth() {
 			return b.sweep(b.write("suite.json", suiteOf(size[0], size[2])), size[0]*size[1], size[1], 20)
 		}
 		small, big := at(step.small), at(step.big)
-		fmt.Printf("ten times the %s: %.1f times the CPU; %d trials in %.0f MiB\n", step.what, big.cpu.Seconds()/small.cpu.Seconds(), step.big[0]*step.big[1], big.peakMiB)
+		b.say("ten times the %s: %.1f times the CPU; %d trials in %.0f MiB\n", step.what, big.cpu.Seconds()/small.cpu.Seconds(), step.big[0]*step.big[1], big.peakMiB)
 	}
 }
 
@@ -152,6 +162,6 @@ func (b *bench) inFlight() {
 	b.server.delay.Store(int64(time.Second))
 	before := b.server.connections.Load()
 	used := b.sweep(b.write("suite.json", suiteOf(workers, 0)), workers*seconds, seconds, 20, "--concurrency", strconv.Itoa(workers))
-	fmt.Printf("%d in flight at 1 s: %.1f%% of the ideal rate, %d requests on %d connections\n",
+	b.say("%d in flight at 1 s: %.1f%% of the ideal rate, %d requests on %d connections\n",
 		workers, 100*seconds/used.wall.Seconds(), workers*seconds, b.server.connections.Load()-before)
 }
