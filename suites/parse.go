@@ -8,7 +8,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/suites/internal/bfcl"
 )
 
@@ -119,41 +118,6 @@ func (p *parser) resolve(path string) string {
 		p.suite.files = append(p.suite.files, path)
 	}
 	return path
-}
-
-// readFloors reads a rate, or a mapping of scores to rates with further floors under tags.
-func (p *parser) readFloors(v *jsonx.Value, tag string) {
-	if !v.Given() {
-		return
-	}
-	if !v.Is(jsonx.Object) {
-		v = jsonx.Pair("pass", v)
-	}
-	known := scoreNames
-	if tag == "" {
-		known = append([]string{"tags"}, scoreNames...)
-	}
-	p.report.Mapping(v, "require", known...)
-	for _, member := range v.Members {
-		if slices.Contains(scoreNames, member.Key) {
-			p.suite.Require = append(p.suite.Require, Floor{member.Key, tag, p.report.Number(member.Value, "a floor", 0, 1)})
-		}
-	}
-	byTag := v.Get("tags")
-	if byTag == nil || !p.report.Mapping(byTag, "require.tags", byTag.Keys()...) {
-		return
-	}
-	var tags []string
-	for _, c := range p.suite.Cases {
-		tags = append(tags, c.Tags...)
-	}
-	tags = slices.Compact(slices.Sorted(slices.Values(tags)))
-	for _, member := range byTag.Members {
-		if !slices.Contains(tags, member.Key) {
-			p.report(member.Position, "no case has the tag %q%s", member.Key, lexical.Suggest(member.Key, tags))
-		}
-		p.readFloors(member.Value, member.Key)
-	}
 }
 
 func parseLeaderboard(file string, text []byte) (*Suite, error) {

@@ -32,6 +32,7 @@ type Suite struct {
 
 	distractors func() []*Tool
 	files       []string
+	warnings    []string
 }
 
 // Distractors returns what a sweep adds after the suite's own tools, each name once.

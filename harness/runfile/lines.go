@@ -145,6 +145,9 @@ type Step struct {
 // End closes a run. A file without one is torn.
 type End struct {
 	Trials int `json:"trials"`
+	// Answers and StoredAnswers count the replies that the trials hold, and those of them that a recording gave.
+	Answers       int `json:"answers,omitzero"`
+	StoredAnswers int `json:"stored_answers,omitzero"`
 	// Stopped says why the run ended before its plan did. It is empty for a whole run.
 	Stopped string `json:"stopped,omitempty"`
 }

@@ -70,7 +70,7 @@ func (e *Experiment) prepare(ctx context.Context, console Console, writer string
 	if err != nil {
 		return nil, err
 	}
-	all, files, err := e.Load(ctx)
+	all, files, err := e.Load(ctx, console)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ type Inputs struct {
 }
 
 // Load returns the suites, and every file that they were read from.
-func (in *Inputs) Load(ctx context.Context) (all []*suites.Suite, files []string, err error) {
+func (in *Inputs) Load(ctx context.Context, console Console) (all []*suites.Suite, files []string, err error) {
 	var options suites.Options
 	if options.Tools, err = in.MCP.Tools(ctx); err != nil {
 		return nil, nil, err
@@ -34,6 +34,9 @@ func (in *Inputs) Load(ctx context.Context) (all []*suites.Suite, files []string
 	}
 	distractors, files, err := readTools(in.Distractors)
 	for i, suite := range all {
+		for _, warning := range suite.Warnings() {
+			console.Say("warning: %s", warning)
+		}
 		if files = append(append(files, suite.File), suite.Files()...); len(distractors) > 0 {
 			all[i] = suite.WithDistractors(distractors)
 		}

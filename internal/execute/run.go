@@ -13,7 +13,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/analysis"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/output"
 	"github.com/tooltrial/tooltrial/internal/recording"
@@ -45,13 +44,9 @@ func (r *Run) Do(ctx context.Context, console Console) error {
 		return err
 	}
 	defer plan.Close()
-	plan.Header.MinPass, plan.Header.Command, r.OneShard = r.MinPass, r.Command, r.Trials.Shard.Of > 1
-	plan.Header.AwaitsBaseline = r.OneShard && r.Baseline != nil
-	if err := r.checkBaseline(plan.Describe); err != nil {
+	plan.Header.Command = r.Command
+	if err := r.prepareGates(console, plan); err != nil {
 		return err
-	}
-	if warning := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin)); warning != "" && len(plan.Header.Counts) > 1 && r.use() != settings.Stored {
-		console.Say("warning: %s", warning)
 	}
 	if r.DryRun {
 		forecasts, err := plan.Forecast()
@@ -82,7 +77,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	t.Shard, problems[1] = parseShard(r.Shard)
 	t.Variants, variantFiles, problems[2] = readVariants(r.Variants)
 	problems[3] = r.prepare()
-	all, suiteFiles, err := r.Load(ctx)
+	all, suiteFiles, err := r.Load(ctx, console)
 	if problems[4] = err; cmp.Or(problems[:]...) != nil {
 		return nil, errors.Join(problems[:]...)
 	}
@@ -113,23 +108,6 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 		console.Say("%s", notice)
 	}
 	return plan, nil
-}
-
-// followBaseline takes from the baseline the settings that were not given, unless stored answers decide them.
-func (r *Run) followBaseline() {
-	if r.Baseline == nil || r.use() == settings.Stored {
-		return
-	}
-	t, then := &r.Trials, r.Baseline.Header()
-	t.Repeat, t.Seed = cmp.Or(t.Repeat, then.Repeat), cmp.Or(t.Seed, &then.Seed)
-	if t.Sweep {
-		if t.Pick = cmp.Or(t.Pick, then.Pick); len(t.Counts) == 0 {
-			t.Counts = slices.Clone(then.Counts)
-			if i := slices.Index(t.Counts, then.All); i >= 0 {
-				t.Counts[i] = harness.AllTools
-			}
-		}
-	}
 }
 
 func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) error {
@@ -176,27 +154,6 @@ func sayBatches(w io.Writer, batches map[string]int) {
 		out.Say("wrote %s to %s", lexical.Count(batches[path], "request"), path)
 	}
 	out.Say("Nothing is judged yet. Submit the batch, then run this again with --batch-in and its output, and --record.")
-}
-
-// conclude reports on whatever trials ended. trouble is what went wrong besides them, if anything did.
-func (r *Run) conclude(console Console, results *reports.Results, trouble error) error {
-	report, err := results.Report(&r.Options)
-	if err == nil {
-		err = r.publish(console, report)
-	}
-	if trouble != nil {
-		console.Say("tooltrial: %v", trouble)
-	}
-	switch {
-	case err != nil:
-		return err
-	case trouble != nil || report.Verdict.Status == analysis.Incomplete:
-		r.sayHowToResume(console)
-		return Incomplete
-	case report.Verdict.Status == analysis.Failed:
-		return GateFailed
-	}
-	return nil
 }
 
 func (r *Run) sayHowToResume(console Console) {

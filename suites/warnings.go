@@ -1,0 +1,20 @@
+package suites
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/document"
+	"github.com/tooltrial/tooltrial/internal/jsonx"
+)
+
+// Warnings returns what was read in a way that its author may not expect, each as file:line:column: message.
+func (s *Suite) Warnings() []string { return slices.Clone(s.warnings) }
+
+// warn is for what cannot be an error, since suites that have it must keep loading.
+func (p *parser) warn(file string, at jsonx.Position, format string, args ...any) {
+	warning := document.Problem{File: file, Position: at, Message: fmt.Sprintf(format, args...)}.Error()
+	if !slices.Contains(p.suite.warnings, warning) {
+		p.suite.warnings = append(p.suite.warnings, warning)
+	}
+}
