@@ -54,6 +54,8 @@ type Answer struct {
 	Imported               bool
 	Reply                  *wire.Reply
 	Failure                *wire.Failure
+	// Stored is set where a recording held the answer before this run.
+	Stored bool
 }
 
 // NewAnswer decodes what has just arrived, and gives it an id.

@@ -56,6 +56,7 @@ type Source struct {
 	batch     *batch
 	flights   singleflight.Group
 	refs      sync.Map
+	tally     tally
 }
 
 // Open opens the files that the config names. Once stop is done, no new request is sent.
@@ -118,13 +119,21 @@ func (s *Source) Recorded(q Question) *recording.Question {
 
 // Ask returns the answer to a question. An error means that the run must stop.
 func (s *Source) Ask(ctx context.Context, q Question) (*client.Answer, error) {
+	answer, err := s.find(ctx, q)
+	if err == nil && answer.Keeps() {
+		s.tally.count(answer)
+	}
+	return answer, err
+}
+
+func (s *Source) find(ctx context.Context, q Question) (*client.Answer, error) {
 	if s.Recording == nil && s.batch == nil {
 		return s.askModel(ctx, q)
 	}
 	recorded := s.Recorded(q)
 	key := recorded.Key()
 	if s.replay {
-		answer, err := s.Recording.Answer(key)
+		answer, err := s.lookUp(key)
 		if answer == nil && err == nil {
 			answer = failed(NotRecorded, "not in the recording: "+s.Recording.Gap(recorded)+". Run with --record in place of --replay to add it")
 		}
@@ -141,7 +150,7 @@ func failed(class wire.Class, message string) *client.Answer {
 
 func (s *Source) fetch(ctx context.Context, q Question, recorded *recording.Question, key string) (answer *client.Answer, err error) {
 	if s.Recording != nil {
-		if answer, err = s.Recording.Answer(key); answer != nil || err != nil {
+		if answer, err = s.lookUp(key); answer != nil || err != nil {
 			return answer, err
 		}
 	}
@@ -151,7 +160,18 @@ func (s *Source) fetch(ctx context.Context, q Question, recorded *recording.Ques
 		answer, err = s.askModel(ctx, q)
 	}
 	if err == nil && s.Recording != nil && answer.Keeps() {
+		s.tally.fresh.Store(key, true)
 		err = s.Recording.Store(recorded, answer)
+	}
+	return answer, err
+}
+
+// lookUp returns the recorded answer under a key, or nil.
+func (s *Source) lookUp(key string) (*client.Answer, error) {
+	answer, err := s.Recording.Answer(key)
+	if answer != nil {
+		_, fresh := s.tally.fresh.Load(key)
+		answer.Stored = !fresh
 	}
 	return answer, err
 }
