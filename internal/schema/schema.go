@@ -27,6 +27,10 @@ type Schema struct {
 	// Node is what the schema says about a whole value.
 	Node *Node
 
+	relax Relax
+	// relaxed maps a Relax to the *Schema that applies it.
+	relaxed sync.Map
+
 	mu       sync.Mutex
 	compiler *jsonschema.Compiler
 	compiled map[string]compiled
@@ -38,8 +42,10 @@ type compiled struct {
 }
 
 // New wraps a schema, which must not change afterwards.
-func New(root *jsonx.Value) *Schema {
-	s := &Schema{root: root}
+func New(root *jsonx.Value) *Schema { return newSchema(root, Relax{}) }
+
+func newSchema(root *jsonx.Value, relax Relax) *Schema {
+	s := &Schema{root: root, relax: relax}
 	s.Node = s.node([]part{{root, ""}}, true)
 	return s
 }
@@ -83,7 +89,7 @@ func (s *Schema) compile(pointer string) (*jsonschema.Schema, error) {
 		s.compiler.UseLoader(jsonschema.SchemeURLLoader{})
 		s.compiler.UseRegexpEngine(regexpEngine)
 		s.compiler.AssertFormat()
-		if err := s.compiler.AddResource(location, native(s.root)); err != nil {
+		if err := s.compiler.AddResource(location, native(standard(s.root, s.relax))); err != nil {
 			return nil, &InvalidError{Reason: err.Error()}
 		}
 	}

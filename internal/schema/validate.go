@@ -46,6 +46,11 @@ func (s *Schema) Validate(v *jsonx.Value) ([]Violation, error) {
 	return sorted(invented(s.Node, v, "", found)), nil
 }
 
+// ValidateRelaxed is Validate with some checks let go.
+func (s *Schema) ValidateRelaxed(v *jsonx.Value, relax Relax) ([]Violation, error) {
+	return s.Relaxed(relax).Validate(v)
+}
+
 func (s *Schema) validate(p part, v *jsonx.Value) (found []Violation, err error) {
 	compiled, err := s.compile(p.pointer)
 	if err != nil {
