@@ -7,36 +7,77 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tooltrial/tooltrial/internal/client"
+	"github.com/tooltrial/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/internal/withhold"
 )
 
-// rerunFlags are those that one case needs again. The report adds the case, the model, the count, the repeats and the seed.
+// rerunFlags are those that one case needs again. The report adds the case, model, count, repeats and seed.
 var rerunFlags = []string{
-	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors", "mcp", "replay", "answers", "scoring", "timeout",
+	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
+	"mcp", "mcp-env", "header", "replay", "answers", "scoring", "timeout",
 }
 
-// commandLine spells out the flags that were given and that keep accepts, without any secret.
+// A command line is shown with the values of these types and flags. Any other value is withheld.
+var (
+	harmlessTypes = []string{"bool", "int", "int64", "uint64", "float64", "number", "duration"}
+	harmlessFlags = []string{
+		// Files.
+		"answers", "baseline", "batch-in", "batch-out", "config", "distractors", "out", "record", "replay", "report",
+		"script", "variant",
+		// Names that results hold anyway.
+		"case", "model", "tag", "writer",
+		// Choices and counts.
+		"api", "counts", "disable", "format", "listen", "pick", "scoring", "shard", "target",
+	}
+)
+
+// partlyShown holds the flags that may carry a secret, and how to show the rest of their values.
+var partlyShown = map[string]func(value string) string{
+	"base-url": withhold.Address,
+	"header":   withhold.Header,
+	"mcp":      withhold.Server,
+	"mcp-env":  withhold.Variable,
+	"param":    settings.ShownParam,
+}
+
+func isHarmless(flag *pflag.Flag) bool {
+	return slices.Contains(harmlessTypes, flag.Value.Type()) || slices.Contains(harmlessFlags, flag.Name)
+}
+
+func shownValue(flag *pflag.Flag, value string) string {
+	if value == "" || isHarmless(flag) {
+		return value
+	}
+	if show, known := partlyShown[flag.Name]; known {
+		return show(value)
+	}
+	return withhold.Placeholder
+}
+
+// valuesOf returns a flag's value for each time that it must be written.
+func valuesOf(flag *pflag.Flag) []string {
+	list, isList := flag.Value.(pflag.SliceValue)
+	switch {
+	case !isList:
+		return []string{flag.Value.String()}
+	case flag.Value.Type() == "stringSlice":
+		return []string{strings.Join(list.GetSlice(), ",")}
+	}
+	return list.GetSlice()
+}
+
+// commandLine spells out the flags that were given and that keep accepts, with placeholders for what may be secret.
 func commandLine(command *cobra.Command, keep func(name string) bool) []string {
 	words := []string{"tooltrial", command.Name()}
 	command.Flags().Visit(func(flag *pflag.Flag) {
-		if flag.Name == "header" || !keep(flag.Name) {
+		if !keep(flag.Name) {
 			return
 		}
-		values := []string{flag.Value.String()}
-		if list, isList := flag.Value.(pflag.SliceValue); isList {
-			values = list.GetSlice()
-		}
-		if flag.Value.Type() == "stringSlice" {
-			values = []string{strings.Join(values, ",")}
-		}
-		for _, value := range values {
-			switch {
-			case flag.Value.Type() == "bool":
+		for _, value := range valuesOf(flag) {
+			if flag.Value.Type() == "bool" {
 				words = append(words, strings.TrimSuffix("--"+flag.Name+"="+value, "=true"))
-			case flag.Name == "base-url" || flag.Name == "mcp":
-				words = append(words, "--"+flag.Name, client.Public(value))
-			default:
-				words = append(words, "--"+flag.Name, value)
+			} else {
+				words = append(words, "--"+flag.Name, shownValue(flag, value))
 			}
 		}
 	})

@@ -3,15 +3,10 @@ package client
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
-	"net/http"
-	"strconv"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
-
-	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // Limits bound a run's requests. Zero means no bound.
@@ -50,27 +45,15 @@ func NewPace(stop context.Context, limits Limits) *Pace {
 	return p
 }
 
+// admit waits until a request may be sent, and counts it as in flight.
 func (p *Pace) admit(ctx context.Context, priced bool) error {
-	for wait := p.paused(); wait > 0; wait = p.paused() {
-		if err := p.sleep(ctx, wait); err != nil {
-			return err
-		}
-	}
-	if p.limiter != nil {
-		if err := p.sleep(ctx, p.limiter.Reserve().Delay()); err != nil {
-			return err
-		}
-		if p.paused() > 0 {
-			return p.admit(ctx, priced)
-		}
+	if err := p.awaitTurn(ctx); err != nil {
+		return err
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	// Near the cap, and before any price is known, requests go one at a time.
-	mayOverspend := func() bool {
-		return priced && p.limits.MaxCost > 0 && (p.dearest == 0 || p.spent+float64(p.inFlight+1)*p.dearest > p.limits.MaxCost)
-	}
-	for p.inFlight > 0 && mayOverspend() {
+	for priced && p.inFlight > 0 && p.mayOverspend() {
 		p.settled.Wait()
 	}
 	switch {
@@ -78,12 +61,43 @@ func (p *Pace) admit(ctx context.Context, priced bool) error {
 		return context.Cause(p.stop)
 	case p.limits.MaxCalls > 0 && p.calls >= p.limits.MaxCalls:
 		return LimitError(fmt.Sprintf("the limit of %d calls is reached", p.limits.MaxCalls))
-	case p.dearest > 0 && mayOverspend():
-		return LimitError(fmt.Sprintf("%.4g is spent, and another call could pass the limit of %.4g", p.spent, p.limits.MaxCost))
+	case priced && p.dearest > 0 && p.mayOverspend():
+		const format = "%.4g is spent, and another call could pass the limit of %.4g"
+		return LimitError(fmt.Sprintf(format, p.spent, p.limits.MaxCost))
 	}
 	p.calls++
 	p.inFlight++
 	return nil
+}
+
+// awaitTurn waits out any pause and then the rate limit, and starts over if a pause began meanwhile.
+func (p *Pace) awaitTurn(ctx context.Context) error {
+	for {
+		if wait := p.paused(); wait > 0 {
+			if err := p.sleep(ctx, wait); err != nil {
+				return err
+			}
+			continue
+		}
+		if p.limiter == nil {
+			return nil
+		}
+		turn := p.limiter.Reserve()
+		if err := p.sleep(ctx, turn.Delay()); err != nil {
+			return err
+		}
+		if p.paused() <= 0 {
+			return nil
+		}
+	}
+}
+
+// mayOverspend reports whether one more request could pass the cap on cost. The caller holds the mutex.
+func (p *Pace) mayOverspend() bool {
+	if p.limits.MaxCost <= 0 {
+		return false
+	}
+	return p.dearest == 0 || p.spent+float64(p.inFlight+1)*p.dearest > p.limits.MaxCost
 }
 
 func (p *Pace) settle(answer *Answer, cost func(*Answer) float64) {
@@ -91,7 +105,8 @@ func (p *Pace) settle(answer *Answer, cost func(*Answer) float64) {
 	defer p.mutex.Unlock()
 	if cost != nil && answer.Reply != nil {
 		price := cost(answer)
-		p.spent, p.dearest = p.spent+price, max(p.dearest, price)
+		p.spent += price
+		p.dearest = max(p.dearest, price)
 	}
 	p.inFlight--
 	p.settled.Broadcast()
@@ -120,51 +135,4 @@ func (p *Pace) sleep(ctx context.Context, delay time.Duration) error {
 	case <-p.stop.Done():
 		return context.Cause(p.stop)
 	}
-}
-
-const (
-	longestAskedDelay = 2 * time.Minute
-	// A time-out is slow and may be paid for, so it is tried fewer times.
-	timeoutRetries = 2
-)
-
-// retryAfter says whether to ask again, and after how long.
-func (c *Client) retryAfter(f *wire.Failure, header http.Header, retries int) (time.Duration, bool) {
-	passes := f.Class.Passes()
-	if told, err := strconv.ParseBool(header.Get("X-Should-Retry")); err == nil && f.Class != wire.NoQuota {
-		passes = told
-	}
-	asked := askedDelay(f, header)
-	if asked > longestAskedDelay {
-		f.Message += fmt.Sprintf(" (the server asks to wait %v)", asked.Round(time.Second))
-		return 0, false
-	}
-	if !passes || retries >= c.Retries || f.Class == wire.TimedOut && retries >= timeoutRetries || f.Class == wire.Unreachable && retries >= 1 && !c.reached.Load() {
-		return 0, false
-	}
-	if asked > 0 {
-		return asked, true
-	}
-	first, longest := 100*time.Millisecond, 4*time.Second
-	if f.Class == wire.RateLimited {
-		first, longest = 500*time.Millisecond, 16*time.Second
-	}
-	delay := min(first<<min(retries, 10), longest)
-	return delay - rand.N(delay/4), true
-}
-
-func askedDelay(f *wire.Failure, header http.Header) time.Duration {
-	span := func(name string, unit time.Duration) time.Duration {
-		if n, _ := strconv.ParseFloat(header.Get(name), 64); n > 0 {
-			return time.Duration(min(n, 1e8) * float64(unit))
-		}
-		return 0
-	}
-	date, _ := http.ParseTime(header.Get("Retry-After"))
-	for _, delay := range []time.Duration{span("Retry-After-Ms", time.Millisecond), span("Retry-After", time.Second), time.Until(date), f.RetryAfter} {
-		if delay > 0 {
-			return delay
-		}
-	}
-	return 0
 }

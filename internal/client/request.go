@@ -1,10 +1,9 @@
 package client
 
 import (
-	"bytes"
 	"context"
+	"encoding/base64"
 	"errors"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -16,58 +15,67 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// requestsFor has openai-go make the request for each API once, to be sent with many bodies.
-// Making it anew each time took a sixth of a trial's CPU.
-func requestsFor(base *url.URL, key string) (map[wire.API]*http.Request, error) {
-	// A literal, as NewClient would also send what it finds in the environment.
-	sdk := openai.Client{Options: sdkOptions(base, key)}
-	requests := map[wire.API]*http.Request{}
-	for _, api := range []wire.API{wire.Chat, wire.Responses} {
-		keep := option.WithMiddleware(func(request *http.Request, _ option.MiddlewareNext) (*http.Response, error) {
-			// The SDK's notes on this machine are no server's business.
-			maps.DeleteFunc(request.Header, func(name string, _ []string) bool { return strings.HasPrefix(name, "X-Stainless-") })
-			requests[api] = request
-			return nil, errors.ErrUnsupported
-		})
-		if err := sdk.Post(context.Background(), api.Path(), []byte("{}"), nil, keep); requests[api] == nil {
-			return nil, err
-		}
+// newSDK returns a literal, as openai.NewClient would also send what it finds in the environment.
+func newSDK(base *url.URL, key string, web *http.Client) openai.Client {
+	root := url.URL{Scheme: base.Scheme, Host: base.Host, Path: base.Path + "/"}
+	options := []option.RequestOption{
+		option.WithBaseURL(root.String()),
+		option.WithHTTPClient(web),
+		// We retry ourselves, so that waiting is not counted as latency.
+		option.WithMaxRetries(0),
+		option.WithMiddleware(withoutTelemetry),
 	}
-	return requests, nil
-}
-
-func sdkOptions(base *url.URL, key string) []option.RequestOption {
-	options := []option.RequestOption{option.WithBaseURL(Shown(base) + "/"), option.WithMaxRetries(0)}
 	for name, values := range base.Query() {
 		options = append(options, option.WithQuery(name, values[0]))
 	}
-	if password, given := base.User.Password(); given && key == "" {
-		request := http.Request{Header: http.Header{}}
-		request.SetBasicAuth(base.User.Username(), password)
-		options = append(options, option.WithHeader("Authorization", request.Header.Get("Authorization")))
-	}
-	if key != "" {
-		options = append(options, option.WithHeader("Authorization", "Bearer "+key))
-		if strings.HasSuffix(base.Hostname(), ".azure.com") || base.Query().Has("api-version") {
-			options = append(options, option.WithHeader("Api-Key", key))
+	for name, value := range credentialHeaders(base, key) {
+		if value != "" {
+			options = append(options, option.WithHeader(name, value))
 		}
 	}
-	return options
+	return openai.Client{Options: options}
 }
 
-// send goes straight to the transport, and through the client's care for redirects only where there is one.
-func (c *Client) send(ctx context.Context, api wire.API, body []byte) (*http.Response, error) {
-	response, err := c.http.Transport.RoundTrip(withBody(ctx, c.requests[api], body))
-	if err != nil || response.StatusCode/100 != 3 {
-		return response, err
+func credentialHeaders(base *url.URL, key string) map[string]string {
+	account := accountOf(base)
+	headers := map[string]string{"OpenAI-Organization": account.Organization, "OpenAI-Project": account.Project}
+	if key == "" {
+		if token := basicToken(base); token != "" {
+			headers["Authorization"] = "Basic " + token
+		}
+		return headers
 	}
-	response.Body.Close()
-	return c.http.Do(withBody(ctx, c.requests[api], body))
+	headers["Authorization"] = "Bearer " + key
+	if strings.HasSuffix(base.Hostname(), ".azure.com") || base.Query().Has("api-version") {
+		headers["Api-Key"] = key
+	}
+	return headers
 }
 
-func withBody(ctx context.Context, prepared *http.Request, body []byte) *http.Request {
-	request := prepared.WithContext(ctx)
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	request.Body, request.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
-	return request
+// basicToken returns an address's user and password as a header carries them, or "".
+func basicToken(address *url.URL) string {
+	password, given := address.User.Password()
+	if !given {
+		return ""
+	}
+	return base64.StdEncoding.EncodeToString([]byte(address.User.Username() + ":" + password))
+}
+
+// withoutTelemetry drops the SDK's notes on this machine, which are no server's business.
+func withoutTelemetry(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+	maps.DeleteFunc(request.Header, func(name string, _ []string) bool {
+		return strings.HasPrefix(name, "X-Stainless-")
+	})
+	return next(request)
+}
+
+// send posts our own bytes, as the SDK's types would sort a schema's properties.
+func (c *Client) send(ctx context.Context, api wire.API, body []byte) (*http.Response, error) {
+	var response *http.Response
+	err := c.sdk.Post(ctx, api.Path(), body, &response)
+	if response == nil || errors.Is(err, errOversized) {
+		return nil, err
+	}
+	// The SDK makes an error of a refusal, but leaves its status and body, which say more.
+	return response, nil
 }

@@ -1,52 +1,74 @@
 package client
 
 import (
-	"maps"
+	"encoding/json"
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/withhold"
 )
 
 // Secrets are texts that must reach no file or message, even if a server echoes them.
 type Secrets []string
 
+// masked stands where a server echoed a secret.
+const masked = "[key]"
+
 // shortestSecret spares the stand-ins that local servers take, such as "ollama", which replies may hold by chance.
 const shortestSecret = 8
 
-var secretName = regexp.MustCompile(`(?i)key|token|secret|sig|code|password`)
+var (
+	secretName = regexp.MustCompile(`(?i)key|token|secret|sig|code|pass|auth|credential`)
+	// tokenShape tells a token from the name of a model or a route, which is made of short words.
+	tokenShape = regexp.MustCompile(`^sk-|[A-Za-z0-9]{16}|[0-9a-fA-F]{12}`)
+)
 
-// SecretsOf returns the keys, and whatever in an address looks like one.
+// SecretsOf returns the keys, and whatever in an address is certainly one.
 func SecretsOf(address *url.URL, keys ...string) Secrets {
 	password, _ := address.User.Password()
-	found := slices.Concat(keys, []string{password})
+	found := slices.Concat(keys, []string{password, basicToken(address)})
 	for name, values := range address.Query() {
 		if secretName.MatchString(name) {
 			found = append(found, values...)
 		}
 	}
-	return slices.DeleteFunc(found, func(secret string) bool { return len(secret) < shortestSecret })
+	for _, part := range withhold.AddressParts(address) {
+		if tokenShape.MatchString(part) {
+			found = append(found, part)
+		}
+	}
+	found = slices.DeleteFunc(found, func(secret string) bool { return len(secret) < shortestSecret })
+	return spellings(found...)
 }
 
-// Public returns an address without its user, its password and the parts of its query that look like keys.
-func Public(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return address
+// spellings returns the ways in which servers write texts, longest first, so that none is masked only in part.
+func spellings(texts ...string) Secrets {
+	var all Secrets
+	for _, text := range texts {
+		inJSON := unquoted(jsonx.Quote(text))
+		inHTMLSafeJSON, _ := json.Marshal(text)
+		all = append(all, text, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), unquoted(string(inHTMLSafeJSON)),
+			unquoted(strconv.QuoteToASCII(text)), url.QueryEscape(text), url.PathEscape(text))
 	}
-	query := u.Query()
-	maps.DeleteFunc(query, func(name string, _ []string) bool { return secretName.MatchString(name) })
-	u.User, u.RawQuery = nil, query.Encode()
-	return u.String()
+	slices.Sort(all)
+	all = slices.Compact(all)
+	slices.SortStableFunc(all, longestFirst)
+	return all
 }
+
+func longestFirst(a, b string) int { return len(b) - len(a) }
+
+func unquoted(quoted string) string { return quoted[1 : len(quoted)-1] }
 
 // Mask replaces each secret in a text.
 func (s Secrets) Mask(text string) string {
 	for _, secret := range s {
-		text = strings.ReplaceAll(text, secret, "[key]")
+		text = strings.ReplaceAll(text, secret, masked)
 	}
 	return text
 }
@@ -58,10 +80,8 @@ func (s Secrets) Answer(api wire.API, status int, body string) *Answer {
 		return answer
 	}
 	// A secret that was escaped, or cut across a stream's events, shows only after decoding.
-	if f := answer.Failure; f != nil {
-		if masked := s.Mask(f.Message); masked != f.Message {
-			f.Message, answer.Body = masked, string(wire.ErrorBody("invalid_request_error", "", "", masked))
-		}
+	if answer.Failure != nil {
+		answer.reword(s.Mask(answer.Failure.Message))
 		return answer
 	}
 	if answer.Reply.ChangedBy(s.maskJSON) {
@@ -70,13 +90,27 @@ func (s Secrets) Answer(api wire.API, status int, body string) *Answer {
 	return answer
 }
 
+// reword gives a failure another message, in its body too.
+func (a *Answer) reword(message string) {
+	if message != a.Failure.Message {
+		a.Failure.Message = message
+		a.Body = string(wire.ErrorBody("invalid_request_error", "", "", message))
+	}
+}
+
 // maskJSON also finds a secret that is escaped within a call's arguments.
 func (s Secrets) maskJSON(text string) string {
 	text = s.Mask(text)
-	if strings.Contains(text, `\`) {
-		if v, err := jsonx.ParseLoose([]byte(text)); err == nil && s.Mask(v.String()) != v.String() {
-			return s.Mask(v.String())
-		}
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	value, err := jsonx.ParseLoose([]byte(text))
+	if err != nil {
+		return text
+	}
+	plain := value.String()
+	if clean := s.Mask(plain); clean != plain {
+		return clean
 	}
 	return text
 }

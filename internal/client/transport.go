@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
@@ -15,7 +16,8 @@ const maxRedirects = 5
 // NewTransport returns a transport that keeps every connection that it has opened.
 func NewTransport() *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, 1<<14
+	transport.MaxIdleConns = 0
+	transport.MaxIdleConnsPerHost = 1 << 14
 	transport.WriteBufferSize = 96 << 10
 	return transport
 }
@@ -23,15 +25,17 @@ func NewTransport() *http.Transport {
 // NewHTTP returns an HTTP client that keeps its connections, limits the size of
 // every body, and follows a redirect only within the same scheme, host and port.
 func NewHTTP() *http.Client {
-	return &http.Client{
-		Transport: limitedTransport{NewTransport()},
-		CheckRedirect: func(next *http.Request, before []*http.Request) error {
-			if first := before[0]; len(before) > maxRedirects || next.URL.Host != first.URL.Host || next.URL.Scheme != first.URL.Scheme || next.Method != first.Method {
-				return http.ErrUseLastResponse
-			}
-			return nil
-		},
+	return &http.Client{Transport: limitedTransport{NewTransport()}, CheckRedirect: checkRedirect}
+}
+
+func checkRedirect(next *http.Request, before []*http.Request) error {
+	first := before[0]
+	sameServer := next.URL.Host == first.URL.Host && next.URL.Scheme == first.URL.Scheme
+	visited := slices.ContainsFunc(before, func(r *http.Request) bool { return r.URL.String() == next.URL.String() })
+	if !sameServer || visited || next.Method != first.Method || len(before) > maxRedirects {
+		return http.ErrUseLastResponse
 	}
+	return nil
 }
 
 var errOversized = fmt.Errorf("the reply is larger than the limit of %d MiB", wire.MaxBody>>20)
@@ -42,7 +46,7 @@ type limitedTransport struct{ *http.Transport }
 func (t limitedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := t.Transport.RoundTrip(request)
 	if err == nil {
-		response.Body = &limitedBody{response.Body, wire.MaxBody}
+		response.Body = &limitedBody{ReadCloser: response.Body, left: wire.MaxBody}
 	}
 	return response, err
 }
@@ -54,7 +58,8 @@ type limitedBody struct {
 
 func (b *limitedBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
-	if b.left -= n; b.left < 0 {
+	b.left -= n
+	if b.left < 0 {
 		return 0, errOversized
 	}
 	return n, err

@@ -15,6 +15,9 @@ const (
 	keyVariable     = "OPENAI_API_KEY"
 	addressVariable = "OPENAI_BASE_URL"
 	modelVariable   = "OPENAI_MODEL"
+
+	organizationVariable = "OPENAI_ORG_ID"
+	projectVariable      = "OPENAI_PROJECT_ID"
 )
 
 // nearest returns the path of a file in the working directory or the closest one above it, or "".
@@ -47,7 +50,7 @@ type setting struct {
 
 func (e *environment) get(name string) setting {
 	if value := strings.TrimSpace(os.Getenv(name)); value != "" {
-		return setting{value, name + " in the environment", false}
+		return setting{value: value, from: name + " in the environment"}
 	}
 	return e.fromFile(name)
 }
@@ -56,7 +59,8 @@ func (e *environment) fromFile(name string) setting {
 	if e.path != "" && e.values == nil && e.err == nil {
 		e.values, e.err = readEnv(e.path)
 	}
-	return setting{strings.TrimSpace(e.values[name]), name + " in " + e.path, e.values[name] != ""}
+	value := e.values[name]
+	return setting{value: strings.TrimSpace(value), from: name + " in " + e.path, inFile: value != ""}
 }
 
 const maxEnvBytes = 1 << 20

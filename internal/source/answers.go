@@ -1,9 +1,9 @@
 package source
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/document"
@@ -11,78 +11,98 @@ import (
 	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // NoAnswer is the class of failure for a case that a file of answers cannot settle.
 const NoAnswer wire.Class = "no_answer"
 
-// inferenceError opens the leaderboard's answer for a request that failed.
-const inferenceError = "Error during inference"
+// maxProblems ends the reading of a file that is plainly something else.
+const maxProblems = 100
 
 // Answers holds replies that were made elsewhere, one for each case.
 type Answers struct {
-	byCase map[string]*wire.Reply
+	replies map[caseName]*wire.Reply
+	// suiteOf names each case's suite, and named holds the cases that a line's id may mean.
+	suiteOf map[*suites.Case]string
+	named   map[string][]caseName
 	// verbatim leaves failed requests and empty answers as the leaderboard's grader sees them.
 	verbatim bool
 }
 
-// ReadAnswers reads files in the leaderboard's form, or of {"id", "calls"} lines.
-func ReadAnswers(paths []string, verbatim bool) (*Answers, error) {
-	a := &Answers{byCase: map[string]*wire.Reply{}, verbatim: verbatim}
+type caseName struct{ suite, id string }
+
+// ReadAnswers reads files in the leaderboard's form, or of {"id", "calls"} lines, and keeps the answers
+// to the cases of the given suites. With no suite, a case is known by its id alone.
+func ReadAnswers(paths []string, verbatim bool, all ...*suites.Suite) (*Answers, error) {
+	a := &Answers{
+		replies:  map[caseName]*wire.Reply{},
+		suiteOf:  map[*suites.Case]string{},
+		named:    map[string][]caseName{},
+		verbatim: verbatim,
+	}
+	for _, suite := range all {
+		for _, c := range suite.Cases {
+			a.suiteOf[c] = suite.Name
+			for _, id := range []string{c.ID, suite.Name + "/" + c.ID} {
+				a.named[id] = append(a.named[id], caseName{suite: suite.Name, id: c.ID})
+			}
+		}
+	}
 	var problems document.Problems
 	for _, path := range paths {
-		text, err := document.ReadText(path, document.MaxTrafficBytes)
+		report := problems.In(path)
+		err := eachValue(path, func(line gjson.Result, at jsonx.Position) bool {
+			a.add(line, at, report)
+			return len(problems) < maxProblems
+		})
 		if err != nil {
 			return nil, err
-		}
-		report := problems.In(path)
-		// One JSON value over the whole file is a list of answers, or a single one.
-		if whole, err := jsonx.ParseLoose(text); err == nil {
-			for _, line := range document.OneOrMany(whole) {
-				a.read(line, report)
-			}
-			continue
-		}
-		for line := range document.Lines(text, report) {
-			a.read(line, report)
 		}
 	}
 	return a, problems.Err()
 }
 
-func (a *Answers) read(line *jsonx.Value, report document.Reporter) {
-	id, calls := report.Text(line.Get("id"), "id"), line.First("calls", "result")
-	reply := &wire.Reply{Text: cmp.Or(calls.Str(), line.Get("text").Str())}
+func (a *Answers) add(line gjson.Result, at jsonx.Position, report document.Reporter) {
+	id := line.Get("id").String()
+	if id == "" || !isAnswer(line) {
+		report(at, `an answer needs "id", and a list of "calls" or the leaderboard's "result"`)
+		return
+	}
+	meant := a.casesMeant(line.Get("suite").String(), id)
 	switch {
-	case id == "" || !calls.Is(jsonx.Array) && !line.Get("result").Is(jsonx.String):
-		report(line.Position, `an answer needs "id", and a list of "calls" or the leaderboard's "result"`)
-		return
-	case a.byCase[id] != nil:
-		report(line.Position, "a second answer for %q", id)
-	}
-	if failure := line.First("error"); failure != nil && !failure.False() && failure.Plain() != "" && line.Get("calls") != nil {
-		a.byCase[id] = &wire.Reply{Text: inferenceError + ": " + failure.Plain()}
-		return
-	}
-	for i, item := range calls.List() {
-		item = cmp.Or(item.Get("function"), item)
-		name, arguments := item.Get("name").Str(), item.First("arguments", "args", "input", "parameters")
-		if line.Get("calls") == nil && len(item.Members) == 1 {
-			name, arguments = item.Members[0].Key, item.Members[0].Value
-		} else if name == "" {
-			report(item.Position, `a call needs "name" and "arguments"`)
+	case len(meant) == 0:
+	case len(meant) > 1:
+		const format = `%q is a case of the suite %q and of the suite %q; say which with "suite", or write the id as %q`
+		report(at, format, id, meant[0].suite, meant[1].suite, meant[0].suite+"/"+meant[0].id)
+	case a.replies[meant[0]] != nil:
+		report(at, "a second answer for %q", id)
+	default:
+		reply, err := readReply(line, a.verbatim)
+		if err != nil {
+			report(at, "%v", err)
 		}
-		reply.Calls = append(reply.Calls, wire.Call{ID: strconv.Itoa(i), Name: name, Arguments: cmp.Or(arguments, jsonx.NewObject()).Plain()})
+		a.replies[meant[0]] = reply
 	}
-	a.byCase[id] = reply
 }
 
-// Has reports whether there is an answer for a case.
-func (a *Answers) Has(id string) bool { return a.byCase[id] != nil }
+// casesMeant returns the cases that a line may be the answer to. suite may be empty.
+func (a *Answers) casesMeant(suite, id string) []caseName {
+	if len(a.suiteOf) == 0 {
+		return []caseName{{id: strings.Clone(id)}}
+	}
+	var meant []caseName
+	for _, name := range a.named[id] {
+		if suite == "" || suite == name.suite {
+			meant = append(meant, name)
+		}
+	}
+	return meant
+}
 
 // Ask returns a case's answer. It can serve only a case's first request.
 func (a *Answers) Ask(q Question, first bool) *client.Answer {
-	stored := a.byCase[q.Case]
+	stored := a.replies[caseName{suite: a.suiteOf[q.Of], id: q.Case}]
 	switch {
 	case stored == nil:
 		return failed(NoAnswer, "the answers hold none for this case")
@@ -91,15 +111,19 @@ func (a *Answers) Ask(q Question, first bool) *client.Answer {
 	case !a.verbatim && strings.HasPrefix(stored.Text, inferenceError):
 		return failed(wire.ServerError, lexical.Clip(stored.Text, 300))
 	}
-	reply, parts := &wire.Reply{Text: stored.Text}, []string{q.Case, stored.Text}
+	reply := &wire.Reply{Text: stored.Text, Truncated: stored.Truncated}
+	parts := []string{q.Case, stored.Text}
 	for _, call := range stored.Calls {
-		if sent := strings.ReplaceAll(call.Name, ".", "_"); tool.Find(q.Tools, call.Name) == nil && tool.Find(q.Tools, sent) != nil {
+		// The leaderboard's names have dots, which the APIs do not allow.
+		sent := strings.ReplaceAll(call.Name, ".", "_")
+		if tool.Find(q.Tools, call.Name) == nil && tool.Find(q.Tools, sent) != nil {
 			call.Name = sent
 		}
 		if !a.verbatim && strings.TrimSpace(call.Arguments) == "" {
 			call.Arguments = "{}"
 		}
-		reply.Calls, parts = append(reply.Calls, call), append(parts, call.Name, call.Arguments)
+		reply.Calls = append(reply.Calls, call)
+		parts = append(parts, call.Name, call.Arguments)
 	}
 	if !a.verbatim && reply.Text == "" && len(reply.Calls) == 0 {
 		// These files seldom keep the text, so an empty list is a choice and not silence.

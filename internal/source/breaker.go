@@ -46,21 +46,25 @@ func (b *Breaker) Observe(t *runfile.Trial) error {
 		b.models[t.Model] = h
 	}
 	if t.Error == nil {
-		h.answered, h.hopeless, h.outage = true, 0, 0
+		*h = health{answered: true}
 		return nil
 	}
 	stop := func(advice string) error { return fmt.Errorf("%s: %s. %s", t.Model, t.Error.Message, advice) }
 	switch class := wire.Class(t.Error.Kind); {
 	case advice[class] != "":
-		if h.hopeless++; !h.answered || h.hopeless >= hopelessStreak {
+		h.hopeless++
+		if !h.answered || h.hopeless >= hopelessStreak {
 			return stop(advice[class])
 		}
 	case class == wire.BadRequest && !h.answered && len(t.Replies) == 0:
-		if h.refused[t.Case] = true; len(h.refused) >= refusedCases {
-			return stop("The server refuses every request; check the parameters, and the definitions with `tooltrial lint`")
+		h.refused[t.Case] = true
+		if len(h.refused) >= refusedCases {
+			return stop("The server refuses every request; " +
+				"check the parameters, and the definitions with `tooltrial lint`")
 		}
 	case class.Passes():
-		if h.outage++; h.outage >= outageStreak {
+		h.outage++
+		if h.outage >= outageStreak {
 			return stop(fmt.Sprintf("%d trials in a row got no answer; try again later", outageStreak))
 		}
 	}

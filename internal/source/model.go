@@ -12,6 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/withhold"
 	"github.com/tooltrial/tooltrial/mockmodel"
 )
 
@@ -38,21 +39,46 @@ func (m Model) handler() http.Handler {
 
 // Described returns what a run file and a recording may know of the model.
 func (m Model) Described() (*runfile.Model, error) {
-	address, err := client.ParseAddress(cmp.Or(m.BaseURL, client.OpenAI))
+	if m.Name == "" {
+		return nil, errors.New("a model needs a name")
+	}
+	api, err := m.api()
 	if err != nil {
 		return nil, err
 	}
-	api := wire.Chat
-	if client.IsOpenAI(address) && m.handler() == nil {
-		api = wire.Responses
+	real, err := m.checkedParams()
+	if err != nil {
+		return nil, err
 	}
-	switch api = cmp.Or(wire.API(m.API), api); {
-	case m.Name == "":
-		return nil, errors.New("a model needs a name")
-	case api != wire.Chat && api != wire.Responses:
-		return nil, fmt.Errorf("the API must be chat or responses, not %q", m.API)
+	return &runfile.Model{
+		Name:   m.Name,
+		ID:     m.ID,
+		API:    string(api),
+		Stream: m.Stream,
+		Params: withhold.Params(real),
+		Prices: m.Prices,
+	}, nil
+}
+
+func (m Model) api() (wire.API, error) {
+	address, err := client.ParseAddress(cmp.Or(m.BaseURL, client.OpenAI))
+	if err != nil {
+		return "", err
 	}
-	params := map[string]json.RawMessage{}
+	switch api := wire.API(m.API); {
+	case api == wire.Chat || api == wire.Responses:
+		return api, nil
+	case api != "":
+		return "", fmt.Errorf("the API must be chat or responses, not %q", m.API)
+	case client.IsOpenAI(address) && m.handler() == nil:
+		return wire.Responses, nil
+	}
+	return wire.Chat, nil
+}
+
+// checkedParams returns the parameters as a request spells them.
+func (m Model) checkedParams() (params, error) {
+	checked := params{}
 	for key, text := range m.Params {
 		value, err := jsonx.Parse(text)
 		if err != nil {
@@ -61,7 +87,7 @@ func (m Model) Described() (*runfile.Model, error) {
 		if slices.Contains(wire.OwnKeys, key) || key == "n" && value.Text != "1" {
 			return nil, fmt.Errorf("%s cannot be a parameter: the suite or a flag decides it", key)
 		}
-		params[key] = value.Append(nil)
+		checked[key] = value.Append(nil)
 	}
-	return &runfile.Model{Name: m.Name, ID: m.ID, API: string(api), Stream: m.Stream, Params: params, Prices: m.Prices}, nil
+	return checked, nil
 }

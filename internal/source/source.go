@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // The classes of failure that no server caused.
@@ -57,24 +59,48 @@ type Source struct {
 	flights   singleflight.Group
 	refs      sync.Map
 	tally     tally
+	// given holds what is withheld of each model's parameters, and older what the recording holds of that.
+	given map[string]filling
+	older sync.Map
 }
 
 // Open opens the files that the config names. Once stop is done, no new request is sent.
 func Open(stop context.Context, config Config) (*Source, error) {
-	s := &Source{Recording: config.Recording, replay: config.Replay, clients: map[string]*client.Client{}}
+	s := &Source{
+		Recording: config.Recording,
+		replay:    config.Replay,
+		clients:   map[string]*client.Client{},
+		given:     map[string]filling{},
+	}
 	pace := client.NewPace(stop, config.Limits)
 	for _, m := range config.Models {
-		c, err := client.New(client.Config{BaseURL: m.BaseURL, Key: m.APIKey, Handler: m.handler(), Timeout: cmp.Or(config.Timeout, DefaultTimeout), Retries: config.Retries, Pace: pace})
-		if err != nil {
+		if err := s.connect(m, config, pace); err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Name, err)
 		}
-		s.clients[m.Name] = c
 	}
 	var err error
 	if config.BatchOut != "" || len(config.BatchIn) > 0 {
 		s.batch, err = openBatch(config.BatchIn, config.BatchOut)
 	}
 	return s, err
+}
+
+func (s *Source) connect(m Model, config Config, pace *client.Pace) error {
+	real, err := m.checkedParams()
+	if err != nil {
+		return err
+	}
+	s.given[m.Name] = newFilling(real)
+	s.clients[m.Name], err = client.New(client.Config{
+		BaseURL: m.BaseURL,
+		Key:     m.APIKey,
+		Params:  real,
+		Handler: m.handler(),
+		Timeout: cmp.Or(config.Timeout, DefaultTimeout),
+		Retries: config.Retries,
+		Pace:    pace,
+	})
+	return err
 }
 
 // Close releases the connections and the batch files.
@@ -91,20 +117,24 @@ type Question struct {
 	Case  string
 	Draw  int
 	*wire.Request
+	// Of is the case itself, which tells two suites' cases of one id apart. It is nil outside a trial.
+	Of *suites.Case
 }
 
 // NewRequest returns an empty conversation with a model's settings.
 func NewRequest(model *runfile.Model) *wire.Request {
-	return &wire.Request{API: wire.API(model.API), Model: cmp.Or(model.ID, model.Name), Stream: model.Stream, Params: model.Params}
+	name := cmp.Or(model.ID, model.Name)
+	return &wire.Request{API: wire.API(model.API), Model: name, Stream: model.Stream, Params: model.Params}
 }
 
-// Recorded returns the question as a recording knows it.
-func (s *Source) Recorded(q Question) *recording.Question {
+// outline returns the question in a recording's form.
+func (s *Source) outline(q Question) *recording.Question {
 	type encoding struct {
 		definition *tool.Definition
 		api        wire.API
 	}
-	result := &recording.Question{Model: q.Model.Name, Case: q.Case, Draw: q.Draw, API: q.API, Tools: make([][]byte, 0, len(q.Tools))}
+	result := &recording.Question{Model: q.Model.Name, Case: q.Case, Draw: q.Draw, API: q.API}
+	result.Tools = make([][]byte, 0, len(q.Tools))
 	result.Outline = q.AppendWith(make([]byte, 0, 1024+16*len(q.Tools)), func(d *tool.Definition) []byte {
 		text := q.API.Encode(d)
 		result.Tools = append(result.Tools, text)
@@ -135,12 +165,13 @@ func (s *Source) find(ctx context.Context, q Question) (*client.Answer, error) {
 	if s.replay {
 		answer, err := s.lookUp(key)
 		if answer == nil && err == nil {
-			answer = failed(NotRecorded, "not in the recording: "+s.Recording.Gap(recorded)+". Run with --record in place of --replay to add it")
+			const advice = ". Run with --record in place of --replay to add it"
+			answer = failed(NotRecorded, "not in the recording: "+s.gap(q, recorded)+advice)
 		}
 		return answer, err
 	}
 	// A variant may leave a request as it is, and the same request must get the same answer that a replay will.
-	answer, err, _ := s.flights.Do(key, func() (any, error) { return s.fetch(ctx, q, recorded, key) })
+	answer, err, _ := s.flights.Do(key, func() (any, error) { return s.fetch(ctx, q, key) })
 	return answer.(*client.Answer), err
 }
 
@@ -148,22 +179,46 @@ func failed(class wire.Class, message string) *client.Answer {
 	return &client.Answer{Failure: &wire.Failure{Class: class, Message: message}}
 }
 
-func (s *Source) fetch(ctx context.Context, q Question, recorded *recording.Question, key string) (answer *client.Answer, err error) {
-	if s.Recording != nil {
-		if answer, err = s.lookUp(key); answer != nil || err != nil {
-			return answer, err
+// fetch returns the answer recorded under a key, or else gets one and records it.
+func (s *Source) fetch(ctx context.Context, q Question, key string) (*client.Answer, error) {
+	if s.Recording == nil {
+		return s.askAfresh(ctx, q)
+	}
+	stored, err := s.lookUp(key)
+	if err != nil || stored != nil && stored.Keeps() {
+		return stored, err
+	}
+	answer, err := s.askAfresh(ctx, q)
+	if err != nil || !answer.Keeps() {
+		return answer, err
+	}
+	if stored != nil {
+		// An earlier release kept any 400, even one that had nothing to do with the request.
+		if err := s.Recording.Forget(key); err != nil {
+			return nil, err
 		}
 	}
-	if s.batch != nil {
-		answer, err = s.batch.ask(key, q.Request)
-	} else {
-		answer, err = s.askModel(ctx, q)
+	recorded := s.outline(q)
+	s.tally.fresh.Store(recorded.Key(), true)
+	return answer, s.Recording.Store(recorded, answer)
+}
+
+func (s *Source) askAfresh(ctx context.Context, q Question) (*client.Answer, error) {
+	if s.batch == nil {
+		return s.askModel(ctx, q)
 	}
-	if err == nil && s.Recording != nil && answer.Keeps() {
-		s.tally.fresh.Store(key, true)
-		err = s.Recording.Store(recorded, answer)
+	key := s.outline(q).Key()
+	// A batch that an earlier release wrote names its requests by their real parameters.
+	older := s.outline(s.given[q.Model.Name].fill(q)).Key()
+	if reply, answered := s.batch.replies[older]; answered && reply.status == http.StatusOK {
+		key = older
 	}
-	return answer, err
+	answer, err := s.batch.ask(key, s.forBatch(q).Request)
+	if err != nil || answer.Status == 0 {
+		return answer, err
+	}
+	request := s.given[q.Model.Name].fill(q).Append(nil)
+	return s.clients[q.Model.Name].Decode(q.API, request, answer.Status, answer.Body), nil
 }
 
 // lookUp returns the recorded answer under a key, or nil.
@@ -183,11 +238,12 @@ var bodies = sync.Pool{New: func() any { return new([]byte) }}
 
 func (s *Source) askModel(ctx context.Context, q Question) (*client.Answer, error) {
 	buffer := bodies.Get().(*[]byte)
-	body := q.Append(slices.Grow((*buffer)[:0], q.Size()))
+	body := s.given[q.Model.Name].fill(q).Append(slices.Grow((*buffer)[:0], q.Size()))
 	var cost func(*client.Answer) float64
 	if q.Model.Prices != nil {
 		cost = func(a *client.Answer) float64 {
-			return q.Model.Prices.Cost(runfile.Usage(cmp.Or(a.Reply.Usage, wire.Usage{Prompt: len(body) / bytesPerToken, Completion: len(a.Body) / bytesPerToken})))
+			estimate := wire.Usage{Prompt: len(body) / bytesPerToken, Completion: len(a.Body) / bytesPerToken}
+			return q.Model.Prices.Cost(runfile.Usage(cmp.Or(a.Reply.Usage, estimate)))
 		}
 	}
 	answer, err := s.clients[q.Model.Name].Ask(ctx, q.API, body, cost)

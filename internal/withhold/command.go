@@ -1,0 +1,77 @@
+package withhold
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+)
+
+var (
+	optionName = regexp.MustCompile(`^(-[A-Za-z]|--|--[a-z][a-z-]{0,30})$`)
+	// launcherWord matches what launchers of servers take: their subcommands, and packages by their usual names.
+	launcherWord = regexp.MustCompile(`^(run|exec|serve|start|stdio|mcp|mcp-server-[a-z-]+|@[a-z-]+/[a-z-]+(@latest)?)$`)
+	variableName = regexp.MustCompile(`^[A-Z][A-Z_]*[0-9]?[A-Z_]*$`)
+	headerName   = regexp.MustCompile(`^[A-Za-z][A-Za-z-]*$`)
+)
+
+// Server returns an MCP server's URL or command. Of a command it keeps the program, the names of options,
+// and the words that name a file.
+func Server(target string) string {
+	if strings.HasPrefix(target, "http://") || strings.HasPrefix(target, "https://") {
+		return Address(target)
+	}
+	words, err := shellquote.Split(target)
+	if err != nil {
+		return Placeholder
+	}
+	for i, word := range words {
+		if i > 0 || !isProgram(word) {
+			words[i] = argument(word)
+		}
+	}
+	return shellquote.Join(words...)
+}
+
+func isProgram(word string) bool {
+	_, err := exec.LookPath(word)
+	return err == nil
+}
+
+func argument(word string) string {
+	if _, err := os.Stat(word); err == nil || optionName.MatchString(word) || launcherWord.MatchString(word) {
+		return word
+	}
+	if name, _, found := strings.Cut(word, "="); found && optionName.MatchString(name) {
+		return name + "=" + Placeholder
+	}
+	return assignment(word)
+}
+
+// Variable returns NAME=VALUE without the value. A bare word is kept if it names a variable that is set.
+func Variable(pair string) string {
+	if _, set := os.LookupEnv(pair); set {
+		return pair
+	}
+	return assignment(pair)
+}
+
+func assignment(pair string) string {
+	name, value, _ := strings.Cut(pair, "=")
+	// A key in base 64 may end in equals signs.
+	if strings.Trim(value, "=") == "" || !variableName.MatchString(name) {
+		return Placeholder
+	}
+	return name + "=" + Placeholder
+}
+
+// Header returns "Name: value" without the value.
+func Header(header string) string {
+	name, _, found := strings.Cut(header, ":")
+	if !found || !headerName.MatchString(name) {
+		return Placeholder
+	}
+	return name + ": " + Placeholder
+}
