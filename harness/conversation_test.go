@@ -123,3 +123,32 @@ var _ = Describe("a registry", func() {
 		Expect(runs.Load()).To(BeEquivalentTo(1))
 	})
 })
+
+var _ = DescribeTable("ordered calls", func(keys string, replies []string, faults ...string) {
+	t := trial(keys+", ordered: true", replies...)
+	Expect(kinds(t)).To(ConsistOf(faults))
+	Expect(t.Replies).To(HaveLen(len(replies)))
+},
+	Entry("in turn", wantTwo+", serial: true", []string{Calls(paris), Calls(rome)}),
+	Entry("stop at the first that is early", wantTwo+", serial: true", []string{Calls(rome)},
+		"out_of_order", "missing_call"),
+	Entry("in one reply", wantTwo, []string{Calls(paris, rome)}),
+	Entry("in one reply, reversed", wantTwo+", serial: true", []string{Calls(rome, paris)}, "out_of_order"),
+	Entry("of two tools, reversed", `expect: [weather, clock]`, []string{Calls("clock {}", paris)}, "out_of_order"),
+	Entry("around an ignored one", `expect: [weather, clock], serial: true, ignore: [notes]`,
+		[]string{Calls("notes {}", paris), Calls("clock {}")}),
+	Entry("in either listed order", `expect_any: [[weather, clock], [clock, weather]], serial: true`,
+		[]string{Calls("clock {}"), Calls(paris)}),
+	Entry("with a wrong value, which is no matter of order", wantTwo, []string{Calls(paris, paris)}, "wrong_argument"),
+)
+
+var _ = It("keeps Mistral's streamed thinking out of the answer, and sends it back", func() {
+	thinks := func(text string) string {
+		return `{"choices":[{"delta":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"` + text + `"}]}]}}]}`
+	}
+	server := Serve(InTurn(chunked(thinks("Os"), thinks("lo"), helloChunk, `{"choices":[{"finish_reason":"stop"}]}`)))
+	t := run(at(server), oneCase(`steps: [{reply: Hello.}, {user: again, reply: {$contains: Oslo}}]`)).Trials[0]
+	Expect(t.Faults).To(ConsistOf(And(HaveField("Kind", runfile.WrongReply), HaveField("Step", 1))))
+	Expect(gjson.Get(server.Requests()[1], "messages.1.content").Raw).To(MatchJSON(
+		`[{"type":"thinking","thinking":[{"type":"text","text":"Oslo"}]},{"type":"text","text":"Hello."}]`))
+})

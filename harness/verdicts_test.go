@@ -189,3 +189,32 @@ var _ = It("gives the same verdict in any order of calls and expectations", func
 	}
 	Expect(seen).To(HaveLen(2))
 })
+
+var _ = Describe("relax", func() {
+	const (
+		booking = `{type: object, properties: {at: {type: string, format: date-time}}}`
+		tools   = `tools: [{name: book, parameters: ` + booking + `}], `
+		local   = `{"at":"2031-03-01T10:00:00"}`
+	)
+
+	DescribeTable("decides whether a time with no offset passes", func(keys, reply string, want runfile.Status) {
+		Expect(trial(tools+keys, reply).Status).To(Equal(want))
+	},
+		Entry("not by default", `expect: [book]`, Calls("book "+local), runfile.Fail),
+		Entry("by one name", `expect: [book], relax: offsets`, Calls("book "+local), runfile.Pass),
+		Entry("not by another", `expect: [book], relax: [patterns]`, Calls("book "+local), runfile.Fail),
+		Entry("as an expected value", `expect: [{book: `+local+`}], relax: [formats]`, Calls("book "+local), runfile.Pass),
+		Entry("in structured output", `response_schema: `+booking+`, relax: offsets`, Says(local), runfile.Pass),
+		Entry("not in a step that undoes it", `relax: offsets, steps: [{expect: [book], relax: []}]`,
+			Calls("book "+local), runfile.Fail),
+	)
+
+	DescribeTable("is checked at loading", func(cases, message string) {
+		_, err := suites.Parse("s.yaml", []byte(`{`+tools+`cases: [`+cases+`]}`), nil)
+		Expect(err).To(MatchError(ContainSubstring(message)))
+	},
+		Entry("for its names", `{prompt: a, expect: [], relax: all}`, "relax takes formats"),
+		Entry("and holds for its own case alone",
+			`{prompt: a, expect: [], relax: offsets}, {prompt: b, expect: [{book: `+local+`}]}`, "forbids this value"),
+	)
+})

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // scope is a step, its case and its suite, nearest first.
@@ -186,11 +187,19 @@ func (p caseParser) readSingleStep(v *jsonx.Value) {
 	step := p.readStep(scope{v, p.root})
 	p.c.Steps = []*Step{step}
 	// Structured output comes only after the calls have been answered.
-	callsFirst := len(step.Expect) > 0 && !slices.ContainsFunc(step.Expect, func(calls []Expected) bool { return len(calls) == 0 })
+	callsFirst := len(step.Expect) > 0 && !slices.ContainsFunc(step.Expect, p.needNoResult)
 	if step.ResponseSchema != nil && callsFirst && v.First("output", "response_schema") != nil {
 		last := *step
 		last.Expect, last.ToolChoice = [][]Expected{{}}, ""
 		step.Output, step.Reply = nil, nil
 		p.c.Steps = append(p.c.Steps, &last)
 	}
+}
+
+// needNoResult reports whether the model can make these calls and give its answer in one reply.
+func (p caseParser) needNoResult(calls []Expected) bool {
+	return !slices.ContainsFunc(calls, func(expected Expected) bool {
+		t := p.box.byName[expected.Tool]
+		return t == nil || !wire.RunByServer(t)
+	})
 }

@@ -8,12 +8,16 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/schema"
 	"github.com/tooltrial/tooltrial/suites/internal/bfcl"
 )
 
 // The keys of each level. A level inherits the shared ones from the level above.
 var (
-	sharedStepKeys = []string{"tool_choice", "parallel_tool_calls", "serial", "forbid", "ignore", "results", "response_schema", "max_rounds"}
+	sharedStepKeys = []string{
+		"tool_choice", "parallel_tool_calls", "serial", "ordered", "forbid", "ignore", "results",
+		"response_schema", "max_rounds", "relax",
+	}
 	sharedCaseKeys = []string{"system", "tags", "tools", "needs", "exclude"}
 	checkKeys      = []string{"expect", "expect_any", "reply", "output"}
 	suiteKeys      = slices.Concat([]string{"name", "description", "version", "$schema", "distractors", "require", "cases"}, sharedCaseKeys, sharedStepKeys)
@@ -42,6 +46,8 @@ type parser struct {
 	toolboxes map[*jsonx.Value]*toolbox
 	toolFiles map[string][]*Tool
 	ids       map[string]*Case
+	// relax is that of the step being read.
+	relax schema.Relax
 }
 
 // Parse reads a suite from YAML, JSON or a file of the Berkeley Function

@@ -11,6 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/match"
 	"github.com/tooltrial/tooltrial/internal/schema"
 	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 const defaultMaxRounds = 10
@@ -23,13 +24,15 @@ func (p caseParser) readStep(levels scope) *Step {
 		User:              p.report.Text(v.Get("user"), "user"),
 		ParallelToolCalls: p.report.Bool(levels.get("parallel_tool_calls"), "parallel_tool_calls"),
 		Serial:            *cmp.Or(p.report.Bool(levels.get("serial"), "serial"), new(false)),
+		Ordered:           *cmp.Or(p.report.Bool(levels.get("ordered"), "ordered"), new(false)),
 		MaxRounds:         cmp.Or(int(p.report.Number(levels.get("max_rounds"), "max_rounds", 1, 1000)), defaultMaxRounds),
 		ResponseSchema:    p.readResponseSchema(levels.get("response_schema")),
 		Reply:             match.Compile(asText(v.Get("reply")), p.report),
 		Output:            match.Compile(v.Get("output"), p.report),
 	}
+	p.readRelax(step, levels.get("relax"))
 	if step.ResponseSchema != nil {
-		step.Output.Check(tool.SchemaOf(step.ResponseSchema).Node, "the output", p.report)
+		step.Output.Check(p.nodeOf(step.ResponseSchema), "the output", p.report)
 	}
 	forced := p.readToolChoice(step, levels.get("tool_choice"))
 	p.readExpectations(step, v)
@@ -63,7 +66,7 @@ func (p caseParser) readStep(levels scope) *Step {
 		p.report(v.Position, "this checks nothing: give expect (`expect: []` for no call), expect_any, forbid, reply or output")
 	}
 	if forced != nil && step.ResponseSchema == nil {
-		step.Output.Check(tool.SchemaOf(forced).Node, forced.Name, p.report)
+		step.Output.Check(p.nodeOf(forced), forced.Name, p.report)
 	}
 	return step
 }
@@ -82,10 +85,11 @@ func (s *Step) expects(name string) bool {
 	})
 }
 
-// needObservable refuses a check on a tool that the provider runs itself, whose use never shows as a call.
+// needObservable is need for a tool that a case checks. It refuses a tool search, whose use is never judged.
 func (p caseParser) needObservable(t *Tool, at jsonx.Position) {
-	if p.need(t); t != nil && !tool.IsFunction(t) && tool.OriginOf(t).Source.Get("type").Str() != "custom" {
-		p.report(at, "%s is a hosted tool, whose use cannot be expected or forbidden", t.Name)
+	p.need(t)
+	if t != nil && strings.HasPrefix(wire.HostedType(t), "tool_search") {
+		p.report(at, "%s searches for tools, which is not a call: expect or forbid the tool that it finds", t.Name)
 	}
 }
 
@@ -152,8 +156,8 @@ func (p *parser) readArguments(v *jsonx.Value, t *Tool) *Matcher {
 		return nil
 	}
 	matcher := match.Compile(v, p.report)
-	if t != nil {
-		matcher.Check(tool.SchemaOf(t).Node, t.Name, p.report)
+	if t != nil && wire.HostedType(t) == "" {
+		matcher.Check(p.nodeOf(t), t.Name, p.report)
 	}
 	return matcher
 }

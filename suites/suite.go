@@ -111,6 +111,10 @@ type Step struct {
 	Forbid, Ignore []string
 	// Serial lets the expected calls come over several replies.
 	Serial bool
+	// Ordered demands the expected calls in the order that they are listed.
+	Ordered bool
+	// Relax names the checks of a schema that are let go: formats, offsets, patterns or unicode.
+	Relax []string
 	// MaxRounds is the most replies that the step may take.
 	MaxRounds int
 	// ToolChoice is "", auto, none, required or a tool's name.

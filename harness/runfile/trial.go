@@ -63,6 +63,8 @@ type Reply struct {
 	// Step counts from 0.
 	Step int    `json:"step"`
 	Text string `json:"text,omitempty"`
+	// Commentary is what the model said on its way to an answer, where the API tells the two apart.
+	Commentary string `json:"commentary,omitempty"`
 }
 
 // Call is one call of a tool.
@@ -138,4 +140,6 @@ const (
 	RejectedCall      FaultKind = "rejected_call"
 	ToolChoiceIgnored FaultKind = "tool_choice_ignored"
 	TooManyRounds     FaultKind = "too_many_rounds"
+	OutOfOrder        FaultKind = "out_of_order"
+	UnknownEnding     FaultKind = "unknown_ending"
 )

@@ -5,17 +5,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/bfclgrade"
 	"github.com/tooltrial/tooltrial/internal/client"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/score"
 	"github.com/tooltrial/tooltrial/internal/source"
 	"github.com/tooltrial/tooltrial/internal/tool"
@@ -98,11 +91,12 @@ func (c conversation) step(ctx context.Context, index int) error {
 	var replies []*wire.Reply
 	for {
 		c.question.ToolChoice = score.ChoiceAfter(step.ToolChoice, len(replies))
-		answer, err := c.Ask(ctx, c.question, len(c.trial.Replies) == 0)
+		answer, err := c.ask(ctx)
 		if err != nil {
 			return err
 		}
-		if c.trial.Retries += answer.Retries; answer.Failure != nil {
+		c.trial.Retries += answer.Retries
+		if answer.Failure != nil {
 			c.abandon(string(answer.Failure.Class), answer.Failure.Error())
 			return nil
 		}
@@ -126,6 +120,29 @@ func (c conversation) step(ctx context.Context, index int) error {
 	}
 }
 
+// ask puts the conversation to the model. A replay also looks for the form that older recordings hold it in.
+func (c conversation) ask(ctx context.Context) (*client.Answer, error) {
+	first := len(c.trial.Replies) == 0
+	answer, err := c.Ask(ctx, c.question, first)
+	if err != nil || !unrecorded(answer) {
+		return answer, err
+	}
+	former := c.question
+	former.Request = c.question.Former()
+	if former.Request == nil {
+		return answer, nil
+	}
+	older, err := c.Ask(ctx, former, first)
+	if err == nil && unrecorded(older) {
+		return answer, nil
+	}
+	return older, err
+}
+
+func unrecorded(answer *client.Answer) bool {
+	return answer.Failure != nil && answer.Failure.Class == source.NotRecorded
+}
+
 func (c conversation) judge(step *suites.Step, replies []*wire.Reply) (score.Verdict, error) {
 	verdict, err := score.Step(step, c.question.Tools, replies)
 	if !c.Leaderboard {
@@ -147,11 +164,16 @@ func (c conversation) note(step int, answer *client.Answer) {
 	if t.FirstCallMS == 0 && answer.FirstCallMS > 0 {
 		t.FirstCallMS = t.LatencyMS + answer.FirstCallMS
 	}
-	for _, call := range reply.Calls {
-		t.Calls = append(t.Calls, runfile.Call{Name: call.Name, Arguments: call.Arguments, Reply: len(t.Replies), Ignored: score.Ignored(c.c.Steps[step], c.question.Tools, call.Name)})
+	for _, call := range score.Made(c.question.Tools, reply) {
+		ignored := score.Ignored(c.c.Steps[step], c.question.Tools, call.Name)
+		noted := runfile.Call{Name: call.Name, Arguments: call.Arguments, Reply: len(t.Replies), Ignored: ignored}
+		t.Calls = append(t.Calls, noted)
 	}
-	t.Replies = append(t.Replies, runfile.Reply{ID: answer.ID, Step: step, Text: cmp.Or(reply.Text, reply.Refusal)})
-	t.Usage, t.LatencyMS, t.Imported = t.Usage.Plus(runfile.Usage(reply.Usage)), t.LatencyMS+answer.LatencyMS, t.Imported || answer.Imported
+	t.Replies = append(t.Replies, runfile.Reply{ID: answer.ID, Step: step, Text: cmp.Or(reply.Text, reply.Refusal),
+		Commentary: reply.Commentary})
+	t.Usage = t.Usage.Plus(runfile.Usage(reply.Usage))
+	t.LatencyMS += answer.LatencyMS
+	t.Imported = t.Imported || answer.Imported
 	t.Mock = reply.FromMock()
 	repairs := reply.Repairs
 	if off := c.question.Parallel; off != nil && !*off && len(reply.Calls) > 1 {
@@ -179,66 +201,4 @@ func (c conversation) conclude(step int, verdict score.Verdict) {
 		fault.Step = step
 		t.Status, t.Faults = runfile.Fail, append(t.Faults, fault)
 	}
-}
-
-// answer makes the results of a reply's calls and, if the conversation goes on, adds the turn and them to it.
-func (c conversation) answer(ctx context.Context, step *suites.Step, answer *client.Answer, goesOn bool) error {
-	calls := answer.Reply.Calls
-	noted := c.trial.Calls[len(c.trial.Calls)-len(calls):]
-	var live errgroup.Group
-	for i, call := range calls {
-		if content, found := scripted(step, c.question.Tools, call); found {
-			noted[i].Result, noted[i].DurationMS = &content, new(0.0)
-		} else if c.Source != nil && (c.Live != nil || c.Source.Recording != nil) {
-			run := func() error { return c.runLive(ctx, lexical.Hash(answer.ID, strconv.Itoa(i)), call, &noted[i]) }
-			if c.Live != nil {
-				live.Go(run)
-			} else if err := run(); err != nil {
-				return err
-			}
-		}
-	}
-	if err := live.Wait(); err != nil || !goesOn {
-		return err
-	}
-	c.question.Items = append(c.question.Items, answer.Reply.Turn()...)
-	for i, call := range calls {
-		if noted[i].Result == nil {
-			noted[i].Result, noted[i].DurationMS = new("{}"), new(0.0)
-		}
-		c.question.Answer(call.ID, *noted[i].Result)
-	}
-	return nil
-}
-
-func (c conversation) runLive(ctx context.Context, key string, call wire.Call, noted *runfile.Call) error {
-	var run func() recording.Result
-	if c.Live != nil {
-		run = func() recording.Result {
-			start := time.Now()
-			content := c.Live(ctx, call)
-			return recording.Result{Content: content, DurationMS: client.Milliseconds(time.Since(start))}
-		}
-	}
-	result, err := c.Source.Result(key, run)
-	if result != nil {
-		noted.Result, noted.DurationMS = &result.Content, &result.DurationMS
-	}
-	return err
-}
-
-func scripted(step *suites.Step, offered []*tool.Definition, call wire.Call) (content string, found bool) {
-	for _, result := range step.Results {
-		if result.Tool != call.Name {
-			continue
-		}
-		if result.When != nil {
-			arguments, _ := jsonx.Parse([]byte(call.Arguments))
-			if mismatches, err := result.When.Match(arguments, tool.SchemaOf(tool.Find(offered, call.Name)).Node); len(mismatches) > 0 || err != nil {
-				continue
-			}
-		}
-		return result.Content, true
-	}
-	return "", false
 }

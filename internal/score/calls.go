@@ -8,7 +8,6 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/match"
-	"github.com/tooltrial/tooltrial/internal/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -108,6 +107,12 @@ func (j *judge) compare(alternative []suites.Expected) comparison {
 		c.faults = append(c.faults, runfile.Fault{Kind: runfile.MissingCall, Tool: expected.Tool, Want: want, Got: "no such call", Message: want + " was not called"})
 	}
 	c.unfinished = allRight && len(missing) > 0
+	if j.Ordered && allRight {
+		if fault, found := j.outOfOrder(alternative); found {
+			c.faults = slices.Insert(c.faults, 0, fault)
+			c.unfinished = false
+		}
+	}
 	if len(wanted) > 1 && !j.parallelOff() {
 		c.Parallel = new(allRight && len(missing) == 0 && !slices.ContainsFunc(j.calls, func(made call) bool { return made.reply != j.calls[0].reply }))
 	}
@@ -136,7 +141,7 @@ func (j *judge) pair(c *comparison, calls []call, wanted []suites.Expected) (mis
 		return wanted
 	}
 	partners := match.Pair(len(wanted), len(calls), func(w, i int) bool {
-		return wanted[w].Arguments == nil || calls[i].arguments != nil && len(j.mismatches(calls[i], wanted[w])) == 0
+		return j.fits(calls[i], wanted[w])
 	})
 	var spare []call
 	for i, made := range calls {
@@ -174,7 +179,7 @@ func (j *judge) mismatches(made call, expected suites.Expected) []match.Mismatch
 	if made.arguments == nil {
 		return nil
 	}
-	found, err := expected.Arguments.Match(made.arguments, tool.SchemaOf(made.tool).Node)
+	found, err := expected.Arguments.Match(made.arguments, j.schemaOf(made.tool).Node)
 	j.undecided = cmp.Or(j.undecided, err)
 	return found
 }

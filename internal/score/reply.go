@@ -2,7 +2,6 @@ package score
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,18 +10,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/match"
 	"github.com/tooltrial/tooltrial/internal/schema"
-	"github.com/tooltrial/tooltrial/internal/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
-
-// Spoken returns a reply's text without the reasoning that some servers leave at its start.
-func Spoken(reply *wire.Reply) string {
-	text := strings.TrimSpace(reply.Text)
-	if strings.HasPrefix(text, "<think>") {
-		_, text, _ = strings.Cut(text, "</think>")
-	}
-	return strings.TrimSpace(text)
-}
 
 // checkReply finds what is wrong with a reply whatever was expected of it.
 func (j *judge) checkReply(reply *wire.Reply) {
@@ -34,19 +23,26 @@ func (j *judge) checkReply(reply *wire.Reply) {
 	case reply.Refusal != "":
 		j.add(difference(runfile.Refusal, "", "", "an answer", "the refusal "+quoted(reply.Refusal)))
 		return
-	case len(reply.Calls) > 0 && reply.Truncated:
+	case reply.Waits() && reply.Truncated:
 		j.truncated()
-	case len(reply.Calls) > 0:
-	case text == "":
-		j.add(difference(runfile.EmptyReply, "", "", "text or a call", "neither"))
+	case reply.Waits():
+	case reply.UnknownEnding != "":
+		j.add(difference(runfile.UnknownEnding, "", "", "a finished answer", "the ending "+quoted(reply.UnknownEnding)))
+	case reply.Searching:
+		j.add(difference(runfile.EmptyReply, "", "", "text or a call", "a tool search that the client is to run"))
+	case text == "" && j.writesCall(reply.Commentary):
+		j.callInText(reply.Commentary)
+	case text == "" && (reply.Truncated || !j.lastReplyCounts()):
+		j.add(difference(runfile.EmptyReply, "", "", "text or a call", silence(reply)))
 		if reply.Truncated {
 			j.truncated()
 		}
 	case reply.Truncated && (slices.Contains(reply.Repairs, "phantom_call") || j.beginsCall(text)):
 		j.truncated()
 	case j.writesCall(text):
-		j.add(runfile.Fault{Kind: runfile.CallInText, Want: "a call or plain text", Got: lexical.Clip(text, 200),
-			Message: "a call is written in the text; check the server's tool parser and chat template"})
+		j.callInText(text)
+	case j.writesCall(reply.Commentary):
+		j.callInText(reply.Commentary)
 	}
 	if j.disobeys(reply) {
 		j.add(runfile.Fault{Kind: runfile.ToolChoiceIgnored, Want: "tool_choice " + j.ToolChoice, Got: lexical.Count(len(reply.Calls), "call"),
@@ -54,34 +50,27 @@ func (j *judge) checkReply(reply *wire.Reply) {
 	}
 }
 
+// silence words what a reply with no answer holds.
+func silence(reply *wire.Reply) string {
+	switch {
+	case reply.Commentary != "":
+		return "only commentary"
+	case strings.TrimSpace(reply.Text) != "":
+		return "only reasoning"
+	}
+	return "neither"
+}
+
+func (j *judge) callInText(text string) {
+	j.add(runfile.Fault{Kind: runfile.CallInText, Want: "a call or plain text", Got: lexical.Clip(text, 200),
+		Message: "a call is written in the text; check the server's tool parser and chat template"})
+}
+
 func (j *judge) truncated() {
 	j.add(runfile.Fault{Kind: runfile.Truncated, Want: "a whole reply", Got: "part of one", Message: "the token limit ended the reply"})
 }
 
 func quoted(text string) string { return jsonx.Quote(lexical.Clip(text, 200)) }
-
-var (
-	callMarkup  = regexp.MustCompile(`<tool_calls?>|<function=|<function_calls?>|<invoke name=|\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]call|to=functions\.`)
-	namedInJSON = regexp.MustCompile(`"(?:name|tool|function)"\s*:\s*"([^"]{1,128})"`)
-	bareCall    = regexp.MustCompile("^(?:```\\w*\\s*)?\\[?([\\w.-]+)\\((?s:.*)\\)\\]?\\s*(?:```)?$")
-)
-
-func (j *judge) namesOffered(found []string) bool {
-	return found != nil && tool.Find(j.offered, found[1]) != nil
-}
-
-// beginsCall reports whether a cut text was on its way to a call.
-func (j *judge) beginsCall(text string) bool {
-	return j.writesCall(text+")") || j.ResponseSchema == nil && slices.ContainsFunc(namedInJSON.FindAllStringSubmatch(text, 20), j.namesOffered)
-}
-
-func (j *judge) writesCall(text string) bool {
-	if strings.ContainsAny(text, "<[=") && callMarkup.MatchString(text) || strings.Contains(text, "(") && j.namesOffered(bareCall.FindStringSubmatch(text)) {
-		return true
-	}
-	return j.ResponseSchema == nil && (strings.Contains(text, `"arguments"`) || strings.Contains(text, `"parameters"`)) &&
-		slices.ContainsFunc(namedInJSON.FindAllStringSubmatch(text, 20), j.namesOffered)
-}
 
 // ChoiceAfter returns the tool choice for a step's next request. Only its first can force a call, or the step could never end.
 func ChoiceAfter(choice string, replies int) string {
@@ -94,7 +83,10 @@ func ChoiceAfter(choice string, replies int) string {
 func (j *judge) disobeys(reply *wire.Reply) bool {
 	choice := ChoiceAfter(j.ToolChoice, len(j.replies)-1)
 	if !wire.Forces(choice) {
-		return choice == "none" && len(reply.Calls) > 0
+		return choice == "none" && len(reply.Calls)+len(reply.Hosted) > 0
+	}
+	if choice == "required" && len(reply.Hosted) > 0 {
+		return false
 	}
 	if len(reply.Calls) == 0 {
 		return !reply.Truncated && len(j.offered) > 0
@@ -110,13 +102,13 @@ func (j *judge) checkContent(reply *wire.Reply) {
 	}
 	switch {
 	case j.ResponseSchema == nil && j.Output == nil:
-	case j.ResponseSchema == nil && len(j.calls) > 0:
+	case j.ResponseSchema == nil && slices.ContainsFunc(j.calls, func(made call) bool { return !made.hosted }):
 		for _, made := range j.calls {
-			if made.arguments != nil {
-				j.hold(runfile.WrongOutput, made.Name, j.Output, made.arguments, tool.SchemaOf(made.tool).Node)
+			if made.arguments != nil && !made.hosted {
+				j.hold(runfile.WrongOutput, made.Name, j.Output, made.arguments, j.schemaOf(made.tool).Node)
 			}
 		}
-	case len(reply.Calls) > 0:
+	case reply.Waits():
 		if j.Output != nil {
 			j.add(difference(runfile.WrongOutput, "", "", "structured output", "a call"))
 		}
@@ -135,7 +127,7 @@ func (j *judge) checkOutput(text string, truncated bool) {
 	}
 	var node *schema.Node
 	if j.ResponseSchema != nil {
-		s := tool.SchemaOf(j.ResponseSchema)
+		s := j.schemaOf(j.ResponseSchema)
 		j.conform("", output, s)
 		node = s.Node
 	}

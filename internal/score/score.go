@@ -1,5 +1,6 @@
 // Package score judges a model's replies against one step of a case. It is a
-// pure function, whose result does not depend on the order of calls or expectations.
+// pure function, whose result does not depend on the order of calls or expectations
+// unless the step is ordered.
 package score
 
 import (
@@ -31,7 +32,9 @@ type Verdict struct {
 // call is a call that counts, with what its tool and arguments turned out to be.
 type call struct {
 	wire.Call
-	reply int
+	// reply is the index of its reply, and place its number among the step's calls as they were made.
+	reply, place int
+	hosted       bool
 	// tool is nil if it was not offered, and arguments if they are not a JSON object.
 	tool      *tool.Definition
 	arguments *jsonx.Value
@@ -60,9 +63,10 @@ func Step(step *suites.Step, offered []*tool.Definition, replies []*wire.Reply) 
 	verdict := Verdict{Scores: best.Scores, Expected: best.expected}
 	verdict.Valid = valid
 
-	onlyIgnored := len(last.Calls) > 0 && !slices.ContainsFunc(j.calls, func(c call) bool { return c.reply == len(replies)-1 })
-	if len(j.faults) == 0 && (onlyIgnored || unfinished && len(last.Calls) > 0 && j.serial()) {
-		if verdict.Again = len(replies) < step.MaxRounds; verdict.Again {
+	onlyIgnored := !j.lastReplyCounts()
+	if len(j.faults) == 0 && last.Waits() && (onlyIgnored || unfinished && j.serial()) {
+		verdict.Again = len(replies) < step.MaxRounds
+		if verdict.Again {
 			return verdict, j.undecided
 		}
 		j.add(runfile.Fault{Kind: runfile.TooManyRounds, Message: "the step was not done after " + lexical.Count(len(replies), "reply")})
@@ -77,6 +81,11 @@ func Step(step *suites.Step, offered []*tool.Definition, replies []*wire.Reply) 
 	return verdict, j.undecided
 }
 
+// lastReplyCounts reports whether the last reply holds a call that is judged.
+func (j *judge) lastReplyCounts() bool {
+	return slices.ContainsFunc(j.calls, func(c call) bool { return c.reply == len(j.replies)-1 })
+}
+
 // Ignored reports whether a step answers calls of this tool without judging them.
 func Ignored(step *suites.Step, offered []*tool.Definition, name string) bool {
 	return slices.Contains(step.Ignore, name) && tool.Find(offered, name) != nil
@@ -88,16 +97,28 @@ func (j *judge) add(fault runfile.Fault) {
 	}
 }
 
+// schemaOf returns a tool's schema without the checks that the step lets go.
+func (j *judge) schemaOf(d *tool.Definition) *schema.Schema {
+	var relax schema.Relax
+	for _, name := range j.Relax {
+		schema.ParseRelax(name, &relax)
+	}
+	return tool.SchemaOf(d).Relaxed(relax)
+}
+
 func (j *judge) parallelOff() bool { return j.ParallelToolCalls != nil && !*j.ParallelToolCalls }
 
 func (j *judge) serial() bool { return j.Serial || j.parallelOff() }
 
 func (j *judge) readCalls() {
 	for i, reply := range j.replies {
-		for _, made := range reply.Calls {
-			if !Ignored(j.Step, j.offered, made.Name) {
-				j.calls = append(j.calls, call{Call: made, reply: i, tool: tool.Find(j.offered, made.Name)})
+		for index, made := range Made(j.offered, reply) {
+			used := j.toolOf(reply, index)
+			if used != nil && slices.Contains(j.Ignore, made.Name) {
+				continue
 			}
+			hosted := index < len(reply.Hosted)
+			j.calls = append(j.calls, call{Call: made, reply: i, place: len(j.calls), hosted: hosted, tool: used})
 		}
 	}
 	slices.SortFunc(j.calls, func(a, b call) int {
@@ -116,11 +137,15 @@ func (j *judge) validate() *bool {
 			j.add(unknownTool(c.Name, j.offered))
 			continue
 		}
+		if wire.HostedType(c.tool) != "" {
+			c.arguments = j.parse(c.Name, c.Arguments) // its schema is the provider's
+			continue
+		}
 		if !tool.IsFunction(c.tool) {
 			c.arguments = jsonx.NewObject() // a custom tool takes any text
 			continue
 		}
-		c.arguments = j.object(c.Name, c.Arguments, tool.SchemaOf(c.tool))
+		c.arguments = j.object(c.Name, c.Arguments, j.schemaOf(c.tool))
 	}
 	return new(len(j.faults) == 0)
 }
@@ -192,12 +217,16 @@ func difference(kind runfile.FaultKind, name, path, want, got string) runfile.Fa
 // Wanted words what a step expects.
 func Wanted(step *suites.Step) string {
 	var alternatives, parts []string
+	joint := " + "
+	if step.Ordered {
+		joint = " then "
+	}
 	for _, calls := range step.Expect {
 		texts := make([]string, len(calls))
 		for i, expected := range calls {
 			texts[i] = expected.String()
 		}
-		alternatives = append(alternatives, cmp.Or(strings.Join(texts, " + "), "no call"))
+		alternatives = append(alternatives, cmp.Or(strings.Join(texts, joint), "no call"))
 	}
 	note := func(applies bool, text func() string) {
 		if applies {

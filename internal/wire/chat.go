@@ -2,19 +2,11 @@ package wire
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
-)
-
-// The finish reasons by which servers say that a reply is not the model's whole answer.
-var (
-	abandoned = []string{"abort", "aborted", "cancelled", "canceled", "timeout", "insufficient_system_resource"}
-	censored  = []string{"content_filter", "content_filtered", "sensitive", "safety", "recitation", "prohibited_content", "guardrail_intervened", "refusal"}
-	cutShort  = []string{"length", "max_tokens", "model_length", "model_context_window_exceeded"}
 )
 
 // chatEnvelope reads what a whole reply and a chunk share, and returns the first choice.
@@ -33,6 +25,10 @@ func (r *Reply) chatEnvelope(body string) (choice gjson.Result, failure *Failure
 			if carriesError(value) {
 				failure = classify(200, body)
 			}
+		case "promptFeedback", "prompt_feedback":
+			if reason := cmp.Or(value.Get("blockReason").Str, value.Get("block_reason").Str); reason != "" {
+				failure = &Failure{Class: BadRequest, Message: "the server blocked the prompt: " + reason}
+			}
 		case "object", "type":
 			if value.Str == "error" {
 				failure = classify(200, body)
@@ -40,6 +36,9 @@ func (r *Reply) chatEnvelope(body string) (choice gjson.Result, failure *Failure
 		}
 		return true
 	})
+	if failure != nil && endingOf(finishOf(choice)).isVerdict() {
+		return choice, nil
+	}
 	return choice, failure
 }
 
@@ -83,8 +82,6 @@ func chatChoice(choice gjson.Result) (message gjson.Result, finish string, failu
 			if !message.Exists() {
 				message = value
 			}
-		case "finish_reason":
-			finish = strings.ToLower(value.Str)
 		case "error":
 			if carriesError(value) {
 				failure = classify(200, choice.Raw)
@@ -92,7 +89,11 @@ func chatChoice(choice gjson.Result) (message gjson.Result, finish string, failu
 		}
 		return true
 	})
-	if failure == nil && (strings.Contains(finish, "error") || slices.Contains(abandoned, finish)) {
+	finish = finishOf(choice)
+	switch end := endingOf(finish); {
+	case end.isVerdict():
+		failure = nil
+	case end == endAbandoned && failure == nil:
 		failure = &Failure{Class: ServerError, Message: "the server ended the reply with the reason " + finish}
 	}
 	return message, finish, failure
@@ -109,7 +110,7 @@ func (r *Reply) readChat(body string) *Failure {
 		return failure
 	case !choice.Exists():
 		return broken("the reply has no choices")
-	case !message.IsObject() && !slices.Contains(censored, finish) && !saysMalformed(finish):
+	case !message.IsObject() && !endingOf(finish).isVerdict() && endingOf(finish) != endUnknown:
 		return broken("the reply's choice has no message")
 	}
 	r.Text, r.Refusal = contentText(message.Get("content")), message.Get("refusal").Str
@@ -177,34 +178,26 @@ func contentText(content gjson.Result) string {
 	}
 	var text strings.Builder
 	for _, part := range content.Array() {
-		if kind := part.Get("type").Str; kind == "" || kind == "text" || kind == "output_text" || kind == "input_text" {
+		kind := part.Get("type").Str
+		isText := kind == "" || kind == "text" || kind == "output_text" || kind == "input_text"
+		if isText && !part.Get("thought").Bool() {
 			text.WriteString(part.Get("text").Str)
 		}
 	}
 	return text.String()
 }
 
-func saysMalformed(finish string) bool {
-	return strings.Contains(finish, "malformed_function_call")
-}
-
-// finishChat applies the finish reason, which never decides whether there was a call.
+// finishChat applies the finish reason, and notes where it is at odds with the calls.
 func (r *Reply) finishChat(finish string) {
-	switch {
-	case slices.Contains(cutShort, finish):
-		r.Truncated = true
-	case slices.Contains(censored, finish):
-		r.Refusal = cmp.Or(r.Refusal, filtered)
-	case saysMalformed(finish):
-		r.Rejected = finish
+	r.end(finish)
+	switch end := endingOf(finish); {
+	case end != endWhole && end != endUnknown:
 	case finish == "tool_calls" && len(r.Calls) == 0:
 		r.Note("finish_without_calls")
 	case finish != "tool_calls" && finish != "function_call" && len(r.Calls) > 0:
 		r.Note("calls_without_finish")
 	}
 }
-
-const filtered = "the server's content filter ended the reply"
 
 // object parses an object, and returns an empty one for anything else.
 func object(raw string) *jsonx.Value {

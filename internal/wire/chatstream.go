@@ -39,16 +39,21 @@ type chatStream struct {
 
 func (r *Reply) readChatStream(body string) *Failure {
 	s := &chatStream{Reply: r}
-	finish, ended := "", false
+	var finish string
+	var ended bool
 	for event := range Events(body) {
-		if ended = event.Data == done; ended {
+		if event.Data == done {
+			ended = true
 			break
 		}
 		reason, failure := s.read(event)
+		if failure != nil && endingOf(finish).isVerdict() {
+			break // the error only repeats what the finish reason said
+		}
 		if failure != nil {
 			return failure
 		}
-		finish = cmp.Or(reason, finish)
+		finish = laterFinish(finish, reason)
 	}
 	switch {
 	case finish == "" && (!ended || s.last != nil && s.last.name+string(s.last.arguments) != "" && !s.last.whole()):
@@ -68,7 +73,12 @@ func (r *Reply) readChatStream(body string) *Failure {
 	for _, c := range s.calls {
 		r.Calls = append(r.Calls, Call{c.id, c.name, string(c.arguments)})
 	}
-	r.Text, r.Refusal, r.turn = s.text.String(), s.refusal.String(), s.rebuild
+	r.Text = s.text.String()
+	r.Refusal = s.refusal.String()
+	r.turn = func() [][]byte { return s.rebuild(s.thinkingParts()) }
+	if strings.Contains(body, `"thinking"`) {
+		r.formerTurn = func() [][]byte { return s.rebuild(nil) }
+	}
 	r.finishChat(finish)
 	return nil
 }
@@ -183,14 +193,19 @@ func (s *chatStream) noteIndex(index string) {
 	}
 }
 
+// growingTexts are the members of a message, besides its content, that a stream sends in pieces.
+var growingTexts = []string{"refusal", "reasoning", "reasoning_content", "reasoning_text"}
+
 // rebuild makes the message that the server would have sent without streaming.
-func (s *chatStream) rebuild() [][]byte {
-	message, texts := jsonx.Pair("role", jsonx.NewString("assistant")).Add("content", &jsonx.Value{}), map[string][]byte{}
+// parts, unless nil, is the content in place of the plain text.
+func (s *chatStream) rebuild(parts *jsonx.Value) [][]byte {
+	message := jsonx.Pair("role", jsonx.NewString("assistant")).Add("content", &jsonx.Value{})
+	texts := map[string][]byte{}
 	for _, delta := range s.deltas {
 		for _, member := range object(delta).Without("role", "content", "tool_calls", "function_call").Members {
 			switch key := member.Key; {
 			case !member.Value.Given():
-			case member.Value.Is(jsonx.String) && slices.Contains([]string{"refusal", "reasoning", "reasoning_content", "reasoning_text"}, key):
+			case member.Value.Is(jsonx.String) && slices.Contains(growingTexts, key):
 				texts[key] = append(texts[key], member.Value.Text...)
 				message.Set(key, member.Value)
 			case member.Value.Is(jsonx.Array) && message.Get(key).Is(jsonx.Array):
@@ -203,7 +218,9 @@ func (s *chatStream) rebuild() [][]byte {
 	for key, text := range texts {
 		message.Set(key, jsonx.NewString(string(text)))
 	}
-	if s.Text != "" || len(s.calls) == 0 {
+	if parts != nil {
+		message.Set("content", parts)
+	} else if s.Text != "" || len(s.calls) == 0 {
 		message.Set("content", jsonx.NewString(s.Text))
 	}
 	entries := make([]*jsonx.Value, len(s.calls))

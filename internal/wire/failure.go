@@ -70,7 +70,6 @@ var (
 	saysBadKey    = regexp.MustCompile(`(incorrect|invalid|missing|no).api.key|api.key.(not valid|invalid|expired)`)
 	saysNoModel   = regexp.MustCompile(`model_not_found|deploymentnotfound|model.{0,100}(does not exist|not found|not exist)|(invalid|unknown|not a valid) model`)
 	saysParameter = regexp.MustCompile(`(unsupported|unknown|unrecognized).(parameter|value|request argument)|extra inputs are not permitted`)
-	saysBadCall   = regexp.MustCompile(`tool_use_failed|(error parsing|failed to parse) tool call`)
 	aboutTheCase  = regexp.MustCompile(`^(messages|input|tool|parallel_tool_calls|functions|response_format|text|prompt)`)
 )
 
@@ -98,7 +97,7 @@ func classify(status int, body string) *Failure {
 	}
 	codes, param := strings.ToLower(detail.Get("type").String()+" "+detail.Get("code").String()), detail.Get("param").Str
 	words := strings.ToLower(f.Message) + " " + codes + " " + param
-	f.rejectsCall = saysBadCall.MatchString(words)
+	f.rejectsCall = blamesCall(status, words)
 	f.Class = classOf(status, codes, words, param)
 	return f
 }
@@ -109,7 +108,7 @@ func classOf(status int, codes, words, param string) Class {
 		return NoQuota
 	case saysNotSetUp.MatchString(words):
 		return NotSetUp
-	case status == http.StatusForbidden && saysFlagged.MatchString(words):
+	case blamesPolicy(status, words) || status == http.StatusForbidden && saysFlagged.MatchString(words):
 		return BadRequest
 	// One request that is larger than a minute's allowance never passes.
 	case status == http.StatusTooManyRequests && strings.HasPrefix(words, "request too large"):

@@ -17,6 +17,9 @@ type Outgoing struct {
 	Text  string
 	Calls []Call
 	Usage Usage
+
+	// leading holds output items that come before the text, in a Responses body.
+	leading []string
 }
 
 // ErrorBody writes an error in OpenAI's shape. An empty param or code is null.
@@ -126,7 +129,7 @@ func callItem(call Call, status, arguments string) string {
 }
 
 func (o *Outgoing) items() []string {
-	var items []string
+	items := slices.Clone(o.leading)
 	if o.Text != "" {
 		items = append(items, o.messageItem("completed", textPart(o.Text)))
 	}
@@ -175,16 +178,21 @@ func (r *Reply) ChangedBy(change func(string) string) bool {
 	alters := func(texts ...string) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return change(text) != text })
 	}
-	return alters(r.Text, r.Refusal, r.Rejected) ||
+	return alters(r.Text, r.Commentary, r.Refusal, r.Rejected, r.UnknownEnding) ||
+		slices.ContainsFunc(r.Hosted, func(call HostedCall) bool { return alters(call.ID, call.Arguments) }) ||
 		slices.ContainsFunc(r.Calls, func(call Call) bool { return alters(call.ID, call.Name, call.Arguments) })
 }
 
 // Rewrite passes what the model said through change.
 // It returns a body that says the result, and keeps nothing of the server's own.
 func (r *Reply) Rewrite(api API, change func(string) string) string {
-	if r.Refusal != "" || r.Rejected != "" || r.Truncated {
+	unfinished := !r.Waits() && (r.UnknownEnding != "" || r.Searching)
+	if r.Refusal != "" || r.Rejected != "" || r.Truncated || unfinished {
 		// A plain body cannot say these, and must not turn a failure into a pass.
 		reason := cmp.Or(change(r.Refusal), change(r.Rejected), "the token limit ended the reply")
+		if unfinished {
+			reason = "the reply ended before its answer did"
+		}
 		return string(ErrorBody("invalid_request_error", "tool_use_failed", "", reason))
 	}
 	id := "rewritten"
@@ -192,6 +200,13 @@ func (r *Reply) Rewrite(api API, change func(string) string) string {
 		id = MockPrefix + id
 	}
 	out := Outgoing{To: &Incoming{API: api}, ID: id, Text: change(r.Text), Usage: r.Usage}
+	if r.Commentary != "" {
+		const head = `{"type":"message","role":"assistant","phase":"commentary","content":[`
+		out.leading = append(out.leading, head+textPart(change(r.Commentary))+"]}")
+	}
+	for _, call := range r.Hosted {
+		out.leading = append(out.leading, call.items(change)...)
+	}
 	for _, call := range r.Calls {
 		out.Calls = append(out.Calls, Call{change(call.ID), change(call.Name), change(call.Arguments)})
 	}

@@ -15,7 +15,15 @@ import (
 // Reply is a model's answer.
 type Reply struct {
 	Text, Refusal string
-	Calls         []Call
+	// Commentary is what the model said on its way to an answer. It is no part of Text.
+	Commentary string
+	// Calls holds the calls of functions and custom tools, and Hosted those of the provider's own tools.
+	Calls  []Call
+	Hosted []HostedCall
+	// Searching is set where the reply stops at a search for tools that the client is to run.
+	Searching bool
+	// UnknownEnding is a finish reason that is not known to mean a finished answer.
+	UnknownEnding string
 	// Truncated is set when the token limit ended the reply.
 	Truncated bool
 	// Rejected is the reason of a server that itself refused the model's call.
@@ -32,6 +40,8 @@ type Reply struct {
 	firstChoiceCalls bool
 	// turn rebuilds the assistant's turn, which few replies need.
 	turn func() [][]byte
+	// formerTurn, if set, is the turn as older recordings hold it, with the same number of items.
+	formerTurn func() [][]byte
 }
 
 // Call is one call of a tool. Arguments is the text that came, which need not be JSON.
@@ -47,6 +57,9 @@ func (r *Reply) Turn() [][]byte {
 	}
 	return r.turn()
 }
+
+// FromServer reports whether the reply was read from a server's body, and not made of bare names and arguments.
+func (r *Reply) FromServer() bool { return r.turn != nil }
 
 // MockPrefix starts the id of every reply of the mock model.
 const MockPrefix = "tooltrialmock"
@@ -73,7 +86,7 @@ func Decode(api API, status int, body string) (*Reply, *Failure) {
 		return &Reply{Rejected: failure.Message, Text: failure.attempt, Streamed: reply.Streamed}, nil
 	case failure != nil:
 		return nil, failure
-	case len(reply.Calls) > maxCalls:
+	case len(reply.Calls)+len(reply.Hosted) > maxCalls:
 		return nil, errTooManyCalls
 	}
 	reply.settleCalls()

@@ -62,6 +62,9 @@ type Request struct {
 	Parallel   *bool
 	// Format describes structured output.
 	Format *tool.Definition
+
+	// former holds, by index, the items that older recordings have in another form, or lack (nil).
+	former map[int][]byte
 }
 
 // Append appends the request's body.
@@ -167,15 +170,6 @@ func (r *Request) Say(role, text string) {
 	r.Items = append(r.Items, append(jsonx.AppendString([]byte(`{"role":"`+role+`","content":`), text), '}'))
 }
 
-// Answer adds the result of a call.
-func (r *Request) Answer(callID, content string) {
-	item := `{"role":"tool","tool_call_id":` + jsonx.Quote(callID) + `,"content":`
-	if r.API == Responses {
-		item = `{"type":"function_call_output","call_id":` + jsonx.Quote(callID) + `,"output":`
-	}
-	r.Items = append(r.Items, append(jsonx.AppendString([]byte(item), content), '}'))
-}
-
 // Add adds a message given in Chat Completions form.
 func (r *Request) Add(message []byte) {
 	if r.API == Chat {
@@ -197,9 +191,7 @@ func (r *Request) Add(message []byte) {
 		r.Say(role, cmp.Or(textOf(content), v.Get("refusal").Str()))
 	}
 	for _, call := range v.Get("tool_calls").List() {
-		function := call.Get("function")
-		r.Items = append(r.Items, jsonx.Pair("type", jsonx.NewString("function_call")).Add("call_id", call.Get("id")).
-			Add("name", function.Get("name")).Add("arguments", function.Get("arguments")).Append(nil))
+		r.Items = append(r.Items, callItemOf(call).Append(nil))
 	}
 }
 

@@ -1,0 +1,3 @@
+tools: [{name: clock}]
+cases:
+  - {id: thinking, prompt: Hello., steps: [{expect: []}, {user: Again., expect: []}]}
