@@ -201,11 +201,11 @@ var _ = Describe("relax", func() {
 		Expect(trial(tools+keys, reply).Status).To(Equal(want))
 	},
 		Entry("not by default", `expect: [book]`, Calls("book "+local), runfile.Fail),
-		Entry("by one name", `expect: [book], relax: offsets`, Calls("book "+local), runfile.Pass),
+		Entry("by one name", `expect: [book], relax: formats`, Calls("book "+local), runfile.Pass),
 		Entry("not by another", `expect: [book], relax: [patterns]`, Calls("book "+local), runfile.Fail),
 		Entry("as an expected value", `expect: [{book: `+local+`}], relax: [formats]`, Calls("book "+local), runfile.Pass),
-		Entry("in structured output", `response_schema: `+booking+`, relax: offsets`, Says(local), runfile.Pass),
-		Entry("not in a step that undoes it", `relax: offsets, steps: [{expect: [book], relax: []}]`,
+		Entry("in structured output", `response_schema: `+booking+`, relax: formats`, Says(local), runfile.Pass),
+		Entry("not in a step that undoes it", `relax: formats, steps: [{expect: [book], relax: []}]`,
 			Calls("book "+local), runfile.Fail),
 	)
 
@@ -215,6 +215,6 @@ var _ = Describe("relax", func() {
 	},
 		Entry("for its names", `{prompt: a, expect: [], relax: all}`, "relax takes formats"),
 		Entry("and holds for its own case alone",
-			`{prompt: a, expect: [], relax: offsets}, {prompt: b, expect: [{book: `+local+`}]}`, "forbids this value"),
+			`{prompt: a, expect: [], relax: formats}, {prompt: b, expect: [{book: `+local+`}]}`, "forbids this value"),
 	)
 })
