@@ -10,7 +10,6 @@ import (
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/analysis"
 	"github.com/tooltrial/tooltrial/internal/execute"
-	"github.com/tooltrial/tooltrial/internal/mcp"
 	"github.com/tooltrial/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/internal/source"
 )
@@ -101,18 +100,6 @@ func paceFlags(f *pflag.FlagSet, o *harness.Options) {
 func recordingFlags(f *pflag.FlagSet, o *harness.Options) {
 	f.StringVar(&o.Record, "record", "", "keep answers in `FILE`, and ask only for those it lacks")
 	f.StringArrayVar(&o.Replay, "replay", nil, "take every answer from `FILE`, with no connection; repeatable")
-}
-
-func mcpFlags(f *pflag.FlagSet, s *mcp.Server) {
-	f.StringVar(&s.Target, "mcp", "", "take tools from an MCP server, given as a `COMMAND` or a URL")
-	f.StringArrayVar(&s.Headers, "header", nil, "a `HEADER` for the MCP server, as 'Name: value'; repeatable")
-	f.DurationVar(&s.Timeout, "mcp-timeout", mcp.DefaultTimeout, "the time allowed for listing the server's tools")
-}
-
-// listingFlags are mcpFlags for a command that asks no model, where --timeout can mean only the server's.
-func listingFlags(f *pflag.FlagSet, s *mcp.Server) {
-	mcpFlags(f, s)
-	f.DurationVar(&s.Timeout, "timeout", mcp.DefaultTimeout, "the same as --mcp-timeout")
 }
 
 func inputFlags(f *pflag.FlagSet, in *execute.Inputs) {

@@ -15,12 +15,12 @@ import (
 // Definitions names where a command's tools come from.
 type Definitions struct {
 	Paths []string
-	MCP   mcp.Server
+	MCP   Servers
 }
 
 var errNoDefinitions = errors.New("give a file, or --mcp")
 
-func (d *Definitions) given() bool { return len(d.Paths) > 0 || d.MCP.Target != "" }
+func (d *Definitions) given() bool { return len(d.Paths) > 0 || d.MCP.given() }
 
 func (d *Definitions) read(ctx context.Context) ([]*tool.Definition, error) {
 	tools, _, err := readTools(d.Paths)

@@ -71,7 +71,10 @@ func (n *Init) draft(ctx context.Context, console Console) (text []byte, err err
 
 // toolFile returns the path from the suite to the one tool file that holds all the tools, if there is one.
 func (n *Init) toolFile(tools []*tool.Definition) string {
-	if n.MCP.Target != "" || len(tools) == 0 || tool.OriginOf(tools[0]).File != n.Paths[0] || load.IsSuite(n.Paths[0]) {
+	if n.MCP.given() || len(tools) == 0 {
+		return ""
+	}
+	if tool.OriginOf(tools[0]).File != n.Paths[0] || load.IsSuite(n.Paths[0]) {
 		return ""
 	}
 	from, _ := filepath.Abs(filepath.Dir(n.Out))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/mcp"
 	"github.com/tooltrial/tooltrial/internal/tool"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/load"
@@ -18,7 +17,7 @@ import (
 // Inputs names the suites of a command, and the tools that join them.
 type Inputs struct {
 	Paths []string
-	MCP   mcp.Server
+	MCP   Servers
 	// Distractors names tool files that take the place of each suite's own distractors.
 	Distractors []string
 }

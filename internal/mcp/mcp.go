@@ -1,4 +1,8 @@
-// Package mcp lists the tools of an MCP server. It never calls one.
+// Package mcp lists the tools of MCP servers, with each schema as its server wrote it. It never calls a tool.
+//
+// It may assume that the user chose each server, so starting one is wanted. It does not trust what a server says,
+// nor that a server keeps quiet about what it was given: model keys are withheld, and errors are cleaned of secrets.
+// It reads no flags and no settings; callers describe each server in a [Server].
 package mcp
 
 import (
@@ -6,20 +10,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"net/url"
-	"os/exec"
-	"runtime"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/tool"
 )
 
@@ -29,101 +27,107 @@ const Origin = "mcp"
 // DefaultTimeout leaves time for a server that is installed on first use.
 const DefaultTimeout = time.Minute
 
-const maxPages = 10_000
-
-// Server is an MCP server. The zero value is none, and has no tools.
+// Server says how to reach one server: by Command or by URL.
 type Server struct {
-	// Target is a command, which is run without a shell, or the URL of a streamable HTTP server.
-	Target string
-	// Headers holds "Name: value", for signing in over HTTP.
+	// Name prefixes its tools where there are several servers. The default is the name that it gives itself.
+	Name string
+	// Command is a program and its arguments, which is run without a shell.
+	Command []string
+	// Env holds NAME=VALUE, set for the command over what it inherits.
+	Env []string
+	// URL is the address of a server that speaks streamable HTTP, or the older SSE transport.
+	URL string
+	// Headers holds "Name: value", sent to the URL's origin alone.
 	Headers []string
-	// Timeout limits the whole listing.
+}
+
+// Options apply to every server.
+type Options struct {
+	// Timeout limits the listing of each server.
 	Timeout time.Duration
+	// KeyVariables names variables that hold model keys, beside the providers' usual ones.
+	KeyVariables []string
 }
 
-// Tools returns the server's definitions, each schema as the server wrote it.
-func (s Server) Tools(ctx context.Context) ([]*tool.Definition, error) {
-	if s.Target == "" {
-		return nil, nil
-	}
-	timeout := cmp.Or(s.Timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out: no list of tools within %v", timeout))
-	defer cancel()
-	heard, complaints := new(capture), new(capture).begin()
-	transport, secrets, err := s.transport(ctx, heard, complaints)
-	if err == nil {
-		err = list(ctx, transport)
-	}
+// Tools returns the definitions of the servers, in order. With several servers, names are server__tool.
+func Tools(ctx context.Context, servers []Server, options Options) ([]*tool.Definition, error) {
+	taken, err := givenNames(servers)
 	if err != nil {
-		message := cmp.Or(context.Cause(ctx), err).Error()
-		if said := complaints.String(); said != "" {
-			message += "; it wrote: " + lexical.Clip(said, 1000)
-		}
-		return nil, errors.New("the MCP server: " + secrets.Mask(message))
+		return nil, err
 	}
-	return definitions(heard.pages())
+	var all []*tool.Definition
+	for i, server := range servers {
+		listed, err := server.list(ctx, options)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", label(servers, i), err)
+		}
+		prefix := ""
+		if len(servers) > 1 {
+			name := cmp.Or(server.Name, freeName(listed.serverName, taken))
+			taken = append(taken, name)
+			prefix = name + "__"
+		}
+		tools, err := definitions(listed.pages, prefix)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %s", label(servers, i), secretsOf(server).hide(err.Error()))
+		}
+		all = append(all, tools...)
+	}
+	return all, nil
 }
 
-func (s Server) transport(ctx context.Context, heard *capture, complaints *text) (sdk.Transport, client.Secrets, error) {
-	if address, err := url.Parse(s.Target); err == nil && (address.Scheme == "http" || address.Scheme == "https") {
-		web := client.NewHTTP()
-		listener := &httpListener{web.Transport, http.Header{}, heard}
-		var values []string
-		for _, header := range s.Headers {
-			name, value, found := strings.Cut(header, ":")
-			if !found {
-				return nil, nil, errors.New(`a header is written "Name: value"`)
-			}
-			listener.header.Add(strings.TrimSpace(name), strings.TrimSpace(value))
-			values = append(values, strings.Fields(value)...)
-		}
-		web.Transport = listener
-		return &sdk.StreamableClientTransport{Endpoint: s.Target, HTTPClient: web, MaxRetries: -1, DisableStandaloneSSE: true}, client.SecretsOf(address, values...), nil
+// label names a server in an error by its place, as its command or URL may hold a secret.
+func label(servers []Server, index int) string {
+	if len(servers) == 1 {
+		return "the MCP server"
 	}
-	line := s.Target
-	if runtime.GOOS == "windows" {
-		line = strings.ReplaceAll(line, `\`, `/`)
-	}
-	words, err := shellquote.Split(line)
-	if err != nil || len(words) == 0 {
-		return nil, nil, errors.New("the command is empty, or a quote in it is left open")
-	}
-	command := exec.CommandContext(ctx, words[0], words[1:]...)
-	command.Stderr, command.WaitDelay = complaints, time.Second
-	return stdioListener{&sdk.CommandTransport{Command: command, TerminateDuration: time.Second}, heard}, nil, nil
+	return fmt.Sprintf("MCP server %d of %d", index+1, len(servers))
 }
 
-// list asks for every page. The SDK would sort and round what is in them, so they are taken from the transport.
-func list(ctx context.Context, transport sdk.Transport) error {
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "tooltrial", Version: "1"}, &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}}).Connect(ctx, transport, nil)
-	if err != nil {
-		return err
-	}
-	defer session.Close()
-	seen := map[string]bool{}
-	for cursor := ""; !seen[cursor] && len(seen) < maxPages; {
-		seen[cursor] = true
-		page, err := session.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
-		if err != nil || page.NextCursor == "" {
-			return err
+var notInToolName = regexp.MustCompile(`[^a-zA-Z0-9_-]+`)
+
+func givenNames(servers []Server) ([]string, error) {
+	var names []string
+	for i, server := range servers {
+		switch {
+		case notInToolName.MatchString(server.Name):
+			return nil, fmt.Errorf("%s: a name is letters, digits, underscores and hyphens", label(servers, i))
+		case slices.Contains(names, server.Name):
+			return nil, fmt.Errorf("two MCP servers are named %s", server.Name)
+		case server.Name != "":
+			names = append(names, server.Name)
 		}
-		cursor = page.NextCursor
 	}
-	return fmt.Errorf("its pages repeat, or pass the limit of %d", maxPages)
+	return names, nil
 }
 
-func definitions(pages []string) ([]*tool.Definition, error) {
+// freeName fits a server's own name to a tool's, and numbers it if it is taken.
+func freeName(own string, taken []string) string {
+	base := cmp.Or(strings.Trim(notInToolName.ReplaceAllString(own, "-"), "-"), "server")
+	name := base
+	for number := 2; slices.Contains(taken, name); number++ {
+		name = base + strconv.Itoa(number)
+	}
+	return name
+}
+
+func definitions(pages []string, prefix string) ([]*tool.Definition, error) {
 	var tools []*tool.Definition
 	var problems document.Problems
 	for _, page := range pages {
 		listed, err := jsonx.ParseLoose([]byte(page))
 		if err != nil {
-			return nil, fmt.Errorf("the MCP server's list of tools: %w", err)
+			return nil, fmt.Errorf("its list of tools: %w", err)
+		}
+		for _, entry := range listed.List() {
+			if name := entry.Get("name").Str(); name != "" {
+				entry.Set("name", jsonx.NewString(prefix+name))
+			}
 		}
 		tools = append(tools, tool.Extract(document.Place(listed, jsonx.Position{}), Origin, problems.In(Origin))...)
 	}
 	if len(tools) == 0 && len(problems) == 0 {
-		return nil, errors.New("the MCP server lists no tools")
+		return nil, errors.New("it lists no tools")
 	}
 	return tools, problems.Err()
 }

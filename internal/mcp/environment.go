@@ -1,0 +1,50 @@
+package mcp
+
+import (
+	"slices"
+	"strings"
+)
+
+// providers holds the words by which model providers and gateways name their variables.
+var providers = strings.Fields(`
+	OPENAI ANTHROPIC CLAUDE GEMINI GENAI GENERATIVE_AI GOOGLE_AI VERTEX VERTEXAI PALM AZURE_AI AZURE_INFERENCE BEDROCK
+	OPENROUTER GROQ MISTRAL CODESTRAL COHERE DEEPSEEK XAI GROK TOGETHER TOGETHERAI FIREWORKS CEREBRAS SAMBANOVA
+	PERPLEXITY PERPLEXITYAI PPLX DASHSCOPE QWEN MOONSHOT KIMI ZHIPU ZHIPUAI ZAI MINIMAX SILICONFLOW QIANFAN DEEPINFRA
+	NEBIUS NOVITA HYPERBOLIC BASETEN ANYSCALE REPLICATE AI21 VOYAGE WATSONX HUGGINGFACE HUGGINGFACEHUB HUGGING_FACE
+	OLLAMA VLLM LLAMA LITELLM PORTKEY HELICONE AI_GATEWAY LLM`)
+
+// otherKeys are model keys whose prefix is also that of variables which have nothing to do with models.
+var otherKeys = strings.Fields(`
+	GOOGLE_API_KEY AZURE_API_KEY CO_API_KEY HF_TOKEN HF_API_KEY NVIDIA_API_KEY NVIDIA_NIM_API_KEY ARK_API_KEY`)
+
+// withoutModelKeys returns an environment without the variables that hold a model's key, under whatever name.
+func withoutModelKeys(environment, keyVariables []string) []string {
+	// A shorter value is a stand-in such as "none", which other variables may hold by chance.
+	const shortestKey = 12
+	var keys []string
+	kept := []string{} // not nil, which would make a command inherit everything
+	for _, variable := range environment {
+		name, value, _ := strings.Cut(variable, "=")
+		named := slices.ContainsFunc(keyVariables, func(key string) bool { return strings.EqualFold(key, name) })
+		if !named && !isProviders(name) {
+			kept = append(kept, variable)
+		} else if len(value) >= shortestKey && (named || secretName().MatchString(name)) {
+			keys = append(keys, value)
+		}
+	}
+	return slices.DeleteFunc(kept, func(variable string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(variable, key) })
+	})
+}
+
+// isProviders reports whether a variable is one that a provider's own SDK signs in with.
+func isProviders(name string) bool {
+	name = strings.ToUpper(name)
+	// These two SDKs also take credentials from addresses and from lists of headers.
+	if strings.HasPrefix(name, "OPENAI_") || strings.HasPrefix(name, "ANTHROPIC_") || slices.Contains(otherKeys, name) {
+		return true
+	}
+	return secretName().MatchString(name) && slices.ContainsFunc(providers, func(provider string) bool {
+		return strings.Contains("_"+name+"_", "_"+provider+"_")
+	})
+}
