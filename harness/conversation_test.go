@@ -144,7 +144,8 @@ var _ = DescribeTable("ordered calls", func(keys string, replies []string, fault
 
 var _ = It("keeps Mistral's streamed thinking out of the answer, and sends it back", func() {
 	thinks := func(text string) string {
-		return `{"choices":[{"delta":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"` + text + `"}]}]}}]}`
+		part := `{"type":"thinking","thinking":[{"type":"text","text":"` + text + `"}]}`
+		return `{"choices":[{"delta":{"content":[` + part + `]}}]}`
 	}
 	server := Serve(InTurn(chunked(thinks("Os"), thinks("lo"), helloChunk, `{"choices":[{"finish_reason":"stop"}]}`)))
 	t := run(at(server), oneCase(`steps: [{reply: Hello.}, {user: again, reply: {$contains: Oslo}}]`)).Trials[0]

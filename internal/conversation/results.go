@@ -90,7 +90,8 @@ func scripted(step *suites.Step, offered []*tool.Definition, call wire.Call) (co
 		}
 		if result.When != nil {
 			arguments, _ := jsonx.Parse([]byte(call.Arguments))
-			if mismatches, err := result.When.Match(arguments, tool.SchemaOf(tool.Find(offered, call.Name)).Node); len(mismatches) > 0 || err != nil {
+			node := tool.SchemaOf(tool.Find(offered, call.Name)).Node
+			if mismatches, err := result.When.Match(arguments, node); len(mismatches) > 0 || err != nil {
 				continue
 			}
 		}

@@ -67,7 +67,8 @@ func (j *judge) callInText(text string) {
 }
 
 func (j *judge) truncated() {
-	j.add(runfile.Fault{Kind: runfile.Truncated, Want: "a whole reply", Got: "part of one", Message: "the token limit ended the reply"})
+	j.add(runfile.Fault{Kind: runfile.Truncated, Want: "a whole reply", Got: "part of one",
+		Message: "the token limit ended the reply"})
 }
 
 func quoted(text string) string { return jsonx.Quote(lexical.Clip(text, 200)) }

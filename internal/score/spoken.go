@@ -11,13 +11,14 @@ import (
 // The marks that model families put around their reasoning, which a server with no reasoning parser leaves in the text.
 const (
 	thinkingWord   = `(?:\w+:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|inner_monologue)`
-	opensThinking  = `<` + thinkingWord + `>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>|` + opensChannel
+	opensThinking  = `<` + thinkingWord + `>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking)\|>`
 	opensChannel   = `<\|channel\|?>(?:analysis|thought)`
-	closesThinking = `</` + thinkingWord + `>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking)\|>|` + closesChannel
+	closesThinking = `</` + thinkingWord + `>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking)\|>`
 	closesChannel  = `<channel\|>|(?:<\|end\|><\|start\|>assistant)?<\|channel\|>final<\|message\|>`
 )
 
-var thinkingMark = lexical.Pattern(`(?i)(` + opensThinking + `)|` + closesThinking)
+var thinkingMark = lexical.Pattern(
+	`(?i)(` + opensThinking + `|` + opensChannel + `)|` + closesThinking + `|` + closesChannel)
 
 // Spoken returns a reply's text without the reasoning that some servers leave in it.
 func Spoken(reply *wire.Reply) string {

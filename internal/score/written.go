@@ -21,6 +21,9 @@ const (
 	reachBefore = 160
 	reachAfter  = 600
 
+	// No form of call does without one of syntaxSigns.
+	syntaxSigns = "<>[({=:`"
+
 	quote = `\\?["']`
 	// literal is how a value starts, as opposed to a type or a description.
 	literal = `(?:\\?["'“\[{<]|-?\d|(?i:true|false|null|none)\b)`
@@ -62,7 +65,7 @@ var (
 
 // writesCall reports whether a text holds a call. Where structured output is asked for, a record is not one.
 func (j *judge) writesCall(text string) bool {
-	if !strings.ContainsAny(text, "<>[({=:`") {
+	if !strings.ContainsAny(text, syntaxSigns) {
 		return false
 	}
 	for _, mark := range callMarkup().FindAllStringIndex(text, -1) {
@@ -112,6 +115,9 @@ func (m mention) isWholeName() bool {
 }
 
 func (m mention) isCall() bool {
+	if !strings.ContainsAny(m.after, syntaxSigns) && !strings.ContainsAny(m.before, syntaxSigns) {
+		return false
+	}
 	if qualifier := toolsQualifier().FindString(m.before); strings.HasSuffix(qualifier, ".") {
 		m.before = strings.TrimSuffix(m.before, qualifier)
 	}
