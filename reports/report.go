@@ -89,6 +89,9 @@ type Options struct {
 	Margin float64
 	// OneShard says that the run is one shard of several, so that gates over the whole must wait.
 	OneShard bool
+	// Unchecked renders a run without failing it for anything but a floor or Baseline.
+	// Where the run failed in another way, its status is then Measured.
+	Unchecked bool
 	// Verbose shows every failure and row that was kept.
 	Verbose bool
 }
@@ -136,7 +139,7 @@ type Report struct {
 // for which it needs only their header and cases.
 func (r *Results) Report(options *Options) (*Report, error) {
 	o := *cmp.Or(options, &Options{})
-	gates := analysis.Options{MinPass: o.MinPass, Margin: o.Margin, OneShard: o.OneShard}
+	gates := analysis.Options{MinPass: o.MinPass, Margin: o.Margin, OneShard: o.OneShard, Unchecked: o.Unchecked}
 	switch err := o.Check(); {
 	case err != nil:
 		return nil, err
@@ -177,3 +180,16 @@ func (r *Report) String() string {
 }
 
 func (r *Report) json(w *bufio.Writer) error { return jsonx.Print(w, r.summary) }
+
+// BaselineOutcome returns what the comparison with the baseline came to, for [runfile.End], or nil if there was none.
+func (r *Report) BaselineOutcome() *runfile.BaselineOutcome {
+	b := r.summary.Baseline
+	if b == nil {
+		return nil
+	}
+	failed, held := b.Reasons()
+	if b.Regression {
+		return &runfile.BaselineOutcome{Regression: true, Reasons: failed}
+	}
+	return &runfile.BaselineOutcome{Reasons: held}
+}

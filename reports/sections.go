@@ -122,6 +122,9 @@ func (r *Report) floors() []section {
 
 func comparison(title string, c analysis.Comparison, rows int) []section {
 	scores := &display.Table{Head: []string{"score", "before", "after", "change, points"}, Labels: 1}
+	if c.Unpaired > 0 {
+		scores.Head[3] = "change over the pairs, points"
+	}
 	for _, score := range c.Scores {
 		scores.Add(score.Score, analysis.Percent(score.Base), analysis.Percent(score.New), score.Difference.String())
 	}
@@ -153,12 +156,16 @@ func (r *Report) comparisons(rows int) []section {
 		}
 		sections = append(sections, comparison(title, c, rows)...)
 	}
-	outside := section{Title: "Cases outside the test"}
-	for i, cases := range [][]string{b.Added, b.Edited, b.Removed} {
+	outside := section{Title: "Cases that differ from the baseline's"}
+	list := func(label string, cases []string) {
 		if len(cases) > 0 {
-			outside.Lines = append(outside.Lines, []string{"Added: ", "Edited: ", "Only in the baseline: "}[i]+lexical.Some(cases, rows))
+			outside.Lines = append(outside.Lines, label+": "+lexical.Some(cases, rows))
 		}
 	}
+	list("Added", b.Added)
+	list("Edited", b.Edited)
+	list("Renamed", b.Renamed)
+	list("Only in the baseline", b.Removed)
 	sections = append(sections, outside)
 	for _, change := range b.Changes[:min(len(b.Changes), rows)] {
 		s := section{Title: capital(change.What), Code: lexical.Clip(change.Diff, 4000), Lines: []string{"No case that got worse needs or called it."}}

@@ -35,7 +35,7 @@ func (p *parser) readFloors(v *jsonx.Value, tag string) {
 	}
 	tags = slices.Compact(slices.Sorted(slices.Values(tags)))
 	for _, member := range byTag.Members {
-		if !slices.Contains(tags, member.Key) {
+		if !lexical.HasTag(tags, member.Key) {
 			p.report(member.Position, "no case has the tag %q%s", member.Key, lexical.Suggest(member.Key, tags))
 		}
 		p.readFloors(member.Value, member.Key)

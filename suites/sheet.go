@@ -73,6 +73,8 @@ func (p *parser) checkHeader(header []string, line int) {
 			p.report(at, "a spreadsheet cannot set %s; write the case in the suite, or rename the column if it holds notes", name)
 		case distance > 0 && distance <= len(nearest)/4 && !slices.Contains(header, nearest):
 			p.report(at, "unknown column %q; did you mean %q?", name, nearest)
+		case distance > 0 && name != "":
+			p.warn(p.file, at, "the column %q is not read; those that are: %s", name, strings.Join(sheetColumns, ", "))
 		}
 	}
 }

@@ -11,14 +11,16 @@ func reportCommand(console execute.Console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "report RUN...",
 		Short: "Render a run file, or the shards of one run",
-		Long: `Report merges shards and applies the gates to the whole. It exits 1 where a gate
-fails, and 3 where a shard is missing or unfinished or a trial is an error.`,
+		Long: `Report merges shards and applies the gates to the whole. Merged shards, or one file
+with --check, exit as the whole run does. Else one file exits 1 only where a floor or
+--baseline fails. A missing or unfinished shard, or a trial with an error, is exit 3.`,
 		Example: `  tooltrial report run.jsonl --report run.html
   tooltrial report shard-*.jsonl --min-pass 0.9 --format junit`,
 		Args:   atLeast(1, "a run file"),
 		PreRun: dieOnSignal,
 		RunE:   func(_ *cobra.Command, args []string) error { return execute.Report(console, args, reporting) },
 	}
+	command.Flags().BoolVar(&reporting.Checked, "check", false, "exit as the run did")
 	baselineFlag(command.Flags(), &reporting)
 	reportFlags(command, &reporting)
 	return command

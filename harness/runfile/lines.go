@@ -4,7 +4,10 @@ package runfile
 
 import (
 	"encoding/json"
+	"fmt"
 	"time"
+
+	"github.com/tooltrial/tooltrial/internal/lexical"
 )
 
 // Version is the format that this package writes. It reads every version up to it.
@@ -45,6 +48,8 @@ type Header struct {
 	Planned int `json:"planned"`
 	// LeftOut lists, as suite/case, the cases that need more tools than a sweep's smallest count.
 	LeftOut []string `json:"left_out,omitempty"`
+	// OffCurveRuns is set where those cases ran all the same, for a gate, at the counts where they fit.
+	OffCurveRuns bool `json:"off_curve_runs,omitzero"`
 	// MinPass is the floor on the pass rate that the run was given, if any.
 	MinPass *float64 `json:"min_pass,omitzero"`
 	// AwaitsBaseline is set in a shard that was given a baseline, which can apply only after merging.
@@ -95,6 +100,14 @@ type Suite struct {
 	// Distractors stands for the names in a sweep's pool of distractors.
 	Distractors string  `json:"distractors,omitempty"`
 	Require     []Floor `json:"require,omitempty"`
+	// Clashes names the distractors that a sweep never offers, because another definition has their name.
+	Clashes []string `json:"clashes,omitempty"`
+}
+
+// ClashWarning words Clashes.
+func (s Suite) ClashWarning() string {
+	return fmt.Sprintf("%s: skipped %s, as another definition has the same name: %s. Rename them to have them offered.",
+		s.Name, lexical.Count(len(s.Clashes), "distractor"), lexical.Some(s.Clashes, 5))
 }
 
 // Floor is the lowest acceptable rate of a score, over a suite's cases or those with a tag.
@@ -130,6 +143,10 @@ type Case struct {
 	History []json.RawMessage `json:"history,omitempty"`
 	Prompt  string            `json:"prompt"`
 	Steps   []Step            `json:"steps"`
+	// Media stands for what the prompt holds besides text, if anything.
+	Media string `json:"media,omitempty"`
+	// OffCurve is set for a case that ran only at the counts where it fits, and so is in no cell's rates.
+	OffCurve bool `json:"off_curve,omitzero"`
 	// NoCall is set where no step expects a call.
 	NoCall bool `json:"no_call,omitzero"`
 	// Needs holds the indexes of the tools that are offered at every count.
@@ -150,4 +167,12 @@ type End struct {
 	StoredAnswers int `json:"stored_answers,omitzero"`
 	// Stopped says why the run ended before its plan did. It is empty for a whole run.
 	Stopped string `json:"stopped,omitempty"`
+	// Baseline is set where the run was compared with one, so that the file alone can say how it ended.
+	Baseline *BaselineOutcome `json:"baseline,omitzero"`
+}
+
+// BaselineOutcome is what the comparison with a baseline came to, with a sentence for each reason.
+type BaselineOutcome struct {
+	Regression bool     `json:"regression"`
+	Reasons    []string `json:"reasons"`
 }

@@ -1,14 +1,11 @@
 package analysis
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 )
 
@@ -17,155 +14,182 @@ type Baseline struct {
 	// Regression is set where a comparison is worse, or Failures holds any.
 	Regression  bool         `json:"regression"`
 	Comparisons []Comparison `json:"comparisons"`
-	// Added and Edited cases stay out of the test. Removed ones are only in the baseline.
+	// Added cases have no twin in the baseline, and Removed ones none in the run.
+	// Edited ones have other expectations than their twins, and Renamed ones other ids.
 	Added   []string `json:"added"`
 	Edited  []string `json:"edited"`
+	Renamed []string `json:"renamed"`
 	Removed []string `json:"removed"`
+	// Lacking counts the baseline's trials whose case, count, model or variant the run does not have.
+	Lacking int `json:"lacking"`
 	// Failures words what fails the gate without the test.
 	Failures []string `json:"failures"`
 	Changes  []Change `json:"changes"`
-}
 
-// Change is something under test that differs from the baseline's.
-type Change struct {
-	What string `json:"what"`
-	Tool string `json:"tool,omitempty"`
-	Diff string `json:"diff,omitempty"`
-	// Cases names the cases that got worse and that need the tool, or called it.
-	Cases []string `json:"cases,omitempty"`
-}
-
-// Comparable says why a run cannot be compared with a baseline. It needs only the run's header and cases.
-func (r *Run) Comparable(base *Run, oneShard bool) error {
-	now, then := r.Header, base.Header
-	kind := map[bool]string{true: "a sweep", false: "a plain run"}
-	var reason string
-	switch {
-	case base.imported || r.imported:
-		reason = "imported replies pass by construction; ask the model afresh on both sides"
-	case now.Sweep != then.Sweep:
-		reason = fmt.Sprintf("the baseline is %s, and this is %s", kind[then.Sweep], kind[now.Sweep])
-	case now.Seed != then.Seed:
-		reason = fmt.Sprintf("the baseline has the seed %d, and this run %d", then.Seed, now.Seed)
-	case now.Pick != then.Pick:
-		reason = fmt.Sprintf("the baseline picks %s distractors, and this run %s ones", then.Pick, now.Pick)
-	case now.Scoring != then.Scoring:
-		reason = "the two are scored by different rules"
-	case len(now.Counts) > 0 && (now.All == 0 || then.All == 0) && !slices.ContainsFunc(now.Counts, func(count int) bool { return slices.Contains(then.Counts, count) }):
-		reason = fmt.Sprintf("they share no tool count: the baseline has %v", then.Counts)
-	case len(now.Models) > 0 && !slices.ContainsFunc(now.Models, func(m runfile.Model) bool { return r.counterpart(base, Arm{m.Name, runfile.BaseVariant}) != nil }):
-		reason = "they share no model, and one of them has several"
-	case !oneShard && !slices.ContainsFunc(slices.Collect(maps.Keys(r.cases)), func(key caseKey) bool { return base.cases[key] != nil }):
-		reason = "they share no case; a case is known by its suite's name and its id"
-	}
-	for _, suite := range now.Suites {
-		if slices.ContainsFunc(then.Suites, func(earlier runfile.Suite) bool {
-			return earlier.Name == suite.Name && earlier.Distractors != suite.Distractors
-		}) {
-			reason = cmp.Or(reason, "the suite "+suite.Name+" has other distractors than in the baseline")
-		}
-	}
-	if reason != "" {
-		return errors.New("the runs cannot be compared: " + reason)
-	}
-	return nil
-}
-
-func (r *Run) modelNames() []string {
-	var names []string
-	for _, m := range r.Header.Models {
-		names = append(names, m.Name)
-	}
-	for a := range r.arms {
-		names = append(names, a.Model)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
-}
-
-// counterpart returns the baseline's arm that one of this run's is paired with, or nil.
-func (r *Run) counterpart(base *Run, a Arm) *arm {
-	if theirs := base.modelNames(); len(theirs) == 1 && len(r.modelNames()) == 1 {
-		a.Model = theirs[0]
-	}
-	return cmp.Or(base.arms[a], base.arms[Arm{a.Model, runfile.BaseVariant}])
+	twins twins
+	// paired holds the run's strata that are in the test, and met the baseline's that the run has.
+	paired, met map[*stratum]bool
+	// lacks words the counts, models and variants behind Lacking.
+	lacks []string
 }
 
 func (s *Summary) compareWith(base *Run) *Baseline {
-	b := new(Baseline)
-	twins := map[*runfile.Case]*runfile.Case{}
-	for _, each := range s.Cases {
-		switch twin := base.cases[keyOf(each)]; {
-		case twin == nil:
-			b.Added = append(b.Added, s.Label(each))
-		case twin.Hash != each.Hash:
-			b.Edited = append(b.Edited, s.Label(each))
-		default:
-			twins[each] = twin
-		}
-	}
-	for _, twin := range slices.SortedFunc(maps.Values(base.cases), byPlace) {
-		if s.run.cases[keyOf(twin)] == nil {
-			b.Removed = append(b.Removed, twin.Suite+"/"+twin.ID)
-		}
-	}
+	b := &Baseline{twins: s.run.twinsIn(base), paired: map[*stratum]bool{}, met: map[*stratum]bool{}}
+	b.listCases(s, base)
 	arms := s.run.orderedArms()
 	for _, a := range arms {
 		earlier := s.run.counterpart(base, a.Arm)
 		if earlier == nil {
 			earlier = new(arm)
-			s.note("%s is not in the baseline, so its cases count as added.", a.Arm)
+			s.note("%s is not in the baseline, so its cases count as new.", a.Arm)
 		} else {
-			pairs := s.pairs(earlier, a, func(c *runfile.Case) *runfile.Case { return twins[c] })
-			b.Comparisons = append(b.Comparisons, s.compare(earlier.Arm, a.Arm, pairs, Alpha/float64(len(arms)), false))
+			b.test(s, sides{base: earlier, new: a, twin: b.twinOf}, Alpha/float64(len(arms)))
 		}
-		b.Failures = append(b.Failures, s.untested(base, earlier, a, twins)...)
+		b.applyRules(s, base, earlier, a)
 	}
-	if errors := base.Errors(); errors > 0 {
-		s.note("The baseline has %s with an error. A case with no verdict there counts as added.", lexical.Count(errors, "trial"))
+	b.countLacking(base)
+	if errors := base.errors(); errors > 0 {
+		s.note("The baseline has %s with an error. A case with no verdict there counts as new.",
+			lexical.Count(errors, "trial"))
 	}
-	b.Changes = s.changes(base, b.Comparisons, twins)
-	b.Regression = len(b.Failures) > 0 || slices.ContainsFunc(b.Comparisons, func(c Comparison) bool { return c.Outcome == Worse })
+	b.Changes = s.changes(base, b.Comparisons, b.twins)
+	isWorse := func(c Comparison) bool { return c.Outcome == Worse }
+	b.Regression = len(b.Failures) > 0 || slices.ContainsFunc(b.Comparisons, isWorse)
 	return b
 }
 
-// untested words the failures among what the baseline holds no verdict for.
-func (s *Summary) untested(base *Run, earlier, a *arm, twins map[*runfile.Case]*runfile.Case) []string {
-	var failures, failing []string
-	cells := slices.DeleteFunc(a.orderedCells(), func(c *cell) bool {
-		then := earlier.twinOf(a, c)
-		switch {
-		case then == nil && len(earlier.cells) > 0:
-			s.note("%s: the baseline lacks the count %d, which is not compared.", a.Arm, c.toolCount)
-			return true
-		case then != nil && s.run.refused(a, c) && !base.refused(earlier, then):
-			failures = append(failures, fmt.Sprintf("%s: the server now refuses %d tools, which it took in the baseline", a.Arm, c.toolCount))
+func (b *Baseline) twinOf(c *runfile.Case) *runfile.Case { return b.twins[c] }
+
+func (b *Baseline) listCases(s *Summary, base *Run) {
+	kept := map[*runfile.Case]bool{}
+	for _, c := range s.Cases {
+		twin := b.twins[c]
+		if twin == nil {
+			b.Added = append(b.Added, s.Label(c))
+			continue
 		}
-		return false
-	})
-	for _, each := range s.Cases {
-		var total tally
-		for _, c := range cells {
-			var before *stratum
-			if then := earlier.twinOf(a, c); then != nil {
-				before = then.strata[twins[each]]
+		kept[twin] = true
+		if twin.Hash != c.Hash {
+			b.Edited = append(b.Edited, s.Label(c))
+		}
+		if twin.ID != c.ID {
+			b.Renamed = append(b.Renamed, twin.ID+" → "+s.Label(c))
+		}
+	}
+	for _, c := range base.orderedCases() {
+		if !kept[c] {
+			b.Removed = append(b.Removed, c.Suite+"/"+c.ID)
+		}
+	}
+}
+
+func (b *Baseline) test(s *Summary, both sides, alpha float64) {
+	pairs := s.pairs(both)
+	for _, p := range pairs {
+		b.paired[p.new] = true
+	}
+	b.Comparisons = append(b.Comparisons, s.compare(both, pairs, alpha, false))
+}
+
+// applyRules fails what the test cannot judge: new cases that fail, and trials that the server has come to refuse.
+func (b *Baseline) applyRules(s *Summary, base *Run, earlier, a *arm) {
+	var failing []string
+	for _, now := range a.orderedCells() {
+		then := earlier.twinOf(a, now)
+		// A count of which the baseline got no answer at all is known to be too large, also for a new case.
+		knownTooLarge := then != nil && base.refused(earlier, then) && then.errors == then.trials
+		newlyRefused := false
+		for _, c := range s.Cases {
+			in := now.strata[c]
+			if in == nil {
+				continue
 			}
-			if in := c.strata[each]; in != nil && (before == nil || len(before.draws) == 0) {
-				total = total.plus(in.scores[0])
+			before := then.stratumOf(b.twins[c])
+			b.met[before] = true
+			newlyRefused = newlyRefused || in.refusedShare() > before.refusedShare()
+			if b.failsAsNew(c, before, in) {
+				failing = append(failing, s.failingLabel(c, now, in))
 			}
 		}
-		if 2*total.passes < total.repeats {
-			failing = append(failing, fmt.Sprintf("%s (%s passed)", s.Label(each), fraction(total)))
+		if newlyRefused && !knownTooLarge && s.run.refused(a, now) {
+			b.Failures = append(b.Failures, fmt.Sprintf(
+				"%s: the server refuses %d tools, which it did not in the baseline", a.Arm, now.toolCount))
 		}
 	}
 	if len(failing) > 0 {
-		failures = append(failures, fmt.Sprintf("%s: added or edited cases fail most of their repeats: %s", a.Arm, lexical.Some(failing, 10)))
+		b.Failures = append(b.Failures, fmt.Sprintf(
+			"%s: new or edited cases fail most of their repeats: %s", a.Arm, lexical.Some(failing, 10)))
 	}
-	return failures
 }
 
-func (b *Baseline) reasons() (failed, held []string) {
+// failsAsNew applies the rule for new cases. It also holds an edited case that used to pass, since an edit
+// of a few cases is where a drop is expected, and the test alone needs five lost cases to see one.
+func (b *Baseline) failsAsNew(c *runfile.Case, before, now *stratum) bool {
+	if !now.failsMostly() {
+		return false
+	}
+	if !b.paired[now] {
+		return true
+	}
+	return b.twins[c].Hash != c.Hash && !before.failsMostly()
+}
+
+func (s *Summary) failingLabel(c *runfile.Case, at *cell, in *stratum) string {
+	label := s.Label(c)
+	if s.Header.Sweep {
+		label += " at " + lexical.Count(at.toolCount, "tool")
+	}
+	return fmt.Sprintf("%s (%s passed)", label, fraction(in.scores[passScore]))
+}
+
+// countLacking finds what the baseline has and the run does not, which no rule can hold.
+func (b *Baseline) countLacking(base *Run) {
+	if len(b.Removed) > 0 {
+		b.lacks = append(b.lacks, lexical.Count(len(b.Removed), "case"))
+	}
+	for _, a := range base.orderedArms() {
+		var counts []string
+		for _, c := range a.orderedCells() {
+			lacking := b.lackingIn(c)
+			b.Lacking += lacking
+			if lacking == c.allTrials() {
+				counts = append(counts, "the count "+strconv.Itoa(c.toolCount))
+			}
+		}
+		if len(counts) == len(a.cells) {
+			counts = []string{a.Arm.String()}
+		}
+		for _, lack := range counts {
+			if !slices.Contains(b.lacks, lack) {
+				b.lacks = append(b.lacks, lack)
+			}
+		}
+	}
+}
+
+func (b *Baseline) lackingIn(c *cell) int {
+	trials := 0
+	for _, in := range c.strata {
+		if !b.met[in] {
+			trials += in.trials()
+		}
+	}
+	return trials
+}
+
+func (b *Baseline) lackingSentence() string {
+	sentence := "this run lacks " + lexical.Count(b.Lacking, "trial") + " of the baseline"
+	if len(b.lacks) == 0 {
+		return sentence
+	}
+	return sentence + " (" + lexical.Some(b.lacks, 5) + ")"
+}
+
+// Reasons words the comparison for a verdict: what failed, and what held.
+func (b *Baseline) Reasons() (failed, held []string) {
 	for _, c := range b.Comparisons {
-		if sentence := c.New.String() + " against the baseline: " + c.Sentence; c.Outcome == Worse {
+		sentence := c.New.String() + " against the baseline: " + c.Sentence
+		if c.Outcome == Worse {
 			failed = append(failed, sentence)
 		} else {
 			held = append(held, sentence)
@@ -173,67 +197,14 @@ func (b *Baseline) reasons() (failed, held []string) {
 	}
 	for _, change := range b.Changes {
 		if len(failed) > 0 && len(change.Cases) > 0 {
-			failed = append(failed, fmt.Sprintf("%s, and these cases got worse: %s", change.What, lexical.Some(change.Cases, 8)))
+			cases := lexical.Some(change.Cases, 8)
+			failed = append(failed, fmt.Sprintf("%s, and these cases got worse: %s", change.What, cases))
 		}
 	}
-	return append(failed, b.Failures...), held
-}
-
-// definitions returns the distinct definitions that a run offered under each name.
-func (r *Run) definitions() map[string][]string {
-	byName := map[string][]string{}
-	for _, t := range r.tools {
-		if t != nil {
-			byName[t.Name] = append(byName[t.Name], string(t.Definition))
-		}
+	failed = append(failed, b.Failures...)
+	if len(b.Failures) > 0 {
+		// The rates belong beside a failure that the test itself did not find.
+		return append(failed, held...), nil
 	}
-	return byName
-}
-
-func (s *Summary) changes(base *Run, comparisons []Comparison, twins map[*runfile.Case]*runfile.Case) []Change {
-	var changes []Change
-	for _, c := range comparisons {
-		settings := func(r *Run, name string) string {
-			model := r.model(name)
-			model.Prices = nil
-			text, _ := jsonx.Marshal(model)
-			return string(jsonx.Indent(text))
-		}
-		if diff := lexical.Diff(settings(base, c.Base.Model), settings(s.run, c.New.Model)); diff != "" && c.New.Variant == runfile.BaseVariant {
-			changes = append(changes, Change{What: "the model or its settings changed", Diff: diff})
-		}
-	}
-	if i := slices.IndexFunc(s.Cases, func(c *runfile.Case) bool { return twins[c] != nil && twins[c].System != c.System }); i >= 0 {
-		changes = append(changes, Change{What: "the system prompt changed", Diff: lexical.Diff(twins[s.Cases[i]].System, s.Cases[i].System)})
-	}
-	blamed := map[string][]string{}
-	for _, c := range comparisons {
-		for _, broke := range c.Broke {
-			for _, name := range broke.tools {
-				blamed[name] = append(blamed[name], broke.Case)
-			}
-		}
-	}
-	then, now := base.definitions(), s.run.definitions()
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		change := Change{Tool: name, Cases: slices.Compact(slices.Sorted(slices.Values(blamed[name])))}
-		switch i := slices.IndexFunc(now[name], func(d string) bool { return !slices.Contains(then[name], d) }); {
-		case i >= 0 && len(then[name]) > 0:
-			change.What = "the definition of " + name + " changed"
-			change.Diff = lexical.Diff(string(jsonx.Indent([]byte(then[name][0]))), string(jsonx.Indent([]byte(now[name][i]))))
-		// A sweep offers only a part of its pool, so a name that one side lacks proves little.
-		case i >= 0 && (!s.Header.Sweep || len(change.Cases) > 0):
-			change.What = "the tool " + name + " is new"
-		default:
-			continue
-		}
-		changes = append(changes, change)
-	}
-	for _, name := range slices.Sorted(maps.Keys(then)) {
-		if now[name] == nil && !s.Header.Sweep {
-			changes = append(changes, Change{What: "the tool " + name + " is no longer offered", Tool: name})
-		}
-	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return len(b.Cases) - len(a.Cases) })
-	return changes
+	return failed, held
 }

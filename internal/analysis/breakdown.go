@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/lexical"
@@ -185,6 +186,7 @@ func (s *Summary) breakDown(a *arm) Breakdown {
 		return cmp.Or(y.Count-x.Count, cmp.Compare(x.Want, y.Want), cmp.Compare(x.Got, y.Got))
 	})
 	byTag, byPosition, cells := map[string][]stats.Tally{}, [len(positionNames)][]stats.Tally{}, a.orderedCells()
+	spellings := map[string]string{}
 	for _, each := range s.Cases {
 		var total tally
 		for _, c := range cells {
@@ -196,8 +198,10 @@ func (s *Summary) breakDown(a *arm) Breakdown {
 			}
 		}
 		for _, tag := range each.Tags {
+			folded := strings.ToLower(tag)
+			spellings[folded] = cmp.Or(spellings[folded], tag)
 			if total.repeats > 0 {
-				byTag[tag] = append(byTag[tag], total.wide())
+				byTag[spellings[folded]] = append(byTag[spellings[folded]], total.wide())
 			}
 		}
 		for i := range byPosition {

@@ -89,7 +89,7 @@ func (s *Summary) ratesAtEvery(cells []*cell) [][]float64 {
 	for _, each := range s.Cases {
 		var row []float64
 		for _, c := range cells {
-			if in := c.strata[each]; in != nil && in.scores[0].repeats > 0 {
+			if in := c.strata[each]; in != nil && !each.OffCurve && in.scores[0].repeats > 0 {
 				row = append(row, in.scores[0].wide().Rate())
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/stats"
@@ -34,16 +36,18 @@ type Comparison struct {
 	P     float64 `json:"p"`
 	Alpha float64 `json:"alpha"`
 	// Pairs counts the cases at each count. SameReplies counts those where both sides hold the very same replies.
-	Pairs       int           `json:"pairs"`
-	SameReplies int           `json:"same_replies"`
-	Scores      []ScoreChange `json:"scores"`
-	Broke       []CaseChange  `json:"broke"`
-	Healed      []CaseChange  `json:"healed"`
+	Pairs       int `json:"pairs"`
+	SameReplies int `json:"same_replies"`
+	// Unpaired counts the cases at each count that have a verdict on one side alone.
+	Unpaired int           `json:"unpaired"`
+	Scores   []ScoreChange `json:"scores"`
+	Broke    []CaseChange  `json:"broke"`
+	Healed   []CaseChange  `json:"healed"`
 	// Detectable is the smallest drop over all cases that the test finds four times in five, or nil if there is none.
 	Detectable *float64 `json:"detectable_drop"`
 }
 
-// ScoreChange is one score on both sides.
+// ScoreChange is one score. Base and New each cover all the cases of their side, and Difference those that pair.
 type ScoreChange struct {
 	Score string  `json:"score"`
 	Base  float64 `json:"base"`
@@ -109,8 +113,10 @@ func reversed(pairs []stats.Pair) []stats.Pair {
 }
 
 // compare tests for a drop and, with eitherWay, also for a gain.
-func (s *Summary) compare(base, candidate Arm, pairs []pair, alpha float64, eitherWay bool) Comparison {
-	c := Comparison{Base: base, New: candidate, Outcome: NoneDetected, Alpha: alpha, Pairs: len(pairs), Scores: scoreChanges(pairs)}
+func (s *Summary) compare(both sides, pairs []pair, alpha float64, eitherWay bool) Comparison {
+	c := Comparison{Base: both.base.Arm, New: both.new.Arm, Outcome: NoneDetected, Alpha: alpha, Pairs: len(pairs)}
+	c.Scores = scoreChanges(both, pairs)
+	c.Unpaired = both.unpaired(pairs)
 	var tested []stats.Pair
 	var lost, won int
 	places, certain := make([]int, len(pairs)), make([]bool, len(pairs))
@@ -140,26 +146,64 @@ func (s *Summary) compare(base, candidate Arm, pairs []pair, alpha float64, eith
 	case worse:
 		c.Outcome = Worse
 	}
-	c.Sentence = c.headline(eitherWay, lost) + c.sameReplies() + c.sensitivity(tested)
+	c.Sentence = c.headline(eitherWay, lost) + c.sameReplies()
+	if answers, stored := s.run.answerCounts(); eitherWay || stored == 0 || stored < answers {
+		c.Sentence += c.sensitivity(tested)
+	} else if len(tested) > 0 {
+		c.Sentence += " The model was not asked, so no change in it since the recording could be seen."
+	}
 	return c
 }
 
-func scoreChanges(pairs []pair) []ScoreChange {
+func scoreChanges(both sides, pairs []pair) []ScoreChange {
 	var changes []ScoreChange
 	for score, name := range ScoreNames {
-		var both []stats.Pair
-		change := ScoreChange{Score: name}
+		var tallies []stats.Pair
 		for _, p := range pairs {
-			if b, n := p.base.scores[score].wide(), p.new.scores[score].wide(); b.Repeats > 0 && n.Repeats > 0 {
-				both, change.Base, change.New = append(both, stats.Pair{Base: b, New: n}), change.Base+b.Rate(), change.New+n.Rate()
+			before, after := p.base.scores[score].wide(), p.new.scores[score].wide()
+			if before.Repeats > 0 && after.Repeats > 0 {
+				tallies = append(tallies, stats.Pair{Base: before, New: after})
 			}
 		}
-		if n := float64(len(both)); n > 0 {
-			change.Base, change.New, change.Difference = change.Base/n, change.New/n, differenceOf(stats.Difference(both))
-			changes = append(changes, change)
+		if len(tallies) > 0 {
+			difference := differenceOf(stats.Difference(tallies))
+			changes = append(changes, ScoreChange{name, both.base.meanRate(score), both.new.meanRate(score), difference})
 		}
 	}
 	return changes
+}
+
+// meanRate is the mean of a score's rates over every case at every count.
+func (a *arm) meanRate(score int) float64 {
+	var rates []float64
+	for _, c := range a.cells {
+		for _, in := range c.strata {
+			if in.scores[score].repeats > 0 {
+				rates = append(rates, in.scores[score].wide().Rate())
+			}
+		}
+	}
+	// Summing in one order keeps the last digit the same from run to run.
+	slices.Sort(rates)
+	return stat.Mean(rates, nil)
+}
+
+// sides is two arms to compare. twin gives the base side's case for one of the new side's, or nil.
+type sides struct {
+	base, new *arm
+	twin      func(*runfile.Case) *runfile.Case
+}
+
+func (both sides) unpaired(pairs []pair) int {
+	judged := 0
+	for _, a := range []*arm{both.base, both.new} {
+		for _, c := range a.cells {
+			for _, in := range c.strata {
+				judged += min(len(in.draws), 1)
+			}
+		}
+	}
+	return judged - 2*len(pairs)
 }
 
 func fraction(t tally) string { return fmt.Sprintf("%d/%d", t.passes, t.repeats) }
@@ -201,7 +245,12 @@ func (c *Comparison) headline(eitherWay bool, lost int) string {
 	case broken > 0:
 		evidence += "; " + lexical.Count(broken, "case") + " broke beyond doubt"
 	}
-	return fmt.Sprintf("%s. Pass rate %s → %s, %s points (%s).", words[c.Outcome], Percent(pass.Base), Percent(pass.New), pass.Difference, evidence)
+	rates := fmt.Sprintf("%s. Pass rate %s → %s", words[c.Outcome], Percent(pass.Base), Percent(pass.New))
+	if c.Unpaired == 0 {
+		return fmt.Sprintf("%s, %s points (%s).", rates, pass.Difference, evidence)
+	}
+	return fmt.Sprintf("%s, with %s left out of the test for lack of a twin. Over the %s, %s points (%s).",
+		rates, lexical.Count(c.Unpaired, "case"), lexical.Count(c.Pairs, "pair"), pass.Difference, evidence)
 }
 
 func (c *Comparison) sameReplies() string {
@@ -246,17 +295,16 @@ func (c *Comparison) sensitivity(tested []stats.Pair) string {
 	return strings.Join(parts, " ")
 }
 
-// pairs returns the cases that have verdicts in both arms at the same count. counterpart gives a case's twin on the base side, or nil.
-func (s *Summary) pairs(base, candidate *arm, counterpart func(*runfile.Case) *runfile.Case) []pair {
+// pairs returns the cases that have verdicts on both sides at the same count.
+func (s *Summary) pairs(both sides) []pair {
 	var found []pair
-	cells := candidate.orderedCells()
-	for _, each := range s.Cases {
-		twin := counterpart(each)
-		for _, c := range cells {
-			if earlier := base.twinOf(candidate, c); earlier != nil {
-				if b, n := earlier.strata[twin], c.strata[each]; b != nil && n != nil && len(b.draws) > 0 && len(n.draws) > 0 {
-					found = append(found, pair{each, c.toolCount, b, n})
-				}
+	cells := both.new.orderedCells()
+	for _, c := range s.Cases {
+		for _, now := range cells {
+			before := both.base.twinOf(both.new, now).stratumOf(both.twin(c))
+			after := now.strata[c]
+			if before != nil && after != nil && len(before.draws) > 0 && len(after.draws) > 0 {
+				found = append(found, pair{c, now.toolCount, before, after})
 			}
 		}
 	}
@@ -278,8 +326,9 @@ func (s *Summary) compareArms() []Comparison {
 	}
 	var comparisons []Comparison
 	for _, m := range matches {
-		if pairs := s.pairs(m[0], m[1], func(c *runfile.Case) *runfile.Case { return c }); len(pairs) > 0 {
-			comparisons = append(comparisons, s.compare(m[0].Arm, m[1].Arm, pairs, Alpha/2/float64(len(matches)), true))
+		both := sides{base: m[0], new: m[1], twin: func(c *runfile.Case) *runfile.Case { return c }}
+		if pairs := s.pairs(both); len(pairs) > 0 {
+			comparisons = append(comparisons, s.compare(both, pairs, Alpha/2/float64(len(matches)), true))
 		}
 	}
 	return comparisons

@@ -22,6 +22,12 @@ import (
 // ScoreNames lists the pass rate and the scores, in the order that tallies have them.
 var ScoreNames = [...]string{"pass", "selection", "valid", "arguments", "parallel"}
 
+// The places in ScoreNames that rules refer to.
+const (
+	passScore  = 0
+	validScore = 2
+)
+
 // Run gathers one run, whole or in shards. Its zero value is ready for Add.
 type Run struct {
 	// Header is the first shard's, or nil before any line.
@@ -96,7 +102,8 @@ func (t tally) wide() stats.Tally { return stats.Tally{Passes: int(t.passes), Re
 // stratum is one case in one cell.
 type stratum struct {
 	scores [len(ScoreNames)]tally
-	errors int32
+	// tooLarge counts those of the errors that are refusals for size.
+	errors, tooLarge int32
 	// reason is that of the earliest repeat that failed or, if none did, that had an error.
 	reasonRank int32
 	reason     unique.Handle[Reason]
@@ -188,7 +195,14 @@ func (r *Run) addTrial(t *runfile.Trial) error {
 		in.strata[c] = s
 	}
 	r.imported, a.mock = r.imported || t.Imported, a.mock || t.Mock
-	in.add(t)
+	if !c.OffCurve {
+		in.add(t)
+	}
+	in.toolCount = max(in.toolCount, t.ToolCount)
+	if isTooLarge(t) {
+		in.tooLarge++
+		s.tooLarge++
+	}
 	s.add(t)
 	a.count(r, c, t)
 	place := position{c, a.Arm, in.level}
@@ -225,11 +239,9 @@ func (r *Run) cellFor(t *runfile.Trial) (*arm, *cell) {
 }
 
 func (c *cell) add(t *runfile.Trial) {
-	c.trials, c.toolCount = c.trials+1, max(c.toolCount, t.ToolCount)
+	c.trials++
 	if t.Status == runfile.Error {
-		if c.errors++; t.Error != nil && t.Error.Kind == string(wire.TooLarge) {
-			c.tooLarge++
-		}
+		c.errors++
 		return
 	}
 	c.usage, c.latencies = c.usage.Plus(t.Usage), append(c.latencies, float32(t.LatencyMS))
@@ -351,4 +363,85 @@ func (r *Run) Gaps(oneShard bool) []string {
 		return []string{"the run holds no trial"}
 	}
 	return gaps
+}
+
+func isTooLarge(t *runfile.Trial) bool {
+	return t.Status == runfile.Error && t.Error != nil && t.Error.Kind == string(wire.TooLarge)
+}
+
+// stratumOf returns a case's part of the cell, or nil. The cell and the case may be nil.
+func (c *cell) stratumOf(each *runfile.Case) *stratum {
+	if c == nil {
+		return nil
+	}
+	return c.strata[each]
+}
+
+// allTrials counts the cell's trials with those that are off the curve.
+func (c *cell) allTrials() int {
+	trials := 0
+	for _, in := range c.strata {
+		trials += in.trials()
+	}
+	return trials
+}
+
+func (s *stratum) trials() int { return int(s.scores[passScore].repeats + s.errors) }
+
+func (s *stratum) failsMostly() bool {
+	return 2*s.scores[passScore].passes < s.scores[passScore].repeats
+}
+
+// refusedShare is the share of the trials that the server refused for their size. The stratum may be nil.
+func (s *stratum) refusedShare() float64 {
+	if s == nil {
+		return 0
+	}
+	return float64(s.tooLarge) / float64(s.trials())
+}
+
+// errors counts the trials with no verdict, besides those at a count that was refused for its size.
+func (r *Run) errors() int {
+	errors := 0
+	for _, a := range r.arms {
+		for _, c := range a.cells {
+			for _, in := range c.strata {
+				errors += int(in.errors)
+			}
+			if r.refused(a, c) {
+				errors -= c.tooLarge
+			}
+		}
+	}
+	return errors
+}
+
+// missingTrials counts what the shards that are here planned, and do not hold.
+func (r *Run) missingTrials() int {
+	missing := 0
+	for _, s := range r.shards {
+		missing += max(s.planned-s.trials, 0)
+	}
+	return missing
+}
+
+// answerCounts returns how many answers the run took, and how many of them a recording gave.
+func (r *Run) answerCounts() (answers, stored int) {
+	for _, s := range r.shards {
+		if s.end != nil {
+			answers += s.end.Answers
+			stored += s.end.StoredAnswers
+		}
+	}
+	return answers, stored
+}
+
+// baselineOutcome returns what the baseline that the run was given came to, or nil.
+func (r *Run) baselineOutcome() *runfile.BaselineOutcome {
+	for _, s := range r.shards {
+		if s.end != nil && s.end.Baseline != nil {
+			return s.end.Baseline
+		}
+	}
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -25,6 +24,8 @@ type Options struct {
 	Margin   float64
 	// OneShard says that the other shards are expected elsewhere, so gates over the whole run wait.
 	OneShard bool
+	// Unchecked leaves a failure that is no floor's, and not of the baseline given here, unjudged.
+	Unchecked bool
 }
 
 // Summary is the one view of a run from which every report is made.
@@ -101,7 +102,7 @@ type Timing struct {
 func (r *Run) Summarize(options Options) (*Summary, error) {
 	r.failing.trim()
 	r.passing.trim()
-	s := &Summary{Header: r.Header, Cases: slices.SortedFunc(maps.Values(r.cases), byPlace), run: r}
+	s := &Summary{Header: r.Header, Cases: r.orderedCases(), run: r}
 	for _, a := range r.orderedArms() {
 		for _, c := range a.orderedCells() {
 			s.Cells = append(s.Cells, s.describe(a, c))
@@ -134,7 +135,7 @@ func (s *Summary) rate(c *cell, score int, wanted func(*runfile.Case) bool) *Rat
 func (s *Summary) tallies(c *cell, score int, wanted func(*runfile.Case) bool) []stats.Tally {
 	var tallies []stats.Tally
 	for _, each := range s.Cases {
-		if in := c.strata[each]; in != nil && in.scores[score].repeats > 0 && (wanted == nil || wanted(each)) {
+		if in := c.strata[each]; in != nil && !each.OffCurve && in.scores[score].repeats > 0 && (wanted == nil || wanted(each)) {
 			tallies = append(tallies, in.scores[score].wide())
 		}
 	}
@@ -280,8 +281,11 @@ func (s *Summary) annotate() {
 			s.note("%s: the server refused %d tools for their size in %d of %d trials, so that count is left out of the curve.", c.Arm, c.ToolCount, c.source.tooLarge, c.Trials)
 		}
 	}
-	if left := s.Header.LeftOut; len(left) > 0 {
-		s.note("Left out, for needing more tools than the smallest count: %s (%s).", lexical.Count(len(left), "case"), lexical.Some(left, 5))
+	s.noteLeftOut()
+	for _, suite := range s.Header.Suites {
+		if len(suite.Clashes) > 0 {
+			s.note("%s", suite.ClashWarning())
+		}
 	}
 	if s.run.imported {
 		s.note("These replies were imported, and the expectations were made from them, so they pass by construction. Run against a model to test anything.")
@@ -294,4 +298,26 @@ func (s *Summary) annotate() {
 			s.note("%s: the server bent the protocol, and its replies were repaired: %s. That is not held against the model.", b.Arm, ListCounts(b.Repairs, 10))
 		}
 	}
+}
+
+func (s *Summary) noteLeftOut() {
+	left := s.Header.LeftOut
+	if len(left) == 0 {
+		return
+	}
+	cases := fmt.Sprintf("%s (%s)", lexical.Count(len(left), "case"), lexical.Some(left, 5))
+	if !s.Header.OffCurveRuns {
+		s.note("Left out, for needing more tools than the smallest count: %s.", cases)
+		return
+	}
+	var verdicts tally
+	for _, cell := range s.Cells {
+		for c, in := range cell.source.strata {
+			if c.OffCurve {
+				verdicts = verdicts.plus(in.scores[passScore])
+			}
+		}
+	}
+	s.note("Left out of the curve, for needing more tools than the smallest count: %s. "+
+		"They ran for the gate at the counts where they fit, and %s trials passed.", cases, fraction(verdicts))
 }

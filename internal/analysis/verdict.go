@@ -1,11 +1,10 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 )
 
@@ -14,7 +13,7 @@ const (
 	Passed     = "pass"
 	Failed     = "fail"
 	Incomplete = "incomplete"
-	// Measured is the status of a run that was held to no gate.
+	// Measured is the status of a run that no gate has passed or failed.
 	Measured = "measured"
 )
 
@@ -27,31 +26,8 @@ type Verdict struct {
 	Partial bool `json:"partial"`
 	// GateFailed is set where a floor or a baseline failed, rather than only the rule that every trial must pass.
 	GateFailed bool `json:"gate_failed"`
-}
-
-// Floor is a floor, checked in one cell.
-type Floor struct {
-	Arm
-	ToolCount int    `json:"tool_count"`
-	Suite     string `json:"suite,omitempty"`
-	Score     string `json:"score"`
-	Tag       string `json:"tag,omitempty"`
-	// Floor is the rate wanted, and Rate the one reached, or nil if the score applied to no trial.
-	Floor float64  `json:"floor"`
-	Rate  *float64 `json:"rate"`
-	Held  bool     `json:"held"`
-}
-
-// Scope words what the floor is over.
-func (f Floor) Scope() string {
-	scope := f.Score
-	if f.Tag != "" {
-		scope += " for the tag " + f.Tag
-	}
-	if f.Suite != "" {
-		scope += " in " + f.Suite
-	}
-	return scope
+	// Account says which rule held each planned trial, or why none did.
+	Account Account `json:"account"`
 }
 
 // Percent writes a rate for people.
@@ -62,133 +38,127 @@ func Percent(rate float64) string {
 	return fmt.Sprintf("%.1f%%", 100*rate)
 }
 
-func (s *Summary) judge(options Options) {
-	minPass := cmp.Or(options.MinPass, s.Header.MinPass)
-	s.checkFloors(minPass)
-	if options.OneShard && len(s.Floors) > 0 || options.OneShard && options.Baseline != nil {
-		s.Floors = nil
-		s.note("This is shard %d/%d. Floors and the baseline apply after merging: give every shard's run file to `tooltrial report`, with --baseline if there is one.", s.Header.Shard.Index, s.Header.Shard.Of)
+// verdict applies every rule. Each command's last line and exit code come from here alone.
+func (g *gate) verdict() Verdict {
+	books := g.account()
+	failures, held := g.outcomes()
+	gaps := g.gaps()
+	v := Verdict{Account: books.Account, Partial: len(gaps) > 0, GateFailed: len(failures) > 0}
+	if books.strictFails > 0 {
+		failures = append(failures, books.strictFailure())
 	}
-	var failures, held []string
-	for _, f := range s.Floors {
-		if reached := "applies to no trial"; !f.Held {
-			if f.Rate != nil {
-				reached = "is " + Percent(*f.Rate)
-			}
-			failures = append(failures, fmt.Sprintf("%s, %d tools: %s %s, below the floor of %s", f.Arm, f.ToolCount, f.Scope(), reached, Percent(f.Floor)))
-		}
-	}
-	if len(s.Floors) > 0 {
-		held = append(held, "every floor holds")
-	}
-	if s.Baseline != nil {
-		failed, passed := s.Baseline.reasons()
-		failures, held = append(failures, failed...), append(held, passed...)
-	}
-	v := Verdict{Status: Passed, GateFailed: len(failures) > 0}
-	trials, fails, ungated, ungatedFails := s.countTrials(func(c *runfile.Case) bool {
-		return !s.Header.Sweep && minPass == nil && options.Baseline == nil && !s.Header.AwaitsBaseline && !s.hasFloor(c)
-	})
-	if ungatedFails > 0 {
-		failures = append(failures, fmt.Sprintf("%d of %s failed", fails, lexical.Count(trials, "trial")))
-	}
-	v.Reasons = s.run.Gaps(options.OneShard)
-	if options.Baseline != nil {
-		for _, gap := range options.Baseline.Gaps(false) {
-			v.Reasons = append(v.Reasons, "the baseline is "+gap)
-		}
-	}
-	v.Partial = len(v.Reasons) > 0
-	if s.Header.AwaitsBaseline && options.Baseline == nil {
-		v.Reasons = append(v.Reasons, "the shards were given a baseline, which applies only after merging; give --baseline here too")
-	}
-	switch v.Reasons = append(v.Reasons, s.errorReasons()...); {
-	case len(v.Reasons) > 0:
-		v.Status, v.Reasons = Incomplete, append(v.Reasons, failures...)
+	unsettled := slices.Concat(gaps, g.unappliedGates(), g.errorReasons(books.count(NoAnswer)))
+	score := fmt.Sprintf("%d of %s passed", books.passes, lexical.Count(books.verdicts, "trial"))
+	caveats := g.caveats(books)
+
+	switch {
+	case len(unsettled) > 0:
+		v.Status = Incomplete
+		v.Reasons = slices.Concat(unsettled, failures, caveats)
 	case len(failures) > 0:
-		v.Status, v.Reasons = Failed, failures
+		v.Status = Failed
+		v.Reasons = slices.Concat(failures, caveats)
 	default:
-		v.Reasons = append([]string{fmt.Sprintf("%d of %s passed", trials-fails, lexical.Count(trials, "trial"))}, held...)
-		if ungated == 0 && len(held) == 0 {
+		v.Status = Passed
+		nothingJudged := len(books.Held) == 0 && len(held) == 0
+		if nothingJudged || books.count(OtherShards) > 0 || books.count(NotChecked) > 0 {
 			v.Status = Measured
 		}
-	}
-	s.Verdict = v
-}
-
-// countTrials counts the trials that have a verdict, and those among them that must each pass.
-func (s *Summary) countTrials(mustPass func(*runfile.Case) bool) (trials, fails, strict, strictFails int) {
-	for _, c := range s.Cells {
-		for each, in := range c.source.strata {
-			t := in.scores[0].wide()
-			trials, fails = trials+t.Repeats, fails+t.Repeats-t.Passes
-			if mustPass(each) {
-				strict, strictFails = strict+t.Repeats, strictFails+t.Repeats-t.Passes
-			}
+		// People read one line of a pass, so all that it does not cover stands in that line.
+		v.Reasons = append([]string{strings.Join(append([]string{score}, caveats...), "; ")}, held...)
+		if len(books.Held) > 1 {
+			v.Reasons = append(v.Reasons, "held by "+listShares(books.Held))
 		}
 	}
-	return trials, fails, strict, strictFails
+	return v
 }
 
-// Errors is the number of trials with no verdict, besides those at a count that was refused for its size.
-func (r *Run) Errors() (errors int) {
-	for _, a := range r.arms {
-		for _, c := range a.cells {
-			if errors += c.errors; r.refused(a, c) {
-				errors -= c.tooLarge
-			}
+// outcomes words the floors and the baseline: what failed, and what held.
+func (g *gate) outcomes() (failures, held []string) {
+	for _, floor := range g.Floors {
+		if !floor.Held {
+			failures = append(failures, floor.failure())
 		}
 	}
-	return errors
+	if len(g.Floors) > 0 {
+		held = append(held, "every floor holds")
+	}
+	if g.Baseline != nil {
+		failed, passed := g.Baseline.Reasons()
+		return append(failures, failed...), append(held, passed...)
+	}
+	if noted := g.notedBaseline(); noted != nil && noted.Regression {
+		failures = append(failures, noted.Reasons...)
+	} else if noted != nil {
+		held = append(held, noted.Reasons...)
+	}
+	return failures, held
 }
 
-func (s *Summary) errorReasons() []string {
-	errors, kinds := s.run.Errors(), map[string]int{}
+// gaps says which parts of the run, or of its baseline, are missing.
+func (g *gate) gaps() []string {
+	gaps := g.run.Gaps(g.options.OneShard)
+	if base := g.options.Baseline; base != nil {
+		for _, gap := range base.Gaps(false) {
+			gaps = append(gaps, "the baseline is "+gap)
+		}
+	}
+	return gaps
+}
+
+// unappliedGates words the gates that were asked for, and that these files cannot settle.
+func (g *gate) unappliedGates() []string {
+	var reasons []string
+	if g.Header.AwaitsBaseline && g.options.Baseline == nil {
+		reasons = append(reasons,
+			"the shards were given a baseline, which applies only after merging; give --baseline here too")
+	}
+	if unrun := g.unrunCases(); len(unrun) > 0 && g.floorNeeds(unrun) {
+		reasons = append(reasons, fmt.Sprintf(
+			"a floor covers %s that the sweep did not run (%s); give the floor to the sweep itself, which then runs them",
+			lexical.Count(len(unrun), "case"), lexical.Some(unrun, 5)))
+	}
+	return reasons
+}
+
+func (g *gate) errorReasons(errors int) []string {
 	if errors == 0 {
 		return nil
 	}
-	for _, a := range s.run.arms {
+	kinds := map[string]int{}
+	for _, a := range g.run.arms {
 		for kind, n := range a.errorKinds {
 			kinds[kind] += n
 		}
 	}
-	return []string{fmt.Sprintf("%s ended in an error, not a verdict (%s)", lexical.Count(errors, "trial"), ListCounts(counts(kinds), 5))}
+	trials := lexical.Count(errors, "trial")
+	return []string{fmt.Sprintf("%s ended in an error, not a verdict (%s)", trials, ListCounts(counts(kinds), 5))}
 }
 
-// hasFloor reports whether a floor of its suite covers a case, which then need not pass every time.
-func (s *Summary) hasFloor(c *runfile.Case) bool {
-	return slices.ContainsFunc(s.Header.Suites, func(suite runfile.Suite) bool {
-		return suite.Name == c.Suite && slices.ContainsFunc(suite.Require, func(f runfile.Floor) bool { return f.Tag == "" || slices.Contains(c.Tags, f.Tag) })
-	})
-}
-
-func (s *Summary) checkFloors(minPass *float64) {
-	for _, c := range s.Cells {
-		if minPass != nil {
-			s.checkFloor(c, "", runfile.Floor{Score: ScoreNames[0], Rate: *minPass})
-		}
-		for _, suite := range s.Header.Suites {
-			for _, floor := range suite.Require {
-				s.checkFloor(c, suite.Name, floor)
-			}
+// caveats words all that the verdict does not cover, besides the errors and gaps that make it incomplete.
+func (g *gate) caveats(books *ledger) []string {
+	var unjudged []string
+	for _, share := range books.NotJudged {
+		if words := excuses[share.Name]; words != "" {
+			unjudged = append(unjudged, lexical.Count(share.Trials, "trial")+" "+words)
 		}
 	}
-}
-
-func (s *Summary) checkFloor(c Cell, suite string, floor runfile.Floor) {
-	within := func(each *runfile.Case) bool {
-		return (suite == "" || each.Suite == suite) && (floor.Tag == "" || slices.Contains(each.Tags, floor.Tag))
+	if unrun := g.unrunCases(); len(unrun) > 0 {
+		unjudged = append(unjudged, lexical.Count(len(unrun), "case")+" too large for the smallest count")
 	}
-	pass, score := s.rate(c.source, 0, within), slices.Index(ScoreNames[:], floor.Score)
-	if pass == nil || score < 0 {
-		return
+	for _, scope := range g.idleFloors() {
+		unjudged = append(unjudged, "the floor on "+scope+", which covers no selected case")
 	}
-	f := Floor{Arm: c.Arm, ToolCount: c.ToolCount, Suite: suite, Score: floor.Score, Tag: floor.Tag, Floor: floor.Rate}
-	if rate := s.rate(c.source, score, within); rate != nil {
-		f.Rate, f.Held = &rate.Rate, rate.Rate >= floor.Rate-1e-9
-	} else {
-		// A model that never calls has no wrong arguments, and must not pass for that.
-		f.Held = pass.Rate == 1 || floor.Rate == 0
+	var caveats []string
+	if len(unjudged) > 0 {
+		caveats = append(caveats, "not judged: "+strings.Join(unjudged, ", "))
 	}
-	s.Floors = append(s.Floors, f)
+	if g.Baseline != nil && g.Baseline.Lacking > 0 {
+		caveats = append(caveats, g.Baseline.lackingSentence())
+	}
+	answers, stored := g.run.answerCounts()
+	if stored > 0 && (len(g.Floors) > 0 || g.Baseline != nil) {
+		caveats = append(caveats, fmt.Sprintf("%d of %s were stored ones", stored, lexical.Count(answers, "answer")))
+	}
+	return caveats
 }

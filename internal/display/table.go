@@ -61,7 +61,9 @@ func (t *Table) WithoutEmptyColumns() *Table {
 func Wrap(text string, width int) (lines []string) {
 	byWords, _ := twwarp.WrapString(text, width)
 	for _, line := range byWords {
-		lines = append(lines, strings.Split(runewidth.Wrap(line, width), "\n")...)
+		for part := range strings.SplitSeq(runewidth.Wrap(line, width), "\n") {
+			lines = append(lines, lexical.Printable(part))
+		}
 	}
 	return lines
 }

@@ -2,9 +2,11 @@ package execute
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/analysis"
 	"github.com/tooltrial/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/reports"
@@ -12,15 +14,53 @@ import (
 
 // prepareGates notes the gates in the header, and refuses before any request those that could not be judged.
 func (r *Run) prepareGates(console Console, plan *harness.Plan) error {
-	plan.Header.MinPass, r.OneShard = r.MinPass, r.Trials.Shard.Of > 1
-	plan.Header.AwaitsBaseline = r.OneShard && r.Baseline != nil
+	header := plan.Header
+	r.OneShard = r.Trials.Shard.Of > 1
+	header.MinPass = r.MinPass
+	header.AwaitsBaseline = r.OneShard && r.Baseline != nil
+	hasFloor := func(s runfile.Suite) bool { return len(s.Require) > 0 }
+	gated := r.gated() || slices.ContainsFunc(header.Suites, hasFloor)
+	if gated && r.OneShard && r.Out == "" && !r.DryRun && r.Trials.BatchOut == "" {
+		return errors.New("floors and baselines apply after the shards are merged, so this shard needs --out; " +
+			"then give every shard's file to `tooltrial report`")
+	}
 	if err := r.checkBaseline(plan.Describe); err != nil {
 		return err
 	}
-	if warning := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin)); warning != "" && len(plan.Header.Counts) > 1 && r.use() != settings.Stored {
-		console.Say("warning: %s", warning)
+	if r.use() != settings.Stored {
+		r.warnOfSweep(console, plan)
 	}
 	return nil
+}
+
+// gated reports whether a flag gives a gate.
+func (r *Run) gated() bool { return r.MinPass != nil || r.Baseline != nil }
+
+// warnOfSweep says what would disappoint, while nothing has been spent.
+func (r *Run) warnOfSweep(console Console, plan *harness.Plan) {
+	tooSmall := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin))
+	if tooSmall != "" && len(plan.Header.Counts) > 1 {
+		console.Say("warning: %s", tooSmall)
+	}
+	for _, suite := range plan.Header.Suites {
+		if len(suite.Clashes) > 0 {
+			console.Say("warning: %s", suite.ClashWarning())
+		}
+	}
+}
+
+// withBaselineOutcome returns a closing line that says what the baseline came to, for `report --check`.
+func (r *Run) withBaselineOutcome(end *runfile.End, results *reports.Results) *runfile.End {
+	if r.Baseline == nil {
+		return end
+	}
+	report, err := results.Report(&r.Options)
+	if err != nil {
+		return end // conclude reports it
+	}
+	noted := *end
+	noted.Baseline = report.BaselineOutcome()
+	return &noted
 }
 
 // followBaseline takes from the baseline the settings that were not given, unless stored answers decide them.
@@ -49,14 +89,12 @@ func (r *Run) conclude(console Console, results *reports.Results, trouble error)
 	if trouble != nil {
 		console.Say("tooltrial: %v", trouble)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case trouble != nil || report.Verdict.Status == analysis.Incomplete:
+	}
+	if trouble != nil || report.Verdict.Status == reports.Incomplete {
 		r.sayHowToResume(console)
 		return Incomplete
-	case report.Verdict.Status == analysis.Failed:
-		return GateFailed
 	}
-	return nil
+	return exitCode(&report.Verdict)
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/analysis"
 	"github.com/tooltrial/tooltrial/internal/output"
 	"github.com/tooltrial/tooltrial/reports"
 )
@@ -21,13 +20,14 @@ type Reporting struct {
 	// Format is that of standard output, and Files get theirs from their extensions.
 	Format string
 	Files  []string
+	// Checked makes a report of one whole file exit as its run did.
+	Checked bool
 }
 
 func (r *Reporting) prepare() (err error) {
 	_, err = reports.ParseFormat(r.Format)
 	for _, path := range r.Files {
-		_, unknown := reports.FormatOf(path)
-		err = errors.Join(err, unknown)
+		err = errors.Join(err, reports.CheckFile(path))
 	}
 	if err == nil && len(r.BaselineFiles) > 0 {
 		r.Baseline, err = reports.Read(r.BaselineFiles...)
@@ -47,15 +47,21 @@ func (r *Reporting) publish(console Console, report *reports.Report) (err error)
 	return errors.Join(err, report.Write(console.Out, reports.Format(r.Format)))
 }
 
-// Report renders a run file, or the shards of one run. Failed trials alone do not fail it: only a gate does.
+// Report renders a run file, or the shards of one run.
 func Report(console Console, paths []string, reporting Reporting) error {
 	verdict, err := reporting.render(console, paths)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case verdict.Status == analysis.Incomplete:
+	}
+	return exitCode(verdict)
+}
+
+// exitCode is the one place where a verdict becomes a code, so that the two always agree.
+func exitCode(verdict *reports.Verdict) error {
+	switch verdict.Status {
+	case reports.Incomplete:
 		return Incomplete
-	case verdict.GateFailed:
+	case reports.Failed:
 		return GateFailed
 	}
 	return nil
@@ -72,6 +78,8 @@ func (r *Reporting) render(console Console, paths []string) (*reports.Verdict, e
 	if err != nil {
 		return nil, err
 	}
+	// Shards have no exit code but this one. A whole run has had its own, and may only be wanted as a page.
+	r.Unchecked = !r.Checked && results.Header().Shard.Of == 0
 	report, err := results.Report(&r.Options)
 	if err != nil {
 		return nil, err

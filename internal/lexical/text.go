@@ -24,8 +24,26 @@ func Clip(text string, limit int) string {
 	return text
 }
 
-// Printable spells out every character that could steer a terminal or reorder what it shows.
+// CI runners obey a line that starts with ::name, after any spaces, and ##[name or ##vso[name anywhere in one.
+var (
+	lineCommand   = Pattern(`(^|[\s\pZ])::(\S)`)
+	inlineCommand = Pattern(`(?i)(##(?:vso|teamcity)?)\[`)
+)
+
+// Printable spells out every character that could steer a terminal or reorder what it shows,
+// and puts a backslash into whatever a CI runner would take for a command.
 func Printable(text string) string {
+	text = withoutControls(text)
+	if strings.Contains(text, "::") {
+		text = lineCommand().ReplaceAllString(text, `$1\::$2`)
+	}
+	if strings.Contains(text, "##") {
+		text = inlineCommand().ReplaceAllString(text, `$1\[`)
+	}
+	return text
+}
+
+func withoutControls(text string) string {
 	steers := func(r rune) bool {
 		return unicode.IsControl(r) || r > 0x600 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 	}

@@ -56,6 +56,7 @@ func canonical(v *jsonx.Value) string {
 func (p *Plan) Header() *runfile.Header {
 	h := &runfile.Header{Version: runfile.Version, Sweep: len(p.Counts) > 0, Counts: p.Counts, All: p.all, Pick: p.Pick, Seed: p.Seed,
 		Repeat: p.Repeat, Scoring: p.Scoring, Shard: p.Shard, LeftOut: p.leftOut}
+	h.OffCurveRuns = len(p.leftOut) > 0 && p.gated()
 	for v := range len(p.Variants) + 1 {
 		h.Variants = append(h.Variants, p.variantName(v))
 	}
@@ -72,7 +73,7 @@ func (p *Plan) Header() *runfile.Header {
 		suite := &h.Suites[described[c.Suite]]
 		suite.OwnTools = max(suite.OwnTools, len(c.Tools))
 		if p.inShard(c) {
-			h.Planned += p.Repeat * len(p.levels()) * len(h.Variants) * len(p.modelsOf(c))
+			h.Planned += p.Repeat * len(p.countsOf(c)) * len(h.Variants) * len(p.modelsOf(c))
 		}
 	}
 	h.Fingerprint = p.fingerprint(h)
@@ -83,6 +84,7 @@ func describeSuite(c *Case) runfile.Suite {
 	suite := runfile.Suite{Name: c.Suite.Name, File: c.Suite.File}
 	if c.pool != nil {
 		suite.Distractors = lexical.Hash(slices.Sorted(maps.Keys(c.pool.names))...)
+		suite.Clashes = c.pool.clashes
 	}
 	for _, floor := range c.Suite.Require {
 		suite.Require = append(suite.Require, runfile.Floor(floor))
@@ -126,7 +128,7 @@ func (p *Plan) CaseLines() iter.Seq[*runfile.Case] {
 
 func (p *Plan) caseLine(c *Case) *runfile.Case {
 	line := &runfile.Case{Index: c.index, Suite: c.Suite.Name, ID: c.ID, File: c.File, Line: c.Line, Tags: c.Tags,
-		Hash: c.hash, System: c.System, Prompt: c.Prompt(), NoCall: c.ExpectsNoCall()}
+		Hash: c.hash, System: c.System, Prompt: c.Prompt(), NoCall: c.ExpectsNoCall(), OffCurve: c.offCurve, Media: mediaHash(c.Case)}
 	if len(c.Messages) > 1 {
 		line.History = c.Messages
 	}
@@ -147,3 +149,20 @@ func (p *Plan) ToolLine(index int) *runfile.Tool {
 
 // ToolTotal is the number of distinct definitions, which is above every index.
 func (p *Plan) ToolTotal() int { return len(p.catalog.entries) }
+
+// mediaHash stands for the parts of a case's messages that are not text, or is empty.
+func mediaHash(c *suites.Case) string {
+	var parts []string
+	for _, message := range c.Messages {
+		v, _ := jsonx.Parse(message)
+		for _, part := range v.Get("content").List() {
+			if part.Get("text") == nil {
+				parts = append(parts, canonical(part))
+			}
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return lexical.Hash(parts...)
+}

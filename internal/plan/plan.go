@@ -47,6 +47,8 @@ type Settings struct {
 	Scoring     string
 	Cases, Tags []string
 	Shard       runfile.Shard
+	// Gated says that a floor or a baseline is given from outside the suites.
+	Gated bool
 }
 
 // Plan is the trials of a run.
@@ -68,6 +70,8 @@ type Case struct {
 	index int
 	hash  string
 	pool  *pool
+	// offCurve is set for a case that runs only at the counts where it fits.
+	offCurve bool
 }
 
 // Job is one trial to run.
@@ -156,7 +160,7 @@ func (p *Plan) selectCases() error {
 					named, used[text] = true, true
 				}
 			}
-			tagged = tagged || slices.ContainsFunc(c.Tags, func(tag string) bool { return slices.Contains(p.Tags, tag) })
+			tagged = tagged || slices.ContainsFunc(p.Tags, func(tag string) bool { return lexical.HasTag(c.Tags, tag) })
 			if named && tagged {
 				p.Selected = append(p.Selected, &Case{Case: c, Suite: suite})
 			}
@@ -169,7 +173,7 @@ func (p *Plan) selectCases() error {
 		}
 	}
 	for _, tag := range p.Tags {
-		if !slices.Contains(tags, tag) {
+		if !lexical.HasTag(tags, tag) {
 			return fmt.Errorf("no case has the tag %q%s", tag, lexical.Suggest(tag, tags))
 		}
 	}
@@ -190,11 +194,15 @@ func (p *Plan) modelsOf(c *Case) []*runfile.Model {
 	return p.Models
 }
 
-func (p *Plan) levels() []int {
+// countsOf returns the counts at which a case runs.
+func (p *Plan) countsOf(c *Case) []int {
 	if len(p.Counts) == 0 {
 		return []int{All}
 	}
-	return p.Counts
+	if !c.offCurve {
+		return p.Counts
+	}
+	return slices.DeleteFunc(slices.Clone(p.Counts), func(count int) bool { return count != All && count < len(c.Needs) })
 }
 
 // Jobs yields the shard's trials. Each repeat is whole before the next begins, so a stopped run covers the most cases.
@@ -216,7 +224,7 @@ func (p *Plan) yieldCase(c *Case, repeat int, picker *picker, yield func(Job) bo
 	if len(p.Counts) > 0 {
 		ranked = picker.rank(p, c, repeat)
 	}
-	for _, count := range p.levels() {
+	for _, count := range p.countsOf(c) {
 		var entries []*entry
 		if len(p.Counts) > 0 {
 			entries = take(ranked, cmp.Or(count, len(c.Tools)))

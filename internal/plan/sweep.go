@@ -19,6 +19,8 @@ import (
 type pool struct {
 	distractors []*entry
 	names       map[string]bool
+	// clashes names the distractors that give way to another definition of the same name.
+	clashes []string
 	// vectors holds every definition's terms, where the most similar are picked first.
 	vectors map[*entry]lexical.Vector
 }
@@ -29,23 +31,8 @@ func (p *Plan) prepareSweep() error {
 		p.Counts[0], p.all = own, own
 		p.Counts = slices.Compact(slices.Sorted(slices.Values(p.Counts)))
 	}
-	smallest := math.MaxInt
-	if i := slices.IndexFunc(p.Counts, func(count int) bool { return count != All }); i >= 0 {
-		smallest = p.Counts[i]
-	}
-	for _, c := range p.Selected {
-		if len(c.Needs) > smallest && slices.ContainsFunc(c.Suite.Require, func(floor suites.Floor) bool { return slices.Contains(c.Tags, floor.Tag) }) {
-			return fmt.Errorf("%s/%s needs %d tools and has a floor on one of its tags, so the smallest count cannot be %d", c.Suite.Name, c.ID, len(c.Needs), smallest)
-		}
-	}
-	p.Selected = slices.DeleteFunc(p.Selected, func(c *Case) bool {
-		if len(c.Needs) > smallest {
-			p.leftOut = append(p.leftOut, c.Suite.Name+"/"+c.ID)
-		}
-		return len(c.Needs) > smallest
-	})
-	if len(p.Selected) == 0 {
-		return fmt.Errorf("every case needs more tools than the smallest count, %d", smallest)
+	if err := p.fitCases(); err != nil {
+		return err
 	}
 	pools := map[*suites.Suite]*pool{}
 	for _, c := range p.Selected {
@@ -56,6 +43,38 @@ func (p *Plan) prepareSweep() error {
 		if size, largest := c.poolSize(), p.Counts[len(p.Counts)-1]; largest > size {
 			return fmt.Errorf("cannot offer %d tools: the pool of %s/%s holds %d; lower the count or add distractors", largest, c.Suite.Name, c.ID, size)
 		}
+	}
+	return nil
+}
+
+func (p *Plan) gated() bool {
+	return p.Gated || slices.ContainsFunc(p.suites, func(s *suites.Suite) bool { return len(s.Require) > 0 })
+}
+
+// fitCases takes off the curve the cases that need more tools than the smallest count. A gate must still
+// see them, so under one they run where they fit; else they are not paid for.
+func (p *Plan) fitCases() error {
+	smallest := math.MaxInt
+	if i := slices.IndexFunc(p.Counts, func(count int) bool { return count != All }); i >= 0 {
+		smallest = p.Counts[i]
+	}
+	for _, c := range p.Selected {
+		c.offCurve = len(c.Needs) > smallest
+		if !c.offCurve {
+			continue
+		}
+		name := c.Suite.Name + "/" + c.ID
+		p.leftOut = append(p.leftOut, name)
+		if p.gated() && len(p.countsOf(c)) == 0 {
+			return fmt.Errorf("%s needs %d tools, so at these counts the gate could not judge it; add a larger count",
+				name, len(c.Needs))
+		}
+	}
+	if len(p.leftOut) == len(p.Selected) {
+		return fmt.Errorf("every case needs more tools than the smallest count, %d", smallest)
+	}
+	if !p.gated() {
+		p.Selected = slices.DeleteFunc(p.Selected, func(c *Case) bool { return c.offCurve })
 	}
 	return nil
 }
@@ -74,6 +93,11 @@ func (p *Plan) newPool(suite *suites.Suite) *pool {
 	result.distractors = p.catalog.include(suite.Distractors())
 	for _, e := range result.distractors {
 		result.names[e.Name] = true
+	}
+	for _, e := range own {
+		if result.names[e.Name] && !slices.Contains(result.distractors, e) {
+			result.clashes = append(result.clashes, e.Name)
+		}
 	}
 	if p.Pick == Similar {
 		all := slices.Concat(own, result.distractors)

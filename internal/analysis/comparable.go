@@ -1,0 +1,84 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+)
+
+// Comparable says why a run cannot be compared with a baseline. It needs only the run's header and cases.
+func (r *Run) Comparable(base *Run, oneShard bool) error {
+	reason := cmp.Or(settingsDiffer(r.Header, base.Header), distractorsDiffer(r.Header, base.Header))
+	switch {
+	case base.imported || r.imported:
+		reason = "imported replies pass by construction; ask the model afresh on both sides"
+	case reason != "":
+	case !r.sharesModel(base):
+		reason = "they share no model, and one of them has several"
+	case !oneShard && len(r.twinsIn(base)) == 0:
+		reason = "they share no case; a case is known by its messages"
+	default:
+		return nil
+	}
+	return errors.New("the runs cannot be compared: " + reason)
+}
+
+func settingsDiffer(now, then *runfile.Header) string {
+	shared := func(count int) bool { return slices.Contains(then.Counts, count) }
+	bothHaveAll := now.All != 0 && then.All != 0
+	switch {
+	case now.Sweep && !then.Sweep:
+		return "the baseline is a plain run, and this is a sweep"
+	case then.Sweep && !now.Sweep:
+		return "the baseline is a sweep, and this is a plain run"
+	case now.Seed != then.Seed:
+		return fmt.Sprintf("the baseline has the seed %d, and this run %d", then.Seed, now.Seed)
+	case now.Pick != then.Pick:
+		return fmt.Sprintf("the baseline picks %s distractors, and this run %s ones", then.Pick, now.Pick)
+	case now.Scoring != then.Scoring:
+		return "the two are scored by different rules"
+	case len(now.Counts) > 0 && !bothHaveAll && !slices.ContainsFunc(now.Counts, shared):
+		return fmt.Sprintf("they share no tool count: the baseline has %v", then.Counts)
+	}
+	return ""
+}
+
+func distractorsDiffer(now, then *runfile.Header) string {
+	for _, suite := range now.Suites {
+		for _, earlier := range then.Suites {
+			if earlier.Name == suite.Name && earlier.Distractors != suite.Distractors {
+				return "the suite " + suite.Name + " has other distractors than in the baseline"
+			}
+		}
+	}
+	return ""
+}
+
+func (r *Run) sharesModel(base *Run) bool {
+	inBaseline := func(m runfile.Model) bool { return r.counterpart(base, Arm{m.Name, runfile.BaseVariant}) != nil }
+	return len(r.Header.Models) == 0 || slices.ContainsFunc(r.Header.Models, inBaseline)
+}
+
+func (r *Run) modelNames() []string {
+	var names []string
+	for _, m := range r.Header.Models {
+		names = append(names, m.Name)
+	}
+	for a := range r.arms {
+		names = append(names, a.Model)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// counterpart returns the baseline's arm that one of this run's is paired with, or nil.
+// Two runs of one model each pair whatever its name, since the model is part of what is under test.
+func (r *Run) counterpart(base *Run, a Arm) *arm {
+	if theirs := base.modelNames(); len(theirs) == 1 && len(r.modelNames()) == 1 {
+		a.Model = theirs[0]
+	}
+	return cmp.Or(base.arms[a], base.arms[Arm{a.Model, runfile.BaseVariant}])
+}
