@@ -57,7 +57,7 @@ type Options struct {
 	Sweep  bool
 	// Pick is how a sweep chooses further tools: "random", the default, or "similar".
 	Pick string
-	// Repeat and Seed default to those of the recording that is replayed, and else to 1.
+	// Repeat and Seed default to 1. A replay has the recorded seed, and all the repeats that were recorded.
 	Repeat int
 	Seed   *int64
 	// Cases holds globs over ids. Where Cases or Tags is set, a case must match one of its entries.
@@ -77,7 +77,8 @@ type Options struct {
 	Record string
 	// Replay names recordings that answer in place of any model. No connection is opened and no tool is run.
 	Replay []string
-	// Prune drops from the recording what a whole run did not use.
+	// Prune drops from the recording what is stale: the answers of this run's models to requests that its suites
+	// no longer make. Other repeats, models, counts, variants and suites stay.
 	Prune bool
 	// BatchOut and BatchIn ask the models through files in OpenAI's Batch format.
 	BatchOut string
@@ -89,11 +90,24 @@ type Options struct {
 
 	// Registry runs the calls that have no scripted result.
 	Registry *Registry
+
+	// PruneAll drops from the recording all that a whole run did not use.
+	PruneAll bool
 }
 
 const leaderboard = "bfcl"
 
 func (o *Options) batched() bool { return o.BatchOut != "" || len(o.BatchIn) > 0 }
+
+func (o *Options) prunes() bool { return o.Prune || o.PruneAll }
+
+// recordingPath returns the recording that the run changes, if it changes one.
+func (o *Options) recordingPath() string {
+	if o.Record == "" && o.prunes() {
+		return o.Replay[0]
+	}
+	return o.Record
+}
 
 // Check refuses options that are out of range or do not go together. A run does so by itself.
 func (o *Options) Check() error {
@@ -109,8 +123,9 @@ func (o *Options) Check() error {
 		{replays && o.Record != "", "give --record or --replay, not both; --record replays what the file already holds"},
 		{answered && (replays || o.Record != "" || o.batched()), "--answers takes the place of a model, so it goes with no recording or batch"},
 		{answered && (o.Repeat > 1 || len(o.Models) > 1 || len(o.Variants) > 0 || len(o.Counts) > 0), "--answers holds one answer for each case, so it goes with no repeats, variants, counts or second model"},
-		{o.Prune && o.Record == "" && len(o.Replay) != 1, "--prune needs one recording"},
-		{o.Prune && (len(o.Cases) > 0 || len(o.Tags) > 0 || o.Shard.Of > 1 || o.batched()), "--prune needs a whole run, with no --case, --tag, --shard or batch"},
+		{o.prunes() && o.Record == "" && len(o.Replay) != 1, "--prune needs one recording"},
+		{o.prunes() && (len(o.Cases) > 0 || len(o.Tags) > 0 || o.Shard.Of > 1 || o.batched()), "--prune needs a whole run, with no --case, --tag, --shard or batch"},
+		{o.Prune && o.PruneAll, "give --prune or --prune-all, not both"},
 		{o.batched() && replays, "a batch goes with --record, not --replay"},
 		{len(o.BatchIn) > 0 && o.Record == "", "--batch-in needs --record, to keep the replies"},
 		{o.batched() && slices.ContainsFunc(o.Models, func(m Model) bool { return m.Stream }), "a batch cannot be streamed"},

@@ -25,15 +25,23 @@ type Plan struct {
 	trials    *plan.Plan
 	recording *recording.File
 	answers   *source.Answers
+	suites    []*suites.Suite
+	// keys makes the keys of requests, and asks nothing.
+	keys *source.Source
+	// lastRuns holds, in a replay, each model's last setup by its name.
+	lastRuns   map[string]recording.Setup
+	unrecorded int
 }
 
 // NewPlan checks the options against the suites, and decides every trial.
 func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
-	p := &Plan{options: *cmp.Or(options, &Options{})}
+	p := &Plan{options: *cmp.Or(options, &Options{}), suites: all, keys: new(source.Source)}
 	if err := p.prepare(all); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
+	p.countUnrecorded()
 	p.Header = p.trials.Header()
+	p.Header.Planned -= p.unrecorded
 	p.Header.Started = time.Now().UTC().Truncate(time.Second)
 	return p, nil
 }
@@ -41,6 +49,9 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 func (p *Plan) prepare(all []*suites.Suite) (err error) {
 	o := &p.options
 	if err := o.Check(); err != nil {
+		return err
+	}
+	if err := source.CheckBatchOut(o.BatchOut); err != nil {
 		return err
 	}
 	settings := plan.Settings{Counts: o.Counts, Pick: o.Pick, Seed: *cmp.Or(o.Seed, new(int64(1))), Repeat: cmp.Or(o.Repeat, 1),

@@ -86,7 +86,7 @@ var _ = Describe("a recording", func() {
 
 	It("is pruned to what a whole run uses", func() {
 		run(options, example("basics"))
-		options.Prune = true
+		options.PruneAll = true
 		run(options, oneCase(wantParis))
 		Expect(strings.Count(Read(options.Record), `"type":"exchange"`)).To(Equal(2))
 		Expect(Read(options.Record)).NotTo(ContainSubstring("search_news"))

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"iter"
 	"sync"
-	"time"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/conversation"
+	"github.com/tooltrial/tooltrial/internal/interrupt"
 	"github.com/tooltrial/tooltrial/internal/plan"
 	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/source"
@@ -48,10 +48,9 @@ type Outcome struct {
 	Pruned int
 	// Batches holds the number of requests in each batch file, by its path.
 	Batches map[string]int
+	// PruningPutOff is set where nothing was pruned because some trial got no answer.
+	PruningPutOff bool
 }
-
-// grace is how long a stopped run waits for the replies that it has paid for.
-const grace = 2 * time.Second
 
 type runner struct {
 	*Plan
@@ -80,30 +79,44 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (Outcome, error) {
 		return Outcome{}, errors.Join(err, src.Close())
 	}
 	r := &runner{Plan: p, player: p.newPlayer(src), sink: sink, stop: stop, described: make([]bool, p.trials.ToolTotal())}
-	r.work(running)
+	requests, release := interrupt.Requests(ctx)
+	r.work(running, requests)
+	release()
 
-	outcome, end := Outcome{Batches: src.Batched()}, &runfile.End{Trials: r.ended}
-	if err = src.Close(); r.ended < p.Header.Planned {
+	outcome := Outcome{Batches: src.Batched(), PruningPutOff: p.options.prunes()}
+	end := &runfile.End{Trials: r.ended}
+	end.Answers, end.StoredAnswers = src.Counts()
+	err = src.Close()
+	if r.ended < p.Header.Planned {
 		stopped := &StoppedError{context.Cause(running)}
-		end.Stopped, err = stopped.Cause.Error(), errors.Join(stopped, err)
-	} else if p.options.Record != "" || p.options.Prune {
-		var unsorted error
-		outcome.Pruned, unsorted = p.recording.Finish(p.options.Prune && r.unsettled == 0)
-		err = errors.Join(err, unsorted)
+		end.Stopped = stopped.Cause.Error()
+		err = errors.Join(stopped, err)
+	} else if p.options.recordingPath() != "" {
+		err = errors.Join(err, r.finishRecording(context.WithoutCancel(ctx), &outcome))
 	}
 	return outcome, errors.Join(err, sink(end))
 }
 
+func (r *runner) finishRecording(ctx context.Context, outcome *Outcome) (err error) {
+	prune := r.options.prunes() && r.unsettled == 0
+	if prune {
+		if err := r.spare(ctx); err != nil {
+			return err
+		}
+		outcome.PruningPutOff = false
+	}
+	outcome.Pruned, err = r.recording.Finish(prune)
+	return err
+}
+
 func (p *Plan) open(running context.Context) (src *source.Source, err error) {
 	o := &p.options
-	if path := o.Record; path != "" || o.Prune {
-		if path == "" {
-			path = o.Replay[0]
-		}
+	if path := o.recordingPath(); path != "" {
 		if err := p.Close(); err != nil {
 			return nil, err
 		}
-		if p.recording, err = recording.Extend(path); err != nil {
+		p.recording, err = recording.Extend(path)
+		if err != nil {
 			return nil, err
 		}
 		if err := p.storeSetups(); err != nil {
@@ -128,11 +141,9 @@ func (p *Plan) newPlayer(src *source.Source) *conversation.Player {
 	return player
 }
 
-func (r *runner) work(running context.Context) {
-	requests, abort := context.WithCancelCause(context.WithoutCancel(running))
-	defer abort(nil)
-	defer context.AfterFunc(running, func() { time.AfterFunc(grace, func() { abort(context.Cause(running)) }) })()
-	next, release := iter.Pull(r.trials.Jobs())
+// work starts trials until running ends. Their requests are paid for, and go on until requests does.
+func (r *runner) work(running, requests context.Context) {
+	next, release := iter.Pull(r.jobs())
 	defer release()
 	r.next = next
 	var workers sync.WaitGroup
@@ -182,7 +193,8 @@ func (r *runner) play(ctx context.Context, job plan.Job) error {
 	if err := r.sink(t); err != nil {
 		return err
 	}
-	if r.ended++; t.Error != nil && !wire.Class(t.Error.Kind).RefusesRequest() {
+	r.ended++
+	if t.Error != nil && !wire.Class(t.Error.Kind).RefusesRequest() {
 		r.unsettled++
 	}
 	if r.answers != nil || len(r.options.Replay) > 0 || r.options.batched() {

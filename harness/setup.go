@@ -10,7 +10,6 @@ import (
 	"github.com/tooltrial/tooltrial/internal/plan"
 	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/wire"
-	"github.com/tooltrial/tooltrial/suites"
 )
 
 // openReplay opens the recordings, and takes from them whatever the options leave unsaid.
@@ -31,16 +30,22 @@ func (p *Plan) openReplay(settings *plan.Settings) (err error) {
 	// Imported traffic is replayed only where nothing was asked afresh.
 	setups = prefer(setups, func(s recording.Setup) bool { return s.Case == "" })
 	if len(setups) == 0 && len(o.Models) == 0 {
-		return errors.New("the recording holds traffic, not a run of a suite; `tooltrial import` makes a suite and a recording of it")
+		return errors.New("the recording holds no run of a suite; " +
+			"if it holds traffic, `tooltrial import` makes a suite and a recording of it")
 	}
 	if len(setups) > 0 {
 		p.takeModels(settings, setups)
-		err = p.takeSettings(settings, setups[len(setups)-1], sweep)
+		if err := p.takeSettings(settings, setups, sweep); err != nil {
+			return err
+		}
 	}
 	if sweep && len(settings.Counts) == 0 {
 		return errors.New("the recording holds no sweep, so give --counts, or replay it with `run`")
 	}
-	return err
+	if len(p.lastRuns) == 0 {
+		return nil
+	}
+	return p.widen(settings)
 }
 
 // prefer returns the items that qualify or, if none does, all.
@@ -86,63 +91,72 @@ func overlay(recorded *runfile.Model, given Model, described *runfile.Model) {
 	}
 }
 
-func (p *Plan) takeSettings(settings *plan.Settings, setup recording.Setup, sweep bool) error {
+// takeSettings makes the settings wide enough for the last run of each model.
+func (p *Plan) takeSettings(settings *plan.Settings, setups []recording.Setup, sweep bool) (err error) {
 	o := &p.options
-	settings.Seed, settings.Repeat, settings.Scoring = *cmp.Or(o.Seed, &setup.Seed), cmp.Or(o.Repeat, setup.Repeat), cmp.Or(o.Scoring, setup.Scoring)
+	last := setups[len(setups)-1]
+	settings.Seed = *cmp.Or(o.Seed, &last.Seed)
+	settings.Scoring = cmp.Or(o.Scoring, last.Scoring)
 	if sweep {
-		settings.Pick = cmp.Or(o.Pick, setup.Pick)
-		if len(o.Counts) == 0 {
-			settings.Counts = setup.Counts
+		settings.Pick = cmp.Or(o.Pick, last.Pick)
+	}
+	p.lastRuns = map[string]recording.Setup{}
+	for _, setup := range setups {
+		if setup.Case == "" {
+			p.lastRuns[setup.Model.Name] = setup
+		}
+		if o.Repeat == 0 {
+			settings.Repeat = max(settings.Repeat, setup.Repeat)
+		}
+		if sweep && len(o.Counts) == 0 {
+			settings.Counts = slices.Concat(settings.Counts, setup.Counts)
 		}
 	}
-	if len(o.Variants) > 0 {
-		return nil
+	if len(o.Variants) == 0 {
+		settings.Variants, err = p.recordedVariants(setups)
 	}
-	for _, recorded := range setup.Variants {
-		variant := plan.Variant{Name: recorded.Name}
-		for _, ref := range recorded.Tools {
-			tools, err := suites.ToolsFrom(p.recording.Definition(ref))
-			if err != nil {
-				return errors.New("the recording lacks a definition of the variant " + recorded.Name)
-			}
-			variant.Tools = append(variant.Tools, tools...)
-		}
-		settings.Variants = append(settings.Variants, variant)
-	}
-	return nil
+	return err
 }
 
 // storeSetups notes in the recording how each model is run, so that a replay needs no flags.
 func (p *Plan) storeSetups() error {
 	t := p.trials
-	store := func(model *runfile.Model, caseID string) error {
-		setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat, Counts: t.Counts, Pick: t.Pick, Scoring: t.Scoring}
-		// Recording a few cases must not change how the whole suite is replayed.
-		if (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup) {
-			return nil
-		}
-		var tools [][]byte
-		for _, variant := range t.Variants {
-			recorded := recording.Variant{Name: variant.Name}
-			for _, d := range variant.Tools {
-				tools = append(tools, wire.API(model.API).Encode(d))
-				recorded.Tools = append(recorded.Tools, recording.Ref(tools[len(tools)-1]))
-			}
-			setup.Variants = append(setup.Variants, recorded)
-		}
-		return p.recording.StoreSetup(setup, tools)
-	}
 	var err error
+	for _, suite := range p.suites {
+		err = errors.Join(err, p.recording.StoreSuite(p.noteOf(suite)))
+	}
+	// A replay changes no setup, unless it drops all but its own trials and has every one of them.
+	if p.options.Record == "" && (!p.options.PruneAll || p.unrecorded > 0) {
+		return err
+	}
 	for _, c := range t.Selected {
 		for _, model := range t.ModelsByCase[c.ID] {
-			err = errors.Join(err, store(model, c.ID))
+			err = errors.Join(err, p.storeSetup(model, c.ID))
 		}
 	}
 	if len(t.ModelsByCase) > 0 {
 		return err
 	}
 	for _, model := range t.Models {
-		err = errors.Join(err, store(model, ""))
+		err = errors.Join(err, p.storeSetup(model, ""))
 	}
 	return err
+}
+
+func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
+	t := p.trials
+	setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat,
+		Counts: t.Counts, Pick: t.Pick, Scoring: t.Scoring}
+	setup.Partial = (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup)
+	var tools [][]byte
+	for _, variant := range t.Variants {
+		recorded := recording.Variant{Name: variant.Name}
+		for _, d := range variant.Tools {
+			text := wire.API(model.API).Encode(d)
+			tools = append(tools, text)
+			recorded.Tools = append(recorded.Tools, recording.Ref(text))
+		}
+		setup.Variants = append(setup.Variants, recorded)
+	}
+	return p.recording.StoreSetup(setup, tools)
 }

@@ -9,11 +9,11 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tooltrial/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/internal/interrupt"
 )
 
 // version is set by the release script. Other builds take theirs from the module.
@@ -26,10 +26,8 @@ func main() {
 	for i := range ballast {
 		ballast[i] = make([]byte, 1<<20)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal stops the work and finishes the files; a second kills.
-	context.AfterFunc(ctx, stop)
-	code := run(ctx, os.Args[1:], execute.Console{Out: os.Stdout, Err: os.Stderr})
+	console := execute.Console{Out: os.Stdout, Err: os.Stderr}
+	code := run(interrupt.OnSignal(console.Say), os.Args[1:], console)
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
 }

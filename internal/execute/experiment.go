@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,10 @@ type Experiment struct {
 	Counts []string
 	Format string
 	DryRun bool
+
+	// command names the experiment in a recording. repeat is its default.
+	command string
+	repeat  int
 }
 
 // resolveModels fills in the options' models, says how each is reached, and returns the files that say so.
@@ -78,14 +83,21 @@ func (e *Experiment) prepare(ctx context.Context, console Console, writer string
 	if err != nil {
 		return nil, err
 	}
+	if len(counts) > 0 {
+		t.Counts = []int{slices.Max(counts)}
+	}
+	if len(t.Replay) > 0 {
+		if err := lab.Recall(e.command, t); err != nil {
+			return nil, err
+		}
+	}
+	t.Repeat = cmp.Or(t.Repeat, e.repeat)
 	models, err := lab.Describe(t)
 	if err != nil {
 		return nil, err
 	}
-	if len(counts) > 0 {
-		counts = []int{slices.Max(counts)}
-	}
-	p, err := plan.New(all, plan.Settings{Models: models[:1], Counts: counts, Pick: t.Pick, Seed: e.seed(), Repeat: cmp.Or(t.Repeat, 1), Cases: t.Cases, Tags: t.Tags})
+	p, err := plan.New(all, plan.Settings{Models: models[:1], Counts: t.Counts, Pick: t.Pick,
+		Seed: e.seed(), Repeat: t.Repeat, Cases: t.Cases, Tags: t.Tags})
 	if err != nil {
 		return nil, err
 	}
@@ -136,6 +148,8 @@ type Explain struct {
 
 // Do runs the experiments and prints what they show.
 func (e *Explain) Do(ctx context.Context, console Console) error {
+	e.command = "explain"
+	e.repeat = 1
 	jobs, err := e.prepare(ctx, console, "")
 	if err != nil {
 		return err
@@ -148,7 +162,7 @@ func (e *Explain) Do(ctx context.Context, console Console) error {
 		console.Say("This is the most that it can ask, by --budget. A case that passes takes 5 trials, and one with a clear culprit about 50.")
 		return reports.WriteForecast(console.Out, []runfile.Forecast{most}, reports.Format(e.Format))
 	}
-	l, err := lab.Open(ctx, &e.Trials)
+	l, err := lab.OpenFor(ctx, e.command, &e.Trials)
 	if err != nil {
 		return err
 	}
@@ -171,10 +185,34 @@ type Tune struct {
 
 func (t *Tune) diffFile() string { return strings.TrimSuffix(t.Out, filepath.Ext(t.Out)) + ".diff" }
 
+// variantFile matches the start of a variant as tune writes it.
+var variantFile = regexp.MustCompile(`^\[\s*\{\s*("type":\s*"function",\s*)?"name":`)
+
+// checkOutputs refuses to replace anything but an earlier variant and its diff.
+func (t *Tune) checkOutputs() error {
+	if start, exists := output.Older(t.Out); exists && !variantFile.MatchString(start) {
+		return fmt.Errorf("%s is not a variant as tune writes it, and would be lost; choose another --out", t.Out)
+	}
+	if start, exists := output.Older(t.diffFile()); exists && !strings.HasPrefix(start, "--- base") {
+		return fmt.Errorf("%s is not a diff that tune wrote, and would be lost; choose another --out", t.diffFile())
+	}
+	return nil
+}
+
 // Do searches, judges, and writes the variant and its diff.
 func (t *Tune) Do(ctx context.Context, console Console) error {
+	t.command = "tune"
+	t.repeat = diagnose.DefaultRepeat
+	unlock, err := output.Claim(t.Out, t.diffFile())
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	jobs, err := t.prepare(ctx, console, t.Writer, t.Out, t.diffFile())
 	if err != nil {
+		return err
+	}
+	if err := t.checkOutputs(); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(jobs, func(job plan.Job) bool { return job.Suite != jobs[0].Suite }) {
@@ -191,7 +229,7 @@ func (t *Tune) Do(ctx context.Context, console Console) error {
 		console.Say("This is the most that it can ask, besides up to %d requests to the writer.", t.Rounds*diagnose.RewritesPerRound)
 		return reports.WriteForecast(console.Out, []runfile.Forecast{most}, reports.Format(t.Format))
 	}
-	l, err := lab.Open(ctx, &t.Trials)
+	l, err := lab.OpenFor(ctx, t.command, &t.Trials)
 	if err != nil {
 		return err
 	}
@@ -208,8 +246,11 @@ func (t *Tune) conclude(console Console, tuned *diagnose.Tuned) (err error) {
 		if err == nil {
 			console.Say("wrote %s and %s; to try it: %s", t.Out, t.diffFile(), shellquote.Join("--variant", "tuned="+t.Out))
 		}
+	} else if _, exists := output.Older(t.Out); exists {
+		console.Say("%s was not replaced, as nothing was rewritten: it still holds the earlier variant", t.Out)
 	}
-	if err = errors.Join(err, t.print(console, tuned)); err == nil && tuned.Verdict == diagnose.NotBetter {
+	err = errors.Join(err, t.print(console, tuned))
+	if err == nil && tuned.Verdict == diagnose.NotBetter {
 		return GateFailed
 	}
 	return err

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
-	"os"
 	"runtime"
 	"slices"
 
@@ -15,7 +13,6 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/output"
-	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/reports"
 )
@@ -39,6 +36,12 @@ type Run struct {
 
 // Do runs the trials and reports on them.
 func (r *Run) Do(ctx context.Context, console Console) error {
+	// The lock comes first, as checking an output makes and removes it.
+	unlock, err := output.Claim(r.Out, r.Trials.BatchOut)
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	plan, err := r.plan(ctx, console)
 	if err != nil {
 		return err
@@ -49,14 +52,27 @@ func (r *Run) Do(ctx context.Context, console Console) error {
 		return err
 	}
 	if r.DryRun {
-		forecasts, err := plan.Forecast()
+		return r.forecast(ctx, console, plan)
+	}
+	return r.run(ctx, console, plan)
+}
+
+func (r *Run) prunes() bool { return r.Trials.Prune || r.Trials.PruneAll }
+
+func (r *Run) forecast(ctx context.Context, console Console, plan *harness.Plan) error {
+	forecasts, err := plan.Forecast()
+	if err != nil {
+		return err
+	}
+	if r.prunes() {
+		count, err := plan.Prunable(ctx)
 		if err != nil {
 			return err
 		}
-		format, _ := reports.ParseFormat(r.Format)
-		return reports.WriteForecast(console.Out, forecasts, format)
+		console.Say("would prune %s from the recording", lexical.Count(count, "exchange"))
 	}
-	return r.run(ctx, console, plan)
+	format, _ := reports.ParseFormat(r.Format)
+	return reports.WriteForecast(console.Out, forecasts, format)
 }
 
 func (r *Run) use() settings.Use {
@@ -95,14 +111,15 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	if err := output.Guard(slices.Concat([]string{t.Record, r.Out, t.BatchOut}, r.Files), inputs); err != nil {
 		return nil, errors.Join(err, plan.Close())
 	}
-	for _, path := range []string{r.Out, t.BatchOut} {
-		// Both are named like a recording, which holds answers that were paid for.
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && recording.Is(path) {
-			return nil, errors.Join(fmt.Errorf("%s is a recording, and would be lost; choose another name", path), plan.Close())
-		}
+	if err := checkOut(r.Out, plan.Header); err != nil {
+		return nil, errors.Join(err, plan.Close())
 	}
 	if len(t.Replay) > 0 {
 		console.Say("replaying %s, with no address and no key", lexical.Some(t.Replay, 3))
+	}
+	if count := plan.Unrecorded(); count > 0 {
+		console.Say("warning: the recording's runs differ in size, so not every case has every repeat, count and variant "+
+			"(%s never recorded); the rest is scored", lexical.Count(count, "trial"))
 	}
 	for _, notice := range found.Notices {
 		console.Say("%s", notice)
@@ -114,21 +131,22 @@ func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) erro
 	defer r.spareProcessors()()
 	var results reports.Results
 	progress := console.progress(plan.Header.Planned)
-	file := &output.Lazy{Path: r.Out}
-	store := runfile.Writer(file)
+	out, err := openOut(r.Out, plan.Header.Planned)
+	if err != nil {
+		return err
+	}
 	ended := false
 	outcome, err := plan.Run(ctx, func(line runfile.Line) error {
 		_, ended = line.(*runfile.End)
-		err := errors.Join(results.Add(line), progress(line))
-		if r.Out != "" {
-			err = errors.Join(err, store(line))
-		}
-		return err
+		return errors.Join(results.Add(line), progress(line), out.add(line))
 	})
-	if err = errors.Join(err, file.Close()); !ended {
+	err = errors.Join(err, out.close(console))
+	if !ended {
 		return err
 	}
-	if r.Trials.Prune {
+	if outcome.PruningPutOff {
+		console.Say("pruned 0 exchanges from the recording, as not every trial got its answer")
+	} else if r.prunes() {
 		console.Say("pruned %s from the recording", lexical.Count(outcome.Pruned, "exchange"))
 	}
 	if err == nil && len(outcome.Batches) > 0 {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -15,14 +14,12 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/conversation"
+	"github.com/tooltrial/tooltrial/internal/interrupt"
 	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/source"
 	"github.com/tooltrial/tooltrial/internal/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
-
-// firstDraw lies above any repeat. Each case counts on from it, so a recorded experiment resumes.
-const firstDraw = 1 << 20
 
 // Lab is safe for concurrent use, and must be closed.
 type Lab struct {
@@ -34,11 +31,21 @@ type Lab struct {
 	stop   context.CancelCauseFunc
 	// running ends when the lab can answer no more.
 	running context.Context
+	// requests outlasts it, for the replies that are paid for.
+	requests context.Context
+	release  func()
 
 	mutex   sync.Mutex
-	draws   map[string]int
+	draws   map[series]int
 	breaker source.Breaker
 	mock    bool
+}
+
+// series is what draws are counted for: a case, as two suites may share an id, or a question to the writer.
+// Each counts on from the same number, so a recorded experiment resumes.
+type series struct {
+	of    *suites.Case
+	label string
 }
 
 // Open connects to the models in the options, of which the first is the subject and the last the writer.
@@ -52,13 +59,23 @@ func Open(ctx context.Context, o *harness.Options) (_ *Lab, err error) {
 	for _, model := range o.Models {
 		config.Models = append(config.Models, source.Model(model))
 	}
-	if config.Recording, err = openRecording(o, models); err != nil {
+	if o.Record != "" {
+		config.Recording, err = recording.Extend(o.Record)
+	} else if config.Replay {
+		config.Recording, err = recording.Open(o.Replay...)
+	}
+	if err != nil {
 		return nil, err
 	}
-	l := &Lab{Subject: models[0], Writer: models[len(models)-1], draws: map[string]int{}, slots: make(chan struct{}, cmp.Or(o.Concurrency, source.DefaultConcurrency))}
+	l := &Lab{Subject: models[0], Writer: models[len(models)-1], draws: map[series]int{}}
+	l.slots = make(chan struct{}, cmp.Or(o.Concurrency, source.DefaultConcurrency))
 	l.running, l.stop = context.WithCancelCause(ctx)
 	l.source, err = source.Open(l.running, config)
-	return l, err
+	if err != nil {
+		return nil, err
+	}
+	l.requests, l.release = interrupt.Requests(ctx)
+	return l, nil
 }
 
 // Describe checks the options, and returns their models.
@@ -79,38 +96,10 @@ func Describe(o *harness.Options) (models []*runfile.Model, err error) {
 	return models, nil
 }
 
-// openRecording also keeps how each model is asked or, in a replay that does not say, recalls it.
-func openRecording(o *harness.Options, models []*runfile.Model) (file *recording.File, err error) {
-	if o.Record != "" {
-		if file, err = recording.Extend(o.Record); err != nil {
-			return nil, err
-		}
-		for _, model := range models {
-			if setup := (recording.Setup{Model: *model, Seed: 1, Repeat: 1}); !file.HasSetup(setup) {
-				err = errors.Join(err, file.StoreSetup(setup, nil))
-			}
-		}
-		return file, err
-	}
-	if len(o.Replay) == 0 {
-		return nil, nil
-	}
-	if file, err = recording.Open(o.Replay...); err != nil {
-		return nil, err
-	}
-	setups, err := file.Setups()
-	for m, model := range models {
-		given := o.Models[m].API != "" || o.Models[m].Stream || len(o.Models[m].Params) > 0
-		if i := slices.IndexFunc(setups, func(s recording.Setup) bool { return s.Model.Name == model.Name && s.Case == "" }); i >= 0 && !given {
-			*model = setups[i].Model
-		}
-	}
-	return file, err
-}
-
 // Close finishes the recording.
 func (l *Lab) Close() error {
 	l.stop(nil)
+	l.release()
 	err := l.source.Close()
 	if file := l.source.Recording; file != nil {
 		err = errors.Join(err, file.Close())
@@ -136,7 +125,7 @@ func (l *Lab) Try(ctx context.Context, setups ...Setup) ([]*runfile.Trial, error
 	trials := make([]*runfile.Trial, len(setups))
 	var group errgroup.Group
 	for i, setup := range setups {
-		setting := conversation.Setting{Model: l.Subject, Offered: setup.Offered, Draw: l.draw(setup.Case.ID)}
+		setting := conversation.Setting{Model: l.Subject, Offered: setup.Offered, Draw: l.draw(series{of: setup.Case})}
 		l.slots <- struct{}{}
 		group.Go(func() (err error) {
 			defer func() { <-l.slots }()
@@ -147,22 +136,23 @@ func (l *Lab) Try(ctx context.Context, setups ...Setup) ([]*runfile.Trial, error
 	return trials, group.Wait()
 }
 
-func (l *Lab) draw(label string) int {
+func (l *Lab) draw(s series) int {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.draws[label]++
-	return firstDraw + l.draws[label]
+	l.draws[s]++
+	return recording.FirstFreshDraw + l.draws[s]
 }
 
 func (l *Lab) play(ctx context.Context, c *suites.Case, setting conversation.Setting) (*runfile.Trial, error) {
-	if err := context.Cause(l.running); err != nil {
+	if err := cmp.Or(context.Cause(ctx), context.Cause(l.running)); err != nil {
 		return nil, err
 	}
-	t, err := conversation.Asking(l.source).Play(ctx, c, setting)
+	t, err := conversation.Asking(l.source).Play(l.requests, c, setting)
 	if err == nil {
 		t.Model, t.Case = setting.Model.Name, c.ID
 		l.mutex.Lock()
-		l.mock, err = l.mock || t.Mock, l.breaker.Observe(t)
+		l.mock = l.mock || t.Mock
+		err = l.breaker.Observe(t)
 		l.mutex.Unlock()
 	}
 	if err != nil {

@@ -13,11 +13,15 @@ import (
 // Consult has the writer fill in a form, which is a function that it must call. Where it writes
 // text instead, the JSON object in that counts. fields is nil if there is none.
 func (l *Lab) Consult(ctx context.Context, label, prompt string, form *tool.Definition) (fields *jsonx.Value, text string, err error) {
+	if err := context.Cause(ctx); err != nil {
+		return nil, "", err
+	}
 	request := source.NewRequest(l.Writer)
 	request.Say("user", prompt)
 	request.Tools, request.ToolChoice = []*tool.Definition{form}, "required"
 	label = form.Name + "/" + label
-	answer, err := l.source.Ask(ctx, source.Question{Model: l.Writer, Case: label, Draw: l.draw(label), Request: request})
+	question := source.Question{Model: l.Writer, Case: label, Draw: l.draw(series{label: label}), Request: request}
+	answer, err := l.source.Ask(l.requests, question)
 	if err != nil {
 		return nil, "", err
 	}

@@ -22,12 +22,25 @@ const version = 1
 
 // The types of line, in the order that a finished file has them.
 const (
-	headerLine   = "recording"
-	setupLine    = "setup"
-	toolLine     = "tool"
-	exchangeLine = "exchange"
-	resultLine   = "result"
+	headerLine     = "recording"
+	setupLine      = "setup"
+	otherSetupLine = "other_setup"
+	experimentLine = "experiment"
+	suiteLine      = "suite"
+	toolLine       = "tool"
+	exchangeLine   = "exchange"
+	resultLine     = "result"
 )
+
+var kinds = []string{setupLine, otherSetupLine, experimentLine, suiteLine, toolLine, exchangeLine, resultLine}
+
+// replaceable reports whether a line of this kind gives way to a later one with its key.
+func replaceable(kind string) bool {
+	return kind == setupLine || kind == experimentLine || kind == suiteLine
+}
+
+// FirstFreshDraw lies above any repeat. The draws of explain and tune count on from it.
+const FirstFreshDraw = 1 << 20
 
 var header = `{"type":"` + headerLine + `","version":` + strconv.Itoa(version) + "}\n"
 
@@ -42,6 +55,8 @@ type Setup struct {
 	Pick     string    `json:"pick,omitempty"`
 	Scoring  string    `json:"scoring,omitempty"`
 	Variants []Variant `json:"variants,omitempty"`
+	// Partial is set for a run of a few cases, which leaves the last whole run's setup in force.
+	Partial bool `json:"partial,omitzero"`
 }
 
 // Variant names a variant's definitions by their refs.
@@ -59,17 +74,20 @@ type definition struct {
 }
 
 type exchange struct {
-	Case        string          `json:"case,omitempty"`
-	Model       string          `json:"model"`
-	Draw        int             `json:"draw"`
-	API         wire.API        `json:"api"`
-	Request     json.RawMessage `json:"request"`
-	ID          string          `json:"id"`
-	Imported    bool            `json:"imported,omitzero"`
-	Status      int             `json:"status"`
-	LatencyMS   float64         `json:"latency_ms,omitzero"`
-	FirstCallMS float64         `json:"first_call_ms,omitzero"`
-	Body        string          `json:"body"`
+	Case  string   `json:"case,omitempty"`
+	Model string   `json:"model"`
+	Draw  int      `json:"draw"`
+	API   wire.API `json:"api"`
+	// After is the key of the exchange whose messages come before those in Request. RequestBytes counts them all.
+	After        string          `json:"after,omitempty"`
+	RequestBytes int             `json:"request_bytes,omitzero"`
+	Request      json.RawMessage `json:"request"`
+	ID           string          `json:"id"`
+	Imported     bool            `json:"imported,omitzero"`
+	Status       int             `json:"status"`
+	LatencyMS    float64         `json:"latency_ms,omitzero"`
+	FirstCallMS  float64         `json:"first_call_ms,omitzero"`
+	Body         string          `json:"body"`
 }
 
 // Result is what a live tool returned.

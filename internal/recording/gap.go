@@ -42,11 +42,14 @@ func (f *File) Gap(q *Question) string {
 	}
 	var nearest []string
 	for _, e := range candidates[:min(len(candidates), maxCandidates)] {
-		var x exchange
-		if e.model != q.Model || e.draw != q.Draw || e.decode(&x) != nil {
+		if e.model != q.Model || e.draw != q.Draw {
 			continue
 		}
-		if found := f.differences(&x, q); nearest == nil || len(found) < len(nearest) {
+		x, err := f.whole(e)
+		if err != nil {
+			continue
+		}
+		if found := f.differences(x, q); nearest == nil || len(found) < len(nearest) {
 			nearest = found
 		}
 	}

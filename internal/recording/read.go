@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -29,7 +28,11 @@ type File struct {
 	byCase map[string][]*entry
 	// entries holds every line in the order of arrival.
 	entries []*entry
-	files   []*os.File
+	// replaced holds the lines that later ones with their keys took the place of.
+	replaced []*entry
+	// keepsHistory is set where pruning is to keep a note of those.
+	keepsHistory bool
+	files        []*os.File
 	*writer
 }
 
@@ -41,10 +44,16 @@ type entry struct {
 	draw      int
 	// outline is the length of the request, which grows with the tool count and along a conversation.
 	outline int
-	from    io.ReaderAt
-	offset  int64
-	length  int
-	used    atomic.Bool
+	// after is the key of the exchange that this one continues.
+	after string
+	place
+	used atomic.Bool
+}
+
+type place struct {
+	from   io.ReaderAt
+	offset int64
+	length int
 }
 
 func (e *entry) text() ([]byte, error) {
@@ -93,101 +102,6 @@ func Is(path string) bool {
 	return gjson.GetBytes(start, "type").Str == headerLine
 }
 
-// maxLine allows for a request and a reply of the largest size, escaped.
-const maxLine = 8 * wire.MaxBody
-
-// scan indexes a file. It returns the length of its whole lines, and whether the last of them lacks its line end.
-func (f *File) scan(file *os.File) (whole int64, unended bool, err error) {
-	var from io.ReaderAt = file
-	mark := make([]byte, 2)
-	if _, _ = file.ReadAt(mark, 0); mark[0] >= 0xFE {
-		// Offsets into UTF-16 are of no use, so such a file is held in memory.
-		text, err := document.ReadText(file.Name(), document.MaxTrafficBytes)
-		if err != nil || f.writer != nil {
-			return 0, false, errors.Join(err, fmt.Errorf("%s: save the recording as UTF-8 before adding to it", file.Name()))
-		}
-		from = bytes.NewReader(text)
-	}
-	lines := bufio.NewScanner(io.NewSectionReader(from, 0, 1<<62))
-	lines.Buffer(make([]byte, 1<<16), maxLine)
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		advance, _, err := bufio.ScanLines(data, atEOF)
-		if advance == 0 {
-			return 0, nil, err
-		}
-		return advance, data[:advance], err
-	})
-	opened := false
-	for number := 1; lines.Scan(); number++ {
-		raw := lines.Bytes()
-		text := bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\uFEFF")))
-		valid, ended := len(text) == 0 || jsonx.Valid(text), bytes.HasSuffix(raw, []byte("\n"))
-		if !valid && !ended && (opened || strings.HasPrefix(header, string(text))) {
-			break // torn by a kill
-		}
-		if len(text) > 0 {
-			if err := checkLine(text, valid, opened); err != nil {
-				return 0, false, fmt.Errorf("%s:%d: %w", file.Name(), number, err)
-			}
-			opened = true
-			f.index(text, from, whole+int64(bytes.IndexByte(raw, text[0])))
-		}
-		whole, unended = whole+int64(len(raw)), !ended
-	}
-	if !opened {
-		whole = 0
-	}
-	if err := lines.Err(); err != nil {
-		return 0, false, fmt.Errorf("%s: %w", file.Name(), err)
-	}
-	return whole, unended, nil
-}
-
-func checkLine(text []byte, valid, opened bool) error {
-	switch isHeader := valid && gjson.GetBytes(text, "type").Str == headerLine; {
-	case !isHeader && !opened:
-		return errors.New("this is not a recording, which --record writes")
-	case !valid:
-		return errors.New("the line is not JSON; if a merge damaged it, delete the line and record again")
-	case isHeader && gjson.GetBytes(text, "version").Int() != version:
-		return fmt.Errorf("the recording is of version %s, and this tooltrial reads version %d", gjson.GetBytes(text, "version").Raw, version)
-	}
-	return nil
-}
-
-// index notes a line's place. The first exchange under a key stands, and the last setup.
-func (f *File) index(text []byte, from io.ReaderAt, offset int64) *entry {
-	e := &entry{from: from, offset: offset, length: len(text)}
-	gjson.ParseBytes(text).ForEach(func(name, value gjson.Result) bool {
-		switch name.Str {
-		case "type":
-			e.kind = strings.Clone(value.Str)
-		case "key":
-			e.key = strings.Clone(value.Str)
-		case "case":
-			e.caseID = strings.Clone(value.Str)
-		case "model":
-			e.model = strings.Clone(value.Str)
-		case "draw":
-			e.draw = int(value.Int())
-		case "request":
-			e.outline = len(value.Raw)
-		}
-		return e.outline == 0 || e.key == "" || e.kind == ""
-	})
-	if earlier := f.byKey[e.key]; e.kind == headerLine || e.key != "" && earlier != nil && e.kind != setupLine {
-		return earlier
-	} else if earlier != nil && e.kind == setupLine {
-		earlier.from, earlier.offset, earlier.length = from, offset, len(text)
-		return earlier
-	}
-	f.byKey[e.key], f.entries = e, append(f.entries, e)
-	if e.kind == exchangeLine {
-		f.byCase[e.caseID] = append(f.byCase[e.caseID], e)
-	}
-	return e
-}
-
 func (f *File) find(key string) *entry {
 	f.mutex.RLock()
 	defer f.mutex.RUnlock()
@@ -234,23 +148,6 @@ func (f *File) Definition(ref string) []byte {
 	return line.Definition
 }
 
-// HasSetup reports whether the recording notes a setup that this one would replace.
-func (f *File) HasSetup(setup Setup) bool { return f.Has(setup.key()) }
-
-// Setups returns how each model was last run.
-func (f *File) Setups() ([]Setup, error) {
-	var setups []Setup
-	for _, e := range f.entries {
-		if e.kind == setupLine {
-			setups = append(setups, Setup{})
-			if err := e.decode(&setups[len(setups)-1]); err != nil {
-				return nil, fmt.Errorf("reading the recording: %w", err)
-			}
-		}
-	}
-	return setups, nil
-}
-
 // Echo puts back into a stored reply the tools that it echoed.
 func (f *File) Echo(api wire.API, body string, sent [][]byte) string {
 	if api != wire.Responses {
@@ -281,8 +178,7 @@ func (f *File) Traffic() iter.Seq2[cassette.Exchange, error] {
 			if e.kind != exchangeLine {
 				continue
 			}
-			var x exchange
-			err := e.decode(&x)
+			x, err := f.whole(e)
 			request, refs := string(x.Request), gjson.GetBytes(x.Request, "tools")
 			tools := f.definitions(refs)
 			if refs.IsArray() {

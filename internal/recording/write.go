@@ -11,22 +11,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/output"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // ErrBusy is the refusal of a second writer.
-var ErrBusy = errors.New("is being written by another run; wait for it, or record to another file")
+var ErrBusy = output.ErrBusy
 
 // writer is the part of a File that only one being recorded has.
 type writer struct {
-	file *os.File
-	size int64
-	lock *flock.Flock
+	file   *os.File
+	size   int64
+	unlock func() error
+	// conversations holds the long requests stored since it was opened, which later ones may continue.
+	conversations map[conversationID]*entry
 }
 
 // Extend opens a recording to add to it, creating it if need be. A second writer is refused.
@@ -37,38 +39,16 @@ func Extend(path string) (f *File, err error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: a recording must be a plain file", path)
 	}
-	lock, err := acquire(path)
+	unlock, err := output.Lock(path)
 	if err != nil {
 		return nil, err
 	}
 	f = newFile()
-	f.writer = &writer{lock: lock}
+	f.writer = &writer{unlock: unlock, conversations: map[conversationID]*entry{}}
 	if err := f.openForWriting(path); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
-}
-
-func beside(path, suffix string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+suffix)
-}
-
-// acquire locks a file beside the recording, as the recording itself is replaced when it is sorted.
-func acquire(path string) (*flock.Flock, error) {
-	for {
-		lock := flock.New(beside(path, ".lock"))
-		if locked, err := lock.TryLock(); err != nil {
-			return nil, fmt.Errorf("cannot write %s: %w", path, err)
-		} else if !locked {
-			return nil, fmt.Errorf("%s %w", path, ErrBusy)
-		}
-		held, err := lock.Stat()
-		if named, _ := os.Stat(lock.Path()); err != nil || os.SameFile(held, named) {
-			return lock, err
-		}
-		// The last holder removed the lock's file between our opening and locking it.
-		_ = lock.Unlock()
-	}
 }
 
 func (f *File) openForWriting(path string) (err error) {
@@ -104,7 +84,7 @@ func (w *writer) write(text []byte) error {
 // add stores a line unless its key has one. The caller holds the mutex.
 func (f *File) add(kind, key string, content any) error {
 	earlier := f.byKey[key]
-	if earlier != nil && kind != setupLine {
+	if earlier != nil && !replaceable(kind) {
 		return nil
 	}
 	members, err := jsonx.Marshal(content)
@@ -155,7 +135,22 @@ func (f *File) Store(q *Question, answer *client.Answer) error {
 			return err
 		}
 	}
-	return f.add(exchangeLine, q.Key(), exchange{q.Case, q.Model, q.Draw, q.API, q.Outline, answer.ID, answer.Imported, answer.Status, answer.LatencyMS, answer.FirstCallMS, body})
+	return f.addExchange(q, answer, body)
+}
+
+func (f *File) addExchange(q *Question, answer *client.Answer, body string) error {
+	x := exchange{Case: q.Case, Model: q.Model, Draw: q.Draw, API: q.API, Request: q.Outline,
+		ID: answer.ID, Imported: answer.Imported, Status: answer.Status,
+		LatencyMS: answer.LatencyMS, FirstCallMS: answer.FirstCallMS, Body: body}
+	key := q.Key()
+	conversation, long := f.shorten(&x)
+	if err := f.add(exchangeLine, key, x); err != nil {
+		return err
+	}
+	if long {
+		f.conversations[conversation] = f.byKey[key]
+	}
+	return nil
 }
 
 func refsIn(outline []byte) []string {
@@ -173,63 +168,35 @@ func (f *File) StoreResult(key string, result Result) error {
 	return f.add(resultLine, key, result)
 }
 
-// StoreSetup notes how a model is being run, with the definitions that its variants refer to.
-func (f *File) StoreSetup(setup Setup, tools [][]byte) error {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	for _, t := range tools {
-		if err := f.add(toolLine, Ref(t), definition{t}); err != nil {
-			return err
-		}
-	}
-	return f.add(setupLine, setup.key(), setup)
-}
-
-var kinds = []string{setupLine, toolLine, exchangeLine, resultLine}
-
 // Finish rewrites the file in a stable order and closes it. With prune, it drops
 // the lines that were not used since it was opened, and returns how many exchanges those were.
 func (f *File) Finish(prune bool) (dropped int, err error) {
+	if !prune || f.keepsHistory {
+		if err := f.keepReplaced(); err != nil {
+			return 0, errors.Join(err, f.Close())
+		}
+	}
 	kept := slices.Clone(f.entries)
 	if prune {
+		dropped = f.Prunable()
 		if err := f.markDefinitions(); err != nil {
 			return 0, errors.Join(err, f.Close())
 		}
-		kept = slices.DeleteFunc(kept, func(e *entry) bool {
-			if !e.used.Load() && e.kind == exchangeLine {
-				dropped++
-			}
-			return !e.used.Load() && slices.Contains(kinds, e.kind)
-		})
+		kept = slices.DeleteFunc(kept, func(e *entry) bool { return !e.used.Load() && slices.Contains(kinds, e.kind) })
 	}
-	slices.SortStableFunc(kept, func(a, b *entry) int {
-		if a.kind == setupLine && b.kind == setupLine {
-			return 0 // the order of the models is the user's
-		}
-		return cmp.Or(slices.Index(kinds, a.kind)-slices.Index(kinds, b.kind), strings.Compare(a.caseID, b.caseID),
-			strings.Compare(a.model, b.model), a.draw-b.draw, a.outline-b.outline, strings.Compare(a.key, b.key))
-	})
+	slices.SortStableFunc(kept, inFileOrder)
 	return dropped, errors.Join(f.replace(kept), f.Close())
 }
 
-// markDefinitions marks as used the definitions that used lines refer to.
-func (f *File) markDefinitions() error {
-	for _, e := range f.entries {
-		if !e.used.Load() || e.kind != exchangeLine && e.kind != setupLine {
-			continue
-		}
-		text, err := e.text()
-		if err != nil {
-			return err
-		}
-		lists := append(echoes(gjson.GetBytes(text, "body").Str), gjson.GetBytes(text, "request.tools").Raw, gjson.GetBytes(text, "variants.#.tools|@flatten").Raw)
-		for _, list := range lists {
-			for _, ref := range gjson.Parse(list).Array() {
-				f.find(ref.Str)
-			}
-		}
+func inFileOrder(a, b *entry) int {
+	if a.kind != b.kind {
+		return slices.Index(kinds, a.kind) - slices.Index(kinds, b.kind)
 	}
-	return nil
+	if a.kind == setupLine || a.kind == otherSetupLine || a.kind == experimentLine {
+		return 0 // the order of the models and the runs is the user's
+	}
+	return cmp.Or(strings.Compare(a.caseID, b.caseID), strings.Compare(a.model, b.model),
+		a.draw-b.draw, a.outline-b.outline, strings.Compare(a.key, b.key))
 }
 
 // replace puts a new file with these lines in the recording's place, or leaves it as it is.
@@ -239,7 +206,7 @@ func (f *File) replace(lines []*entry) error {
 	if err != nil {
 		return err
 	}
-	sorted, err := os.OpenFile(beside(path, ".sorted"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, info.Mode().Perm())
+	sorted, err := os.OpenFile(output.Beside(path, ".sorted"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, info.Mode().Perm())
 	if err != nil {
 		return err
 	}
@@ -268,9 +235,9 @@ func (f *File) Close() error {
 	for _, file := range f.files {
 		err = errors.Join(err, file.Close())
 	}
-	if f.files = nil; f.writer != nil && f.lock.Locked() {
-		_ = os.Remove(f.lock.Path()) // Windows keeps it, which does no harm
-		err = errors.Join(err, f.lock.Unlock())
+	f.files = nil
+	if f.writer != nil {
+		err = errors.Join(err, f.unlock())
 	}
 	return err
 }

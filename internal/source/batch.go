@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -56,12 +54,16 @@ func openBatch(in []string, out string) (*batch, error) {
 		}
 		number := int32(0)
 		for line := range strings.Lines(string(text)) {
-			if number++; strings.TrimSpace(line) != "" && !b.read(line) {
+			number++
+			if strings.TrimSpace(line) != "" && !b.read(line) {
 				problems.In(path)(jsonx.Position{Line: number}, "want a batch's reply: a JSON object with custom_id, and response or error")
 			}
 		}
 	}
-	return b, problems.Err()
+	if err := problems.Err(); err != nil || out == "" {
+		return b, err
+	}
+	return b, clearRequests(out)
 }
 
 func (b *batch) read(line string) bool {
@@ -96,17 +98,6 @@ func (b *batch) ask(key string, request *wire.Request) (*client.Answer, error) {
 	return failed(Pending, "the request is in the batch file"), b.write(key, request)
 }
 
-var requestLine = regexp.MustCompile(`^\{"custom_id":"\w+","method":"POST",`)
-
-func holdsRequests(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return requestLine.MatchReader(bufio.NewReader(file))
-}
-
 func (b *batch) write(key string, request *wire.Request) error {
 	line := append(request.Append(fmt.Appendf(nil, `{"custom_id":%q,"method":"POST","url":"/v1/%s","body":`, key, request.API.Path())), "}\n"...)
 	b.mutex.Lock()
@@ -117,21 +108,17 @@ func (b *batch) write(key string, request *wire.Request) error {
 	group := request.Model + " " + string(request.API)
 	part := b.open[group]
 	if part == nil || part.requests == maxBatchRequests || part.bytes+len(line) > maxBatchBytes {
-		path, mode := b.out, os.O_TRUNC
-		if extension := filepath.Ext(path); len(b.parts) > 0 {
-			// The user did not name this file, so it replaces only an earlier batch of requests.
-			if path = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), len(b.parts)+1, extension); !holdsRequests(path) {
-				mode = os.O_EXCL
-			}
-		}
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+		file, err := createPart(b.out, len(b.parts)+1)
 		if err != nil {
 			return err
 		}
 		part = &batchPart{file: file, buffer: bufio.NewWriter(file)}
-		b.open[group], b.parts = part, append(b.parts, part)
+		b.open[group] = part
+		b.parts = append(b.parts, part)
 	}
-	b.written[key], part.requests, part.bytes = true, part.requests+1, part.bytes+len(line)
+	b.written[key] = true
+	part.requests++
+	part.bytes += len(line)
 	_, err := part.buffer.Write(line)
 	return err
 }

@@ -1,0 +1,207 @@
+package harness
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/conversation"
+	"github.com/tooltrial/tooltrial/internal/plan"
+	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/source"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
+// Prunable returns how many exchanges Prune or PruneAll would drop, without asking anything or writing any file.
+func (p *Plan) Prunable(ctx context.Context) (int, error) {
+	if err := p.peek(); err != nil || p.recording == nil || !p.options.prunes() {
+		return 0, err
+	}
+	pr, err := p.newPruner(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for job := range p.jobs() {
+		if err := pr.replay(ctx, job); err != nil {
+			return 0, err
+		}
+	}
+	if err := p.spare(ctx); err != nil {
+		return 0, err
+	}
+	return p.recording.Prunable(), nil
+}
+
+// pruner finds what is stale, by replaying today's suites in every way that the recording was made.
+type pruner struct {
+	*Plan
+	player *conversation.Player
+	// tried holds the sizes of request that have been replayed, and swept the models that have a sweep.
+	tried map[requestSize]bool
+	swept map[string]bool
+	// present says, for each case that is these suites' alone, whether they still have it.
+	present map[string]bool
+}
+
+type requestSize struct {
+	model, caseID string
+	tools         int
+}
+
+func (p *Plan) newPruner(ctx context.Context) (*pruner, error) {
+	src, err := source.Open(ctx, source.Config{Recording: p.recording, Replay: true})
+	if err != nil {
+		return nil, err
+	}
+	player := conversation.Asking(src)
+	player.Leaderboard = p.Header.Scoring == leaderboard
+	return &pruner{Plan: p, player: player, tried: map[requestSize]bool{}, swept: map[string]bool{}}, nil
+}
+
+// spare marks as used what the run did not use, and pruning is to keep.
+func (p *Plan) spare(ctx context.Context) error {
+	if p.options.PruneAll {
+		if p.unrecorded > 0 {
+			p.recording.KeepNotes()
+		}
+		return nil
+	}
+	pr, err := p.newPruner(ctx)
+	if err != nil {
+		return err
+	}
+	if err := pr.findCases(); err != nil {
+		return err
+	}
+	setups, err := p.allSetups()
+	if err != nil {
+		return err
+	}
+	for _, model := range p.Header.Models {
+		if err := pr.replayModel(ctx, &model, setups); err != nil {
+			return err
+		}
+	}
+	return p.recording.KeepAllBut(pr.stale)
+}
+
+func (pr *pruner) stale(x recording.Unused) bool {
+	present, ours := pr.present[x.Case]
+	inRun := slices.ContainsFunc(pr.Header.Models, func(m runfile.Model) bool { return m.Name == x.Model })
+	switch {
+	case !ours || !inRun || x.Draw >= recording.FirstFreshDraw:
+		return false
+	case !present:
+		return true
+	case x.Imported:
+		return false
+	}
+	// A count that was not replayed may belong to a sweep of which the recording has no note.
+	return !pr.swept[x.Model] || pr.tried[requestSize{x.Model, x.Case, x.Tools}]
+}
+
+func (pr *pruner) findCases() error {
+	recorded, err := pr.recording.Suites()
+	if err != nil {
+		return err
+	}
+	pr.present = map[string]bool{}
+	var current []recording.Suite
+	var foreign []string
+	for _, suite := range pr.suites {
+		current = append(current, pr.noteOf(suite))
+	}
+	for _, suite := range recorded {
+		same := func(s recording.Suite) bool { return s.Name == suite.Name && s.File == suite.File }
+		if !slices.ContainsFunc(current, same) {
+			foreign = append(foreign, suite.Cases...)
+			continue
+		}
+		for _, id := range suite.Cases {
+			pr.present[id] = false
+		}
+	}
+	for _, suite := range current {
+		for _, id := range suite.Cases {
+			pr.present[id] = true
+		}
+	}
+	for _, id := range foreign {
+		delete(pr.present, id)
+	}
+	return nil
+}
+
+// noteOf describes a suite in the same words from whichever folder it is run.
+func (p *Plan) noteOf(suite *suites.Suite) recording.Suite {
+	note := recording.Suite{Name: suite.Name}
+	for _, c := range suite.Cases {
+		note.Cases = append(note.Cases, c.ID)
+	}
+	if info, err := os.Stat(suite.File); err == nil && info.Mode().IsRegular() {
+		from, _ := filepath.Abs(filepath.Dir(p.options.recordingPath()))
+		to, _ := filepath.Abs(suite.File)
+		path, _ := filepath.Rel(from, to) // with no such path, the name has to do
+		note.File = filepath.ToSlash(path)
+	}
+	return note
+}
+
+// replayModel replays this run's settings and each recorded setup of a model, for all the repeats that there are.
+func (pr *pruner) replayModel(ctx context.Context, model *runfile.Model, setups []recording.Setup) error {
+	setups = slices.DeleteFunc(slices.Clone(setups), func(s recording.Setup) bool {
+		return s.Model.Name != model.Name || s.Case != ""
+	})
+	// A variant that has been given new definitions is stale in its old ones.
+	recorded, err := pr.recordedVariants(setups)
+	if err != nil {
+		return err
+	}
+	variants := withVariants(pr.trials.Variants, recorded)
+	t := pr.trials
+	setups = append(setups, recording.Setup{Model: *model, Seed: t.Seed, Counts: t.Counts, Pick: t.Pick})
+	repeats, _ := pr.recording.Repeats(model.Name)
+	for _, setup := range setups {
+		pr.swept[model.Name] = pr.swept[model.Name] || len(setup.Counts) > 0
+		// Each count goes alone, as the smallest decides which cases a sweep leaves out.
+		levels := slices.Collect(slices.Chunk(setup.Counts, 1))
+		if len(levels) == 0 {
+			levels = [][]int{nil}
+		}
+		for _, counts := range levels {
+			settings := plan.Settings{Models: []*runfile.Model{&setup.Model}, Counts: counts,
+				Pick: setup.Pick, Seed: setup.Seed, Repeat: max(repeats, 1)}
+			if err := pr.replayPlan(ctx, pr.withFitting(settings, variants)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (pr *pruner) replayPlan(ctx context.Context, settings plan.Settings) error {
+	if !pr.fits(settings) {
+		return nil // its count is then not tried, so its exchanges stay
+	}
+	trials, err := plan.New(pr.suites, settings)
+	if err != nil {
+		return err
+	}
+	for job := range trials.Jobs() {
+		if err := pr.replay(ctx, job); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (pr *pruner) replay(ctx context.Context, job plan.Job) error {
+	pr.tried[requestSize{job.Model.Name, job.ID, len(job.Offered)}] = true
+	if !pr.isRecorded(job) {
+		return nil
+	}
+	_, err := pr.player.Play(ctx, job.Case.Case, setting(job))
+	return err
+}

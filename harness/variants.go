@@ -1,0 +1,80 @@
+package harness
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/plan"
+	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
+// withVariants adds to a list the further variants whose names it lacks.
+func withVariants(list, further []plan.Variant) []plan.Variant {
+	list = slices.Clone(list)
+	for _, variant := range further {
+		if !slices.ContainsFunc(list, func(v plan.Variant) bool { return v.Name == variant.Name }) {
+			list = append(list, variant)
+		}
+	}
+	return list
+}
+
+// allSetups returns every setup in the recording, with each model's last runs at the end.
+func (p *Plan) allSetups() ([]recording.Setup, error) {
+	others, err := p.recording.OtherSetups()
+	if err != nil {
+		return nil, err
+	}
+	last, err := p.recording.Setups()
+	return append(others, last...), err
+}
+
+// recordedVariants returns the variants of some setups. Where two have one name, the later stands.
+func (p *Plan) recordedVariants(setups []recording.Setup) ([]plan.Variant, error) {
+	var variants []plan.Variant
+	for _, setup := range setups {
+		for _, recorded := range setup.Variants {
+			variant := plan.Variant{Name: recorded.Name}
+			for _, ref := range recorded.Tools {
+				tools, err := suites.ToolsFrom(p.recording.Definition(ref))
+				if err != nil {
+					return nil, errors.New("the recording lacks a definition of the variant " + recorded.Name)
+				}
+				variant.Tools = append(variant.Tools, tools...)
+			}
+			i := slices.IndexFunc(variants, func(v plan.Variant) bool { return v.Name == variant.Name })
+			if i < 0 {
+				variants = append(variants, variant)
+				continue
+			}
+			reconcile(variant.Tools, variants[i].Tools, wire.API(setup.Model.API))
+			variants[i] = variant
+		}
+	}
+	return variants, nil
+}
+
+// reconcile makes tools that were stored in one API's form right for the other's too, where others holds that.
+// Only Responses keeps members such as defer_loading, and only Chat shows that a tool has no parameters.
+func reconcile(tools, others []*suites.Tool, api wire.API) {
+	for i := range min(len(tools), len(others)) {
+		chat, responses := tools[i], others[i]
+		if api == wire.Responses {
+			chat, responses = others[i], tools[i]
+		}
+		both, err := suites.ToolsFrom(wire.Responses.Encode(responses))
+		if err != nil || len(both) != 1 {
+			continue
+		}
+		if chat.Parameters == nil {
+			both[0].Parameters = nil
+		}
+		fitsChat := bytes.Equal(wire.Chat.Encode(both[0]), wire.Chat.Encode(chat))
+		if fitsChat && bytes.Equal(wire.Responses.Encode(both[0]), wire.Responses.Encode(responses)) {
+			tools[i] = both[0]
+		}
+	}
+}
