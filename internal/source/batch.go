@@ -48,6 +48,10 @@ func openBatch(in []string, out string) (*batch, error) {
 	b := &batch{replies: map[string]batchReply{}, out: out, written: map[string]bool{}, open: map[string]*batchPart{}}
 	var problems document.Problems
 	for _, path := range in {
+		if info, err := os.Stat(path); err == nil && info.Size() > document.MaxTrafficBytes {
+			return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB; split it, and give --batch-in for each part",
+				path, document.MaxTrafficBytes>>20)
+		}
 		text, err := document.ReadText(path, document.MaxTrafficBytes)
 		if err != nil {
 			return nil, err
