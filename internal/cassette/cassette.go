@@ -1,195 +1,199 @@
-// Package cassette reads other tools' recordings of HTTP traffic: VCR.py,
-// go-vcr and Ruby VCR cassettes, HAR, and two kinds of JSON Lines.
+// Package cassette reads other programs' records of traffic with a model: cassettes of VCR.py, go-vcr and Ruby VCR,
+// HAR, logs and fine-tuning data.
+//
+// It works in two layers. A container (JSON Lines, JSON or YAML) yields one record at a time, so that memory does not
+// grow with the file. The table of readers then turns each record into exchanges. It assumes nothing of a file, and
+// does not look into the requests and replies that it finds.
 package cassette
 
 import (
+	"bufio"
 	"bytes"
-	"cmp"
-	"compress/gzip"
-	"encoding/base64"
+	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
+	"net/http"
+	"os"
 
 	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/encoding"
 
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// Exchange is a request and its answer, without headers.
+// Exchange is a request and its answer.
 type Exchange struct {
 	// API is empty for a request to some other endpoint.
 	API      wire.API
 	Request  string
 	Status   int
 	Response string
+	// URL and Header are the request's, where the file has them. They may hold credentials.
+	URL    string
+	Header http.Header
+	// Unusable says why the record gives no request and answer, if it does not.
+	Unusable string
 }
 
-// Read returns a file's exchanges in order. Lines of JSON Lines that cannot be read are reported.
+// reader reads one kind of record.
+type reader struct {
+	recognises func(record gjson.Result) bool
+	read       func(record gjson.Result, visit func(Exchange))
+}
+
+// readers holds every kind of record. The first that recognises one reads it.
+var readers = []reader{
+	{isHTTPEntry, readHTTPEntry},
+	{isLiteLLMRecord, readLiteLLMRecord},
+	{isTrainingExample, readTrainingExample},
+}
+
+const (
+	// maxRecord is the limit on one record, which is held in memory.
+	maxRecord = 2 * wire.MaxBody
+	// lookAhead is how much of a file's start decides which container it is.
+	lookAhead = 1 << 20
+)
+
+// Read returns all that Each visits.
 func Read(path string, report document.Reporter) ([]Exchange, error) {
-	text, err := document.ReadText(path, document.MaxTrafficBytes)
-	if err != nil {
-		return nil, err
-	}
-	text = bytes.TrimSpace(text)
-	first, _, _ := bytes.Cut(text, []byte("\n"))
-	if document.HasExtension(path, ".jsonl", ".ndjson") ||
-		bytes.HasPrefix(first, []byte("{")) && bytes.HasSuffix(bytes.TrimSpace(first), []byte("}")) && gjson.GetBytes(first, "[request,messages]").Raw != "[]" {
-		return readLines(text, report)
-	}
-	root, err := parse(path, text)
-	if err != nil {
-		return nil, err
-	}
-	list := cmp.Or(root.First("interactions", "http_interactions"), root.Get("log").Get("entries"), root)
-	if !list.Is(jsonx.Array) {
-		return nil, document.Problem{File: path, Message: "this is not a cassette, a HAR file or JSON Lines of requests and responses"}
-	}
-	exchanges := make([]Exchange, len(list.Items))
-	for i, entry := range list.Items {
-		if exchanges[i], err = readEntry(entry); err != nil {
-			return nil, document.Problem{File: path, Position: entry.Position, Message: err.Error()}
-		}
-	}
-	return exchanges, nil
+	var all []Exchange
+	err := Each(path, report, func(x Exchange) { all = append(all, x) })
+	return all, err
 }
 
-func parse(path string, text []byte) (*jsonx.Value, error) {
-	if bytes.HasPrefix(text, []byte("{")) || bytes.HasPrefix(text, []byte("[")) {
-		v, err := document.Parse(".json", text)
-		if problem, ok := err.(document.Problem); ok { //nolint:errorlint // Parse returns it unwrapped
-			problem.File = path
-			return nil, problem
-		}
-		return v, err
+// Each visits a file's exchanges in order. It reports an empty file, and the lines of JSON Lines that it cannot read.
+func Each(path string, report document.Reporter, visit func(Exchange)) error {
+	if err := CheckSize(path); err != nil {
+		return err
 	}
-	root, err := document.LoadYAML(path, text)
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	markBinary(root)
-	return document.FromYAML(path, root)
+	defer file.Close()
+	s := &scan{path: path, report: report, visit: visit}
+	err = s.run(bufio.NewReaderSize(document.Decoded(file), lookAhead))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		_, err = file.Seek(0, io.SeekStart)
+		at := positionAt(file, document.MaxTrafficBytes)
+		const message = "this is not UTF-8 text; unpack the file if it is compressed, or else save it as UTF-8"
+		return errors.Join(document.Problem{File: path, Position: at, Message: message}, err)
+	}
+	return err
 }
 
-// markBinary rewrites each binary scalar as {base64_string: …}, which is how JSON cassettes hold one.
-func markBinary(node *yaml.Node) {
-	if node.Kind == yaml.ScalarNode && strings.HasSuffix(node.Tag, "binary") {
-		node.Content = []*yaml.Node{{Kind: yaml.ScalarNode, Value: "base64_string"}, {Kind: yaml.ScalarNode, Style: yaml.LiteralStyle, Value: node.Value}}
-		node.Kind, node.Tag, node.Value = yaml.MappingNode, "", ""
+// CheckSize refuses a file that is past the limit, without reading it.
+func CheckSize(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return document.Problem{File: path, Message: "this is a folder; name the files in it"}
+	case info.Size() > document.MaxTrafficBytes:
+		const format = "the file is larger than the limit of %d MiB; split it, and give the parts together"
+		return document.Problem{File: path, Message: fmt.Sprintf(format, document.MaxTrafficBytes>>20)}
+	}
+	return nil
+}
+
+// scan is the reading of one file.
+type scan struct {
+	path   string
+	report document.Reporter
+	visit  func(Exchange)
+
+	recognised bool
+	// strangers counts the records that no reader knows, and advice says what the first of them is.
+	strangers int
+	advice    string
+}
+
+func (s *scan) run(text *bufio.Reader) error {
+	start, err := text.Peek(lookAhead)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	start = bytes.TrimSpace(start)
+	lines := s.isLines(start)
+	switch {
+	case lines:
+		err = s.readLines(text)
+	case bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")):
+		err = s.readJSON(text)
+	default:
+		err = s.readYAML(text)
+	}
+	switch {
+	case err != nil:
+		return err
+	case len(start) == 0 && !s.recognised:
+		s.report(jsonx.Position{}, "the file is empty; record some traffic first, as with `tooltrial proxy`")
+	case s.recognised:
+		for range s.strangers {
+			s.visit(Exchange{Unusable: "they are records of something other than a request and its reply"})
+		}
+	case s.strangers > 0 && lines:
+		s.report(jsonx.Position{}, "%s", s.advice)
+	case s.strangers > 0:
+		return document.Problem{File: s.path, Message: s.advice}
+	case !lines:
+		s.report(jsonx.Position{}, "the file lists no request; record some traffic first")
+	}
+	return nil
+}
+
+// isLines tells JSON Lines from a document by the name or the first line.
+func (s *scan) isLines(start []byte) bool {
+	first, _, _ := bytes.Cut(start, []byte("\n"))
+	first = bytes.TrimSpace(first)
+	if string(first) == "{" || bytes.HasPrefix(first, []byte("[")) {
+		return false
+	}
+	if document.HasExtension(s.path, ".jsonl", ".ndjson") {
+		return true
+	}
+	return jsonx.Valid(first) && readerOf(gjson.ParseBytes(first)) != nil
+}
+
+func readerOf(record gjson.Result) *reader {
+	for i := range readers {
+		if readers[i].recognises(record) {
+			return &readers[i]
+		}
+	}
+	return nil
+}
+
+// record takes one record, which is valid JSON, or a whole document that lists records.
+func (s *scan) record(record gjson.Result) {
+	if r := readerOf(record); r != nil {
+		s.recognised = true
+		r.read(record, s.visit)
 		return
 	}
-	for _, child := range node.Content {
-		markBinary(child)
+	if list := firstOf(record, "interactions", "http_interactions", "log.entries", "@this"); list.IsArray() {
+		list.ForEach(func(_, item gjson.Result) bool {
+			s.record(item)
+			return true
+		})
+		return
 	}
+	if s.strangers == 0 {
+		s.advice = adviceOn(record)
+	}
+	s.strangers++
 }
 
-func readEntry(entry *jsonx.Value) (exchange Exchange, err error) {
-	request, response := entry.Get("request"), entry.Get("response")
-	url := request.First("uri", "url", "path").Str()
-	if exchange.API, _ = wire.APIOf(url); url != "" && exchange.API == "" {
-		return exchange, nil
-	}
-	if method := request.Get("method").Str(); method != "" && !strings.EqualFold(method, "post") {
-		return Exchange{}, nil
-	}
-	status := cmp.Or(response.Get("status").Get("code"), response.First("status_code", "code", "status"), entry.Get("status"), &jsonx.Value{})
-	if exchange.Status, err = strconv.Atoi(status.Text); err != nil {
-		exchange.Status = 200
-	}
-	if exchange.Request, err = body(cmp.Or(request.First("parsed_body", "body", "postData"), request)); err != nil {
-		return exchange, err
-	}
-	if url == "" {
-		exchange.API = apiOfBody(exchange.Request)
-	}
-	exchange.Response, err = body(cmp.Or(response.First("parsed_body", "body", "content"), response))
-	return exchange, err
-}
-
-func apiOfBody(request string) wire.API {
-	switch {
-	case gjson.Get(request, "messages").Exists():
-		return wire.Chat
-	case gjson.Get(request, "input").Exists():
-		return wire.Responses
-	}
-	return ""
-}
-
-// body returns a body that is stored as text, as base64, or as the JSON that it held.
-func body(v *jsonx.Value) (string, error) {
-	switch {
-	case !v.Given():
-		return "", nil
-	case v.Get("base64_string") != nil:
-		return unpack(v.Get("base64_string").Str())
-	case v.Get("string") != nil:
-		return body(v.Get("string"))
-	case v.Get("text").Is(jsonx.String) && v.Get("encoding").Str() == "base64":
-		return unpack(v.Get("text").Text)
-	case v.Get("text").Is(jsonx.String) || v.Get("mimeType") != nil:
-		return v.Get("text").Str(), nil
-	case len(v.Items) > 0 && v.Items[0].First("choices", "type") != nil:
-		// Loggers keep a stream as the list of its chunks.
-		var stream strings.Builder
-		for _, chunk := range v.Items {
-			fmt.Fprintf(&stream, "data: %s\n\n", chunk)
-		}
-		return stream.String(), nil
-	}
-	return v.Plain(), nil
-}
-
-func unpack(encoded string) (string, error) {
-	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(encoded), ""))
-	if err != nil || !bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
-		return string(data), err
-	}
-	unzipped, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return "", err
-	}
-	if data, err = io.ReadAll(io.LimitReader(unzipped, wire.MaxBody+1)); len(data) > wire.MaxBody {
-		return "", fmt.Errorf("a compressed body is larger than the limit of %d MiB", wire.MaxBody>>20)
-	}
-	return string(data), err
-}
-
-func readLines(text []byte, report document.Reporter) ([]Exchange, error) {
-	var exchanges []Exchange
-	for line := range document.Lines(text, report) {
-		if line.Get("request") == nil && line.Get("messages") != nil {
-			exchanges = append(exchanges, trainingExample(line)...)
-		} else if exchange, err := readEntry(line); err != nil {
-			report(line.Position, "%v", err)
-		} else {
-			exchanges = append(exchanges, exchange)
+// firstOf returns the first of these members that is present and not null.
+func firstOf(v gjson.Result, paths ...string) gjson.Result {
+	for _, path := range paths {
+		if member := v.Get(path); member.Type != gjson.Null {
+			return member
 		}
 	}
-	return exchanges, nil
-}
-
-// trainingExample turns each assistant message of a fine-tuning example into the
-// answer to those before it. A message of weight 0 is context, not a wanted answer.
-func trainingExample(example *jsonx.Value) []Exchange {
-	var exchanges []Exchange
-	messages := example.Get("messages").Items
-	for i, message := range messages {
-		if weight := message.Get("weight"); message.Get("role").Str() != "assistant" || weight != nil && weight.Text == "0" {
-			continue
-		}
-		request := jsonx.Pair("model", cmp.Or(example.Get("model"), jsonx.NewString("training-data"))).Add("messages", jsonx.NewArray(messages[:i]...)).
-			Add("tools", example.First("tools", "functions")).Add("parallel_tool_calls", example.Get("parallel_tool_calls"))
-		finish := "stop"
-		if message.Get("tool_calls").Given() {
-			finish = "tool_calls"
-		}
-		exchanges = append(exchanges, Exchange{wire.Chat, request.String(), 200,
-			fmt.Sprintf(`{"choices":[{"index":0,"message":%s,"finish_reason":%q}]}`, message.Without("weight"), finish)})
-	}
-	return exchanges
+	return gjson.Result{}
 }

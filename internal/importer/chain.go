@@ -6,166 +6,133 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/draft"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/score"
-	"github.com/tooltrial/tooltrial/internal/tool"
-	"github.com/tooltrial/tooltrial/internal/wire"
-	"github.com/tooltrial/tooltrial/suites"
 )
 
-// chain is the exchanges of one conversation, which become one case.
-type chain struct {
-	exchanges []*exchange
-	steps     []step
-	// body is the case as it is written, without its id and what it may share with others.
-	body *jsonx.Value
+// entry is the little that stays in memory of an exchange: enough to link, merge and sample it. Its keys are hashes.
+type entry struct {
+	ticket
+	length int
+	// whole is the key of its messages, and step that of its settings and expectation.
+	whole, step string
+	// continues is the key of the conversation that it can be a further step of, or "".
+	continues string
+	// leaves is the key of the conversation after its reply. It is "" if the reply fails, as a case stops there.
+	leaves string
+	// called names the tools that its reply called.
+	called []string
 }
 
-type step struct {
-	user string
-	// results holds what came back for each call, where the conversation went on.
-	results []string
-	// faults is why the reply fails even the expectation made from it. Such a step is the last.
-	faults []runfile.Fault
+func (e *entry) describe(x *exchange) {
+	step := jsonx.NewObject()
+	x.addStep(step, new(draft.Document))
+	*e = entry{length: len(x.messages), whole: x.keyOf(x.messages), step: lexical.Hash(step.Sorted().String())}
+	if _, ok := x.sequel(); ok {
+		stem, _ := x.split()
+		e.continues = x.keyOf(stem)
+	}
+	if x.fault() == "" {
+		e.leaves = x.keyOf(append(slices.Clip(x.messages), x.turn()))
+	}
+	for _, call := range x.answer.Reply.Calls {
+		e.called = append(e.called, strings.Clone(call.Name)) // a copy lets go of the reply
+	}
 }
+
+// chain is the exchanges of one conversation, which become one case.
+type chain []*entry
 
 // link joins each request to the one that it continues, whatever order they were stored in.
-func link(exchanges []*exchange) []*chain {
-	slices.SortStableFunc(exchanges, func(a, b *exchange) int { return len(a.Messages) - len(b.Messages) })
-	var chains []*chain
-	waiting := map[string][]*chain{}
-	for _, x := range exchanges {
-		end := len(x.Messages)
-		for end > 0 && x.Messages[end-1].Role != "assistant" {
-			end--
-		}
-		var c *chain
-		if key := x.keyOf(x.Messages[:end]); len(waiting[key]) > 0 && waiting[key][0].extend(x.Messages[end-1], x.Messages[end:]) {
-			c, waiting[key] = waiting[key][0], waiting[key][1:]
-		} else {
-			c = &chain{steps: make([]step, 1)}
-			chains = append(chains, c)
-		}
-		last := &c.steps[len(c.steps)-1]
-		if c.exchanges, last.faults = append(c.exchanges, x), x.faults(); len(last.faults) == 0 {
-			key := x.keyOf(append(slices.Clip(x.Messages), x.turn()))
-			waiting[key] = append(waiting[key], c)
+func link(entries []*entry) []chain {
+	shortestFirst := make([]int, len(entries))
+	for i := range entries {
+		shortestFirst[i] = i
+	}
+	slices.SortStableFunc(shortestFirst, func(a, b int) int { return entries[a].length - entries[b].length })
+	wanted := map[string]bool{}
+	for _, e := range entries {
+		if e.continues != "" {
+			wanted[e.continues] = true
 		}
 	}
-	slices.SortFunc(chains, func(a, b *chain) int { return a.exchanges[0].order - b.exchanges[0].order })
-	return chains
+	// A chain is kept at the place of its first entry, so that cases come in the traffic's order.
+	chains := make([]chain, len(entries))
+	waiting := map[string][]int{}
+	for _, place := range shortestFirst {
+		e := entries[place]
+		if queue := waiting[e.continues]; len(queue) > 0 {
+			place = queue[0]
+			waiting[e.continues] = queue[1:]
+		}
+		chains[place] = append(chains[place], e)
+		if wanted[e.leaves] {
+			waiting[e.leaves] = append(waiting[e.leaves], place)
+		}
+	}
+	return slices.DeleteFunc(chains, func(c chain) bool { return c == nil })
 }
 
-// keyOf stands for a conversation on this exchange's model and tools. Applications rewrite ids, spacing and the text beside calls.
-func (x *exchange) keyOf(messages []wire.Message) string {
-	parts := []string{x.Model, string(x.API), x.set.key}
-	for _, m := range messages {
-		if parts = append(parts, m.Role); len(m.Calls) == 0 {
-			parts = append(parts, strings.TrimSpace(m.Text))
+// distinct drops the conversations that would make the same case as an earlier one.
+func distinct(chains []chain) []chain {
+	seen := map[string]bool{}
+	kept := chains[:0]
+	for _, c := range chains {
+		var parts []string
+		for _, e := range c {
+			parts = append(parts, e.whole, e.step)
 		}
-		if m.Media != nil {
-			parts = append(parts, m.Media.String())
-		}
-		for _, call := range m.Calls {
-			parts = append(parts, call.Name, canonical(call.Arguments))
+		if key := lexical.Hash(parts...); !seen[key] {
+			seen[key] = true
+			kept = append(kept, c)
 		}
 	}
-	return lexical.Hash(parts...)
+	return kept
 }
 
-func canonical(arguments string) string {
-	if v, err := jsonx.ParseLoose([]byte(cmp.Or(arguments, "{}"))); err == nil {
-		return v.Sorted().String()
-	}
-	return arguments
-}
-
-// extend adds a step if what follows the assistant's turn is a result for each call, and at most one message of the user's.
-func (c *chain) extend(turn wire.Message, tail []wire.Message) bool {
-	var next step
-	if last := len(tail) - 1; last >= 0 && tail[last].Role == "user" && tail[last].Media == nil && tail[last].Text != "" {
-		next.user, tail = tail[last].Text, tail[:last]
-	}
-	if len(tail) != len(turn.Calls) || len(tail) == 0 && next.user == "" {
-		return false
-	}
-	tail = slices.Clone(tail)
-	var results []string
-	byCall := map[wire.Call]string{}
-	for _, call := range turn.Calls {
-		i := slices.IndexFunc(tail, func(m wire.Message) bool { return m.Role == "tool" && m.CallID == call.ID })
-		same := wire.Call{Name: call.Name, Arguments: canonical(call.Arguments)}
-		if earlier, repeated := byCall[same]; i < 0 || repeated && earlier != tail[i].Text {
-			return false
-		}
-		byCall[same], results, tail = tail[i].Text, append(results, tail[i].Text), slices.Delete(tail, i, i+1)
-	}
-	c.steps[len(c.steps)-1].results, c.steps = results, append(c.steps, next)
-	return true
-}
-
-// choice returns the request's tool choice, where a suite can state it and it is not the default.
-func (x *exchange) choice() string {
-	if len(x.set.tools) > 0 && (x.ToolChoice == "none" || x.ToolChoice == "required" || tool.Find(x.set.tools, x.ToolChoice) != nil) {
-		return x.ToolChoice
-	}
-	return ""
-}
-
-// faults scores the reply against its own calls.
-func (x *exchange) faults() []runfile.Fault {
-	expected := []suites.Expected{}
-	for _, call := range x.answer.Reply.Calls {
-		if tool.Find(x.set.tools, call.Name) != nil {
-			expected = append(expected, suites.Expected{Tool: call.Name})
+// spread picks n cases, each for the tool that has the fewest so far. n must be less than their number.
+func spread(cases []chain, n int) []chain {
+	callers := map[string][]int{}
+	for i, c := range cases {
+		for _, name := range c.called() {
+			callers[name] = append(callers[name], i)
 		}
 	}
-	own := &suites.Step{Expect: [][]suites.Expected{expected}, MaxRounds: 1, ToolChoice: x.choice(), ParallelToolCalls: x.Parallel, ResponseSchema: formatTool(x.format)}
-	verdict, err := score.Step(own, x.set.tools, []*wire.Reply{x.answer.Reply})
-	if err != nil {
-		return []runfile.Fault{{Message: err.Error()}}
-	}
-	return verdict.Faults
-}
-
-// spread picks n cases, each for the tool that has the fewest so far.
-func spread(cases []*chain, n int) []*chain {
-	groups := map[string][]*chain{}
-	for _, c := range cases {
-		names := c.called()
-		for _, name := range names {
-			groups[name] = append(groups[name], c)
-		}
-	}
-	names := slices.SortedFunc(maps.Keys(groups), func(a, b string) int { return cmp.Or(len(groups[a])-len(groups[b]), cmp.Compare(a, b)) })
-	picked, covered := map[*chain]bool{}, map[string]int{}
+	rarestFirst := slices.SortedFunc(maps.Keys(callers), func(a, b string) int {
+		return cmp.Or(len(callers[a])-len(callers[b]), cmp.Compare(a, b))
+	})
+	picked := map[int]bool{}
+	covered := map[string]int{}
 	for len(picked) < n {
-		name := slices.MinFunc(names, func(a, b string) int { return covered[a] - covered[b] })
-		if c := groups[name][0]; !picked[c] {
-			picked[c] = true
-			for _, called := range c.called() {
+		name := slices.MinFunc(rarestFirst, func(a, b string) int { return covered[a] - covered[b] })
+		if i := callers[name][0]; !picked[i] {
+			picked[i] = true
+			for _, called := range cases[i].called() {
 				covered[called]++
 			}
 		}
-		if groups[name] = groups[name][1:]; len(groups[name]) == 0 {
-			names = slices.DeleteFunc(names, func(other string) bool { return other == name })
+		callers[name] = callers[name][1:]
+		if len(callers[name]) == 0 {
+			rarestFirst = slices.DeleteFunc(rarestFirst, func(other string) bool { return other == name })
 		}
 	}
-	return slices.DeleteFunc(cases, func(c *chain) bool { return !picked[c] })
+	var sample []chain
+	for _, i := range slices.Sorted(maps.Keys(picked)) {
+		sample = append(sample, cases[i])
+	}
+	return sample
 }
 
 // called names the tools that a conversation called, or holds "" alone if it called none.
-func (c *chain) called() []string {
+func (c chain) called() []string {
 	var names []string
-	for _, x := range c.exchanges {
-		for _, call := range x.answer.Reply.Calls {
-			names = append(names, call.Name)
-		}
+	for _, e := range c {
+		names = append(names, e.called...)
 	}
 	if len(names) == 0 {
 		return []string{""}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -3,11 +3,10 @@ package importer
 import (
 	"bytes"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
@@ -94,23 +93,32 @@ func (r redactor) value(v *jsonx.Value) *jsonx.Value {
 	return masked
 }
 
-// apply masks an exchange's messages and settings, and makes its reply anew, without the reasoning and echoes of the original.
+// apply masks an exchange's messages, and makes its reply anew, without the reasoning and echoes of the original.
 func (r redactor) apply(x *exchange) {
 	if len(r.patterns) == 0 {
 		return
 	}
-	r.keepAddresses = slices.ContainsFunc(x.set.tools, func(d *tool.Definition) bool { return bytes.Contains(d.Parameters, []byte(`"format":"email"`)) })
-	for i := range x.Messages {
-		m := &x.Messages[i]
-		m.Text, m.Media, m.CallID = r.text(m.Text), r.value(m.Media), r.plain(m.CallID)
-		for j, call := range m.Calls {
-			m.Calls[j] = wire.Call{ID: r.plain(call.ID), Name: r.plain(call.Name), Arguments: r.text(call.Arguments)}
-		}
+	r.keepAddresses = slices.ContainsFunc(x.set.tools, func(d *tool.Definition) bool {
+		return bytes.Contains(d.Parameters, []byte(`"format":"email"`))
+	})
+	for i := range x.messages {
+		r.message(&x.messages[i])
 	}
-	for key, value := range x.Params {
-		if v, err := jsonx.ParseLoose([]byte(value.Raw)); err == nil {
-			x.Params[key] = gjson.Parse(r.value(v).String())
-		}
+	x.answer = client.NewAnswer(x.api(), http.StatusOK, x.answer.Reply.Rewrite(x.api(), r.text))
+}
+
+func (r redactor) message(m *wire.Message) {
+	m.Text = r.text(m.Text)
+	m.Name = r.plain(m.Name)
+	m.Media = r.value(m.Media)
+	m.CallID = r.plain(m.CallID)
+	for i := range m.Calls {
+		call := &m.Calls[i]
+		call.ID = r.plain(call.ID)
+		call.Name = r.plain(call.Name)
+		call.Arguments = r.text(call.Arguments)
 	}
-	x.answer = client.NewAnswer(x.API, 200, x.answer.Reply.Rewrite(x.API, r.text))
+	for i, id := range m.FreeForm {
+		m.FreeForm[i] = r.plain(id)
+	}
 }
