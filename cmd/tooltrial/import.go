@@ -13,7 +13,7 @@ func importCommand(console execute.Console) *cobra.Command {
 		Use:   "import FILE... --out SUITE",
 		Short: "Make a suite, and a recording, from recorded traffic",
 		Long: `Import reads tooltrial's recordings, {"request", "response"} JSON Lines, VCR.py,
-go-vcr and Ruby VCR cassettes, HAR, and OpenAI's fine-tuning JSON Lines.`,
+go-vcr and Ruby VCR cassettes, HAR, LiteLLM's logs, and OpenAI's fine-tuning data.`,
 		Example: `  tooltrial import traffic.jsonl --out suite.yaml --record answers.jsonl
   tooltrial import app.har --out suite.yaml --sample 50 --redact '\d{16}'`,
 		Args: atLeast(1, "a file of traffic"),

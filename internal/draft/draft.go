@@ -1,4 +1,5 @@
 // Package draft writes suites as YAML that a person would want to edit.
+// It assumes that the values it is given make a valid suite, and decides only how they look.
 package draft
 
 import (
@@ -26,7 +27,8 @@ func (d *Document) Comment(v *jsonx.Value, text string) *jsonx.Value {
 	if d.comments == nil {
 		d.comments = map[*jsonx.Value]string{}
 	}
-	d.comments[v] = strings.TrimPrefix(d.comments[v]+"\n# "+lexical.Printable(lexical.Clip(strings.Join(strings.Fields(text), " "), longestComment)), "\n")
+	line := lexical.Printable(lexical.Clip(strings.Join(strings.Fields(text), " "), longestComment))
+	d.comments[v] = strings.TrimPrefix(d.comments[v]+"\n# "+line, "\n")
 	return v
 }
 
@@ -46,7 +48,8 @@ func (d *Document) YAML(root *jsonx.Value) ([]byte, error) {
 	if heading := d.comments[root]; heading != "" {
 		text.WriteString(heading + "\n")
 	}
-	dumper, err := yaml.NewDumper(&text, yaml.WithIndent(2), yaml.WithLineWidth(-1), yaml.WithCompactSeqIndent(false), yaml.WithUnicode(true))
+	dumper, err := yaml.NewDumper(&text,
+		yaml.WithIndent(2), yaml.WithLineWidth(-1), yaml.WithCompactSeqIndent(false), yaml.WithUnicode(true))
 	if err != nil {
 		return nil, err
 	}
@@ -67,18 +70,22 @@ func (d *Document) node(v *jsonx.Value, depth int) (*yaml.Node, int) {
 		first.Anchor = d.names[v]
 		return &yaml.Node{Kind: yaml.AliasNode, Alias: first, Value: first.Anchor}, len(first.Anchor)
 	}
-	node, width := &yaml.Node{Kind: yaml.ScalarNode, Value: v.Text}, 2
+	node := &yaml.Node{Kind: yaml.ScalarNode, Value: v.Text}
+	width := 2
 	add := func(key *yaml.Node, inner *jsonx.Value) {
 		child, length := d.node(inner, depth+1)
 		if key != nil {
-			node.Content, width = append(node.Content, key), width+len(key.Value)+2
+			node.Content = append(node.Content, key)
+			width += len(key.Value) + 2
 		} else {
 			key = child
 		}
-		if key.HeadComment = d.comments[inner]; key.HeadComment != "" || d.names[inner] != "" && child.Alias == nil {
+		key.HeadComment = d.comments[inner]
+		if key.HeadComment != "" || d.names[inner] != "" && child.Alias == nil {
 			length = unfit
 		}
-		node.Content, width = append(node.Content, child), width+length+2
+		node.Content = append(node.Content, child)
+		width += length + 2
 	}
 	switch v.Kind {
 	case jsonx.Null:
@@ -96,7 +103,8 @@ func (d *Document) node(v *jsonx.Value, depth int) (*yaml.Node, int) {
 			add(text(member.Key), member.Value)
 		}
 	}
-	if width += len(node.Value); node.Style == yaml.LiteralStyle {
+	width += len(node.Value)
+	if node.Style == yaml.LiteralStyle {
 		width = unfit
 	}
 	if node.Kind != yaml.ScalarNode && depth >= flowDepth && width <= flowWidth && d.comments[v] == "" {

@@ -12,7 +12,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/tool"
 )
 
-// Expectation returns the entry of `expect` that a valid call fits. Free text becomes $any, with the original in a comment.
+// Expectation returns the entry of `expect` that a valid call fits.
+// Free text becomes $any, with the original in a comment.
 func (d *Document) Expectation(called *tool.Definition, arguments *jsonx.Value) *jsonx.Value {
 	if len(arguments.Members) == 0 {
 		return jsonx.NewString(called.Name)
@@ -41,7 +42,8 @@ func (d *Document) loosen(v *jsonx.Value, node *schema.Node) *jsonx.Value {
 			loose.Items = append(loose.Items, d.loosen(item, node.Item(i)))
 		}
 		return loose
-	case isFreeText(v.Str()) && len(node.Choices()) == 0 && node.Keyword("format") == nil && node.Keyword("pattern") == nil:
+	case isFreeText(v.Str()) && len(node.Choices()) == 0 &&
+		node.Keyword("format") == nil && node.Keyword("pattern") == nil:
 		return d.Comment(jsonx.Pair("$any", jsonx.NewBool(true)), "was: "+v.Text)
 	}
 	return v

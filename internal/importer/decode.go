@@ -20,6 +20,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/scrub"
 	"github.com/tooltrial/tooltrial/internal/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/withhold"
 )
 
 // decoder reads one exchange. Its errors are reasons to skip it, worded for several.
@@ -199,5 +200,5 @@ func (d *decoder) settings(in *wire.Incoming) map[string]json.RawMessage {
 			d.change("a suite holds no settings; give a live run --param for " + jsonx.Quote(lexical.Clip(key, 40)))
 		}
 	}
-	return settings
+	return withhold.Params(settings)
 }

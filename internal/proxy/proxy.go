@@ -1,4 +1,7 @@
 // Package proxy records an application's traffic with a model, and serves it again.
+//
+// It assumes one upstream, which the user names. Requests and replies pass unchanged; only the copy that is stored is
+// unpacked and has its credentials taken out.
 package proxy
 
 import (
@@ -10,15 +13,14 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/tooltrial/tooltrial/internal/cassette"
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/scrub"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -73,36 +75,24 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxBody))
 	if err != nil {
-		p.refuse(w, http.StatusRequestEntityTooLarge, "request_too_large", fmt.Sprintf("the request is cut off, or larger than the limit of %d MiB", wire.MaxBody>>20))
+		message := fmt.Sprintf("the request is cut off, or larger than the limit of %d MiB", wire.MaxBody>>20)
+		p.refuse(w, http.StatusRequestEntityTooLarge, "request_too_large", message)
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	secrets := p.secretsOf(r, body)
-	q, err := recording.Canonical(api, []byte(secrets.Mask(string(body))))
+	text, unpackErr := cassette.Unpack(body)
+	clean, secrets := scrub.Request(text, r.Header, r.URL, p.upstream)
+	q, err := recording.Canonical(api, []byte(clean))
+	err = errors.Join(unpackErr, err)
 	switch {
 	case err != nil:
 		p.warn("a request is not plain JSON, so it is not in the recording")
 		p.pass(w, r, nil)
 	case p.upstream == nil:
-		p.replay(w, q)
+		p.replay(w, p.asRecorded(q, r, text))
 	default:
 		p.pass(w, r, &witness{proxy: p, question: q, secrets: secrets, start: time.Now()})
 	}
-}
-
-// secretsOf returns the credentials in a request: its key, and those of hosted tools.
-func (p *Proxy) secretsOf(r *http.Request, body []byte) client.Secrets {
-	values := slices.Concat(r.Header.Values("Authorization"), r.Header.Values("Api-Key"), r.Header.Values("X-Api-Key"), r.Header.Values("X-Goog-Api-Key"))
-	if bytes.Contains(body, []byte(`"server_label"`)) {
-		for _, value := range gjson.GetBytes(body, "[tools.#.authorization,tools.#.headers.@values]|@flatten:{\"deep\":true}").Array() {
-			values = append(values, value.Str)
-		}
-	}
-	keys := strings.Fields(strings.Join(values, " "))
-	if p.upstream != nil {
-		keys = client.SecretsOf(p.upstream, keys...)
-	}
-	return client.SecretsOf(r.URL, keys...)
 }
 
 func (p *Proxy) refuse(w http.ResponseWriter, status int, code, message string) {
@@ -115,19 +105,25 @@ func (p *Proxy) refuse(w http.ResponseWriter, status int, code, message string) 
 // pass forwards a request to the upstream, whatever host the request itself names. seen may be nil.
 func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, seen *witness) {
 	if p.upstream == nil {
-		p.refuse(w, http.StatusNotFound, "not_recorded", "a recording answers only JSON posted to /chat/completions and /responses")
+		p.refuse(w, http.StatusNotFound, "not_recorded",
+			"a recording answers only JSON posted to /chat/completions and /responses")
 		return
 	}
-	forward := httputil.ReverseProxy{Rewrite: p.rewrite, Transport: p.transport, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
+	forward := httputil.ReverseProxy{
+		Rewrite:       p.rewrite,
+		Transport:     p.transport,
+		FlushInterval: -1,
+		ErrorLog:      log.New(io.Discard, "", 0),
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) {
 			p.refuse(w, http.StatusBadGateway, "bad_gateway", fmt.Sprintf("%s: %v", client.Shown(p.upstream), err))
 		},
 		ModifyResponse: func(response *http.Response) error {
 			if seen != nil {
-				seen.ReadCloser, seen.status, response.Body = response.Body, response.StatusCode, seen
+				seen.watch(response)
 			}
 			return nil
-		}}
+		},
+	}
 	forward.ServeHTTP(w, r)
 }
 
@@ -138,10 +134,11 @@ func (p *Proxy) rewrite(r *httputil.ProxyRequest) {
 		if !found {
 			path = strings.TrimPrefix(r.In.URL.Path, "/v1/")
 		}
-		r.Out.URL.Path, r.Out.URL.RawPath = path, ""
+		r.Out.URL.Path = path
+		r.Out.URL.RawPath = ""
 	}
 	r.SetURL(p.upstream)
-	// The transport then asks for the one compression that it can undo for the recording.
+	// The transport then asks for gzip and undoes it, so that the end of a stream shows as it passes.
 	r.Out.Header.Del("Accept-Encoding")
 }
 
@@ -149,36 +146,13 @@ func (p *Proxy) store(q *recording.Question, answer *client.Answer) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	first := q.Key()
-	for q.Draw = p.draws[first]; p.file.Has(q.Key()); {
+	q.Draw = p.draws[first]
+	for p.file.Has(q.Key()) {
 		q.Draw++
 	}
 	p.draws[first] = q.Draw
 	if err := p.file.Store(q, answer); err != nil {
 		p.warn("%v", err)
 		p.lost = err
-	}
-}
-
-func (p *Proxy) replay(w http.ResponseWriter, q *recording.Question) {
-	first := q.Key()
-	p.mutex.Lock()
-	if q.Draw = p.draws[first]; p.file.Has(first) {
-		p.draws[first]++
-	}
-	p.mutex.Unlock()
-	answer, err := p.file.Answer(q.Key())
-	switch {
-	case err != nil:
-		p.refuse(w, http.StatusInternalServerError, "", err.Error())
-	case answer == nil && q.Draw > 0:
-		p.refuse(w, http.StatusNotFound, "not_recorded", "this request has come more often than it was recorded; restart the proxy to replay from the start")
-	case answer == nil:
-		p.refuse(w, http.StatusNotFound, "not_recorded", "not in the recording: "+p.file.Gap(q)+". Run the proxy with --upstream and --record to add it")
-	default:
-		if w.Header().Set("Content-Type", "application/json"); wire.IsStream(answer.Body) {
-			w.Header().Set("Content-Type", "text/event-stream")
-		}
-		w.WriteHeader(answer.Status)
-		_, _ = io.WriteString(w, p.file.Echo(q.API, answer.Body, q.Tools))
 	}
 }

@@ -2,9 +2,11 @@ package proxy
 
 import (
 	"io"
+	"net/http"
 	"strings"
 	"time"
 
+	"github.com/tooltrial/tooltrial/internal/cassette"
 	"github.com/tooltrial/tooltrial/internal/client"
 	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -19,7 +21,16 @@ type witness struct {
 	start    time.Time
 	status   int
 	text     strings.Builder
+	packed   bool
 	done     bool
+}
+
+// watch puts the witness in the place of a reply's body.
+func (w *witness) watch(response *http.Response) {
+	w.ReadCloser = response.Body
+	w.status = response.StatusCode
+	w.packed = response.Header.Get("Content-Encoding") != ""
+	response.Body = w
 }
 
 // Read stores the reply before its last bytes go on, so that whatever the application has seen is on file.
@@ -49,8 +60,20 @@ func (w *witness) finish() {
 		return
 	}
 	w.done = true
-	answer := w.secrets.Answer(w.question.API, w.status, w.text.String())
-	if answer.LatencyMS = client.Milliseconds(time.Since(w.start)); answer.Keeps() {
+	text := w.text.String()
+	if w.packed {
+		unpacked, err := cassette.Unpack([]byte(text))
+		if err != nil {
+			w.proxy.warn("a reply is not in the recording: %v", err)
+			return
+		}
+		text = unpacked
+	}
+	answer := w.secrets.Answer(w.question.API, w.status, text)
+	answer.LatencyMS = client.Milliseconds(time.Since(w.start))
+	if answer.Keeps() {
 		w.proxy.store(w.question, answer)
+	} else if answer.Failure != nil {
+		w.proxy.warn("a reply is not in the recording, as it is an error (%s)", answer.Failure.Class)
 	}
 }

@@ -50,10 +50,7 @@ func Request(body string, header http.Header, addresses ...*url.URL) (string, cl
 	if root := gjson.Parse(body); root.IsObject() && jsonx.Valid([]byte(body)) {
 		body = rewrite(root, s.setting)
 	}
-	// The longest go first, as masking a part would leave the rest of the whole.
-	slices.SortFunc(s.found, func(a, b string) int { return strings.Compare(b, a) })
-	slices.SortStableFunc(s.found, func(a, b string) int { return len(b) - len(a) })
-	secrets := client.SecretsOf(new(url.URL), slices.Compact(s.found)...)
+	secrets := client.SecretsOf(new(url.URL), s.found...)
 	return secrets.Mask(body), secrets
 }
 

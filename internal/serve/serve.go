@@ -1,4 +1,5 @@
 // Package serve runs a handler on a socket until it is told to stop.
+// It assumes that the handler asks for no key, and so stays on loopback unless it is given another host.
 package serve
 
 import (

@@ -23,7 +23,9 @@ var casesForm = &tool.Definition{
 		`"required":["kind","prompt","calls"]}}},"required":["cases"]}`),
 }
 
-const brief = `Write four test cases for the tool below. Each is what a real user might say, with the arguments of the right calls of this tool. The user's words must give every value, and must not name the tool.
+const brief = `Write four test cases for the tool below. Each is what a real user might say, ` +
+	`with the arguments of the right calls of this tool. ` +
+	`The user's words must give every value, and must not name the tool.
 - direct: a plain request, with one call.
 - look-alike: a request for this tool that sounds as if it were for %s, with one call.
 - no-call: a remark on the same subject that needs no tool, with no call.
@@ -37,7 +39,8 @@ func (s *Suite) drafts(ctx context.Context, d *tool.Definition) (cases []*jsonx.
 	if s.Writer == nil {
 		return nil, nil
 	}
-	rival, described := s.nearest(d), "another tool"
+	rival := s.nearest(d)
+	described := "another tool"
 	if rival != nil {
 		described = fmt.Sprintf("the tool %s (%q)", rival.Name, lexical.Clip(rival.Description, 300))
 	}
@@ -63,11 +66,13 @@ func (s *Suite) nearest(d *tool.Definition) (rival *tool.Definition) {
 	for i, other := range s.Tools {
 		summaries[i] = tool.Summary(other)
 	}
-	vectors, best := lexical.Vectors(summaries), -1.0
+	vectors := lexical.Vectors(summaries)
+	best := -1.0
 	own := vectors[slices.Index(s.Tools, d)]
 	for i, other := range s.Tools {
 		if similarity := own.Similarity(vectors[i]); other != d && tool.IsFunction(other) && similarity > best {
-			rival, best = other, similarity
+			rival = other
+			best = similarity
 		}
 	}
 	return rival
@@ -75,7 +80,9 @@ func (s *Suite) nearest(d *tool.Definition) (rival *tool.Definition) {
 
 // check turns a draft into a case, unless it contradicts its kind or the tool's schema.
 func (s *Suite) check(drafted *jsonx.Value, d, rival *tool.Definition) (*jsonx.Value, error) {
-	kind, prompt, calls := drafted.Get("kind").Str(), strings.TrimSpace(drafted.Get("prompt").Str()), drafted.Get("calls").List()
+	kind := drafted.Get("kind").Str()
+	prompt := strings.TrimSpace(drafted.Get("prompt").Str())
+	calls := drafted.Get("calls").List()
 	wanted, known := map[string]int{"no-call": 0, "direct": 1, "look-alike": 1, "parallel": 2}[kind]
 	switch {
 	case !known || prompt == "":
@@ -97,6 +104,7 @@ func (s *Suite) check(drafted *jsonx.Value, d, rival *tool.Definition) (*jsonx.V
 	} else if kind == "look-alike" && rival != nil {
 		c.Add("needs", texts(rival.Name))
 	}
-	_, err := suites.Parse("draft.json", jsonx.Pair("cases", jsonx.NewArray(c)).Append(nil), &suites.Options{Tools: s.Tools})
+	alone := jsonx.Pair("cases", jsonx.NewArray(c)).Append(nil)
+	_, err := suites.Parse("draft.json", alone, &suites.Options{Tools: s.Tools})
 	return c, err
 }

@@ -1,4 +1,5 @@
 // Package starter writes a first suite for a set of tools.
+// It assumes that the tools have been loaded, and trusts no draft of a model's until it has checked it.
 package starter
 
 import (
@@ -38,7 +39,8 @@ type Suite struct {
 // YAML writes the suite.
 func (s *Suite) YAML(ctx context.Context) ([]byte, error) {
 	s.ids = draft.IDs{}
-	tools, cases := jsonx.NewArray(), jsonx.NewArray()
+	tools := jsonx.NewArray()
+	cases := jsonx.NewArray()
 	for _, d := range s.Tools {
 		tools.Items = append(tools.Items, jsonx.MustParse(string(tool.Bare(d))))
 		if !tool.IsFunction(d) {
@@ -53,20 +55,25 @@ func (s *Suite) YAML(ctx context.Context) ([]byte, error) {
 		}
 		cases.Items = append(cases.Items, drafted...)
 	}
-	cases.Items = append(cases.Items, s.newCase("no-call", "Thank you, goodbye!", "no-call").Add("expect", jsonx.NewArray()))
+	farewell := s.newCase("no-call", "Thank you, goodbye!", "no-call").Add("expect", jsonx.NewArray())
+	cases.Items = append(cases.Items, farewell)
 	if s.ToolFile != "" {
 		tools = jsonx.NewString(s.ToolFile)
 	}
 	root := jsonx.Pair("tools", tools).Add("cases", cases)
 	if s.Writer != nil {
-		s.document.Comment(root, "The cases tagged model-written are drafts by "+s.Writer.Writer.Name+". Review each before you rely on it, then remove the tag.")
+		s.document.Comment(root, "The cases tagged model-written are drafts by "+s.Writer.Writer.Name+
+			". Review each before you rely on it, then remove the tag.")
 	}
-	s.document.Comment(root, "A case tagged placeholder only repeats its tool's description, which is too easy. Put a user's words in its place, and add the arguments that you expect.")
+	s.document.Comment(root, "A case tagged placeholder only repeats its tool's description, which is too easy. "+
+		"Put a user's words in its place, and add the arguments that you expect.")
 	return s.document.YAML(root)
 }
 
 func (s *Suite) newCase(id, prompt string, tags ...string) *jsonx.Value {
-	return jsonx.Pair("id", jsonx.NewString(s.ids.For(id))).Add("tags", texts(tags...)).Add("prompt", jsonx.NewString(prompt))
+	return jsonx.Pair("id", jsonx.NewString(s.ids.For(id))).
+		Add("tags", texts(tags...)).
+		Add("prompt", jsonx.NewString(prompt))
 }
 
 func texts(all ...string) *jsonx.Value {
@@ -94,12 +101,14 @@ func placeholder(d *tool.Definition) string {
 }
 
 var samples = map[string]string{
-	"date": "2031-03-01", "date-time": "2031-03-01T09:00:00Z", "email": "someone@example.com", "uri": "https://example.com/",
+	"date": "2031-03-01", "date-time": "2031-03-01T09:00:00Z",
+	"email": "someone@example.com", "uri": "https://example.com/",
 	"string": `"example"`, "integer": "1", "number": "1", "boolean": "true",
 }
 
 func sample(node *schema.Node) string {
-	for _, value := range slices.Concat(node.Keyword("examples").List(), node.Choices(), []*jsonx.Value{node.Keyword("default"), node.Keyword("minimum")}) {
+	stated := []*jsonx.Value{node.Keyword("default"), node.Keyword("minimum")}
+	for _, value := range slices.Concat(node.Keyword("examples").List(), node.Choices(), stated) {
 		if value.Given() {
 			return value.String()
 		}
