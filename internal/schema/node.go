@@ -87,7 +87,7 @@ func (n *Node) build() *Node {
 			others = others || p.value.Get(keyword).Given() && !p.value.Get(keyword).False()
 		}
 		for _, member := range p.value.Get("patternProperties").Fields() {
-			if pattern, err := CompilePattern(member.Key); err == nil {
+			if pattern, err := compilePattern(member.Key, n.schema.relax.Unicode); err == nil {
 				n.patterns = append(n.patterns, patternPart{pattern, part{member.Value, jsonx.Child(p.pointer+"/patternProperties", member.Key)}})
 			}
 		}
@@ -257,7 +257,9 @@ func (n *Node) Type() string {
 
 // Allows reports whether the schema names this type here.
 func (n *Node) Allows(typeName string) bool {
-	return n != nil && slices.ContainsFunc(n.parts, func(p part) bool { return HasType(p.value, typeName) })
+	return n != nil && slices.ContainsFunc(n.parts, func(p part) bool {
+		return HasType(p.value, typeName) || typeName == "null" && isNullable(p.value)
+	})
 }
 
 // Choices returns the values that enums and constants name here.

@@ -32,6 +32,7 @@ type Schema struct {
 	relaxed sync.Map
 
 	mu       sync.Mutex
+	reading  *reading
 	compiler *jsonschema.Compiler
 	compiled map[string]compiled
 }
@@ -75,6 +76,35 @@ func (s *Schema) Check() error {
 	return err
 }
 
+// CheckAsWritten is Check for a reader that knows only the draft that $schema names, or else the latest.
+// A schema that passes Check and not this has a spelling that a provider may refuse.
+func (s *Schema) CheckAsWritten() error {
+	compiler, err := newCompiler(s.root, Relax{})
+	if err != nil {
+		return err
+	}
+	if _, err := compiler.Compile(location); err != nil {
+		return s.explain(err, s.root)
+	}
+	return nil
+}
+
+func newCompiler(root *jsonx.Value, relax Relax) (*jsonschema.Compiler, error) {
+	if len(root.Append(nil)) > MaxBytes {
+		return nil, &InvalidError{Reason: fmt.Sprintf("the schema is larger than the limit of %d MiB", MaxBytes>>20)}
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{})
+	compiler.UseRegexpEngine(regexpEngine(relax))
+	compiler.AssertFormat()
+	registerFormats(compiler, relax)
+	if err := compiler.AddResource(location, native(root)); err != nil {
+		return nil, &InvalidError{Reason: err.Error()}
+	}
+	return compiler, nil
+}
+
+// compile returns the part of the schema at a pointer into it as written.
 func (s *Schema) compile(pointer string) (*jsonschema.Schema, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -82,29 +112,29 @@ func (s *Schema) compile(pointer string) (*jsonschema.Schema, error) {
 		return done.schema, done.err
 	}
 	if s.compiler == nil {
-		if len(s.root.Append(nil)) > MaxBytes {
-			return nil, &InvalidError{Reason: fmt.Sprintf("the schema is larger than the limit of %d MiB", MaxBytes>>20)}
+		s.reading = read(s.root, s.relax)
+		compiler, err := newCompiler(s.reading.root, s.relax)
+		if err != nil {
+			return nil, err
 		}
-		s.compiler, s.compiled = jsonschema.NewCompiler(), map[string]compiled{}
-		s.compiler.UseLoader(jsonschema.SchemeURLLoader{})
-		s.compiler.UseRegexpEngine(regexpEngine)
-		s.compiler.AssertFormat()
-		if err := s.compiler.AddResource(location, native(standard(s.root, s.relax))); err != nil {
-			return nil, &InvalidError{Reason: err.Error()}
-		}
+		s.compiler = compiler
+		s.compiled = map[string]compiled{}
 	}
-	result, err := s.compiler.Compile(location + "#" + (&url.URL{Fragment: pointer}).EscapedFragment())
+	fragment := &url.URL{Fragment: s.reading.pointer(pointer)}
+	result, err := s.compiler.Compile(location + "#" + fragment.EscapedFragment())
 	if err != nil {
-		err = s.explain(err)
+		invalid := s.explain(err, s.reading.root)
+		invalid.Path = s.reading.written(invalid.Path)
+		err = invalid
 	}
 	s.compiled[pointer] = compiled{result, err}
 	return result, err
 }
 
-func (s *Schema) explain(err error) *InvalidError {
+func (s *Schema) explain(err error, root *jsonx.Value) *InvalidError {
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
-			first := violations(cause, s.root)[0]
+			first := violations(cause, root)[0]
 			if strings.HasSuffix(first.Path, "/type") {
 				return &InvalidError{Path: first.Path, Reason: first.Got + " is not a JSON Schema type"}
 			}
@@ -114,7 +144,8 @@ func (s *Schema) explain(err error) *InvalidError {
 	found := &InvalidError{Reason: strings.ReplaceAll(err.Error(), location, "")}
 	Walk(s.root, func(sub *jsonx.Value, pointer string, _ int) {
 		if ref := sub.Get("$ref").Str(); ref != "" && found.Path == "" && s.resolve(ref).value == nil {
-			found = &InvalidError{pointer + "/$ref", fmt.Sprintf("%q is not in this schema (files and URLs are never read)", ref), true}
+			reason := fmt.Sprintf("%q is not in this schema (files and URLs are never read)", ref)
+			found = &InvalidError{Path: pointer + "/$ref", Reason: reason, Dangling: true}
 		}
 	})
 	return found
@@ -162,7 +193,8 @@ func native(v *jsonx.Value) any {
 }
 
 var (
-	namedSubschemas = []string{"properties", "patternProperties", "$defs", "definitions", "dependentSchemas"}
+	namedSubschemas = []string{"properties", "patternProperties", "$defs", "definitions", "dependentSchemas",
+		"dependencies"}
 	innerSubschemas = []string{"items", "prefixItems", "additionalItems", "additionalProperties", "unevaluatedProperties",
 		"unevaluatedItems", "contains", "propertyNames", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"}
 )

@@ -124,7 +124,8 @@ func violations(failure *jsonschema.ValidationError, root *jsonx.Value) []Violat
 		found = nearestAlternative(failure.Causes, root, path)
 	}
 	if len(found) == 0 {
-		found = []Violation{{Path: path, Want: wanted(failure.ErrorKind), Got: Show(here) + encodingHint(failure.ErrorKind, here)}}
+		got := Show(here) + hint(failure.ErrorKind, here)
+		found = []Violation{{Path: path, Want: wanted(failure.ErrorKind), Got: got}}
 	}
 	return sorted(found)
 }
@@ -145,17 +146,11 @@ func nearestAlternative(causes []*jsonschema.ValidationError, root *jsonx.Value,
 	}
 	for _, other := range outright[1:] {
 		outright[0].Want += " or " + other.Want
-	}
-	return outright[:1]
-}
-
-func encodingHint(k jsonschema.ErrorKind, v *jsonx.Value) string {
-	if _, wrongType := k.(*kind.Type); wrongType && v.Is(jsonx.String) {
-		if inner, err := jsonx.Parse([]byte(v.Text)); err == nil && inner.Kind >= jsonx.Array {
-			return " (double-encoded: JSON inside a string)"
+		if len(other.Got) > len(outright[0].Got) {
+			outright[0].Got = other.Got // the same value, with a hint
 		}
 	}
-	return ""
+	return outright[:1]
 }
 
 func wanted(k jsonschema.ErrorKind) string {
