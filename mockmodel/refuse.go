@@ -81,6 +81,14 @@ func certain(breaches []apirules.Breach) *apirules.Breach {
 	return nil
 }
 
+func (s *server) breach(d *tool.Definition) *apirules.Breach {
+	breaches := apirules.OpenAI(d)
+	if s.AnySchema && !d.Strict {
+		breaches = slices.DeleteFunc(breaches, func(b apirules.Breach) bool { return b.Path != "/name" })
+	}
+	return certain(breaches)
+}
+
 // read parses and checks a tool, which later requests will offer again.
 func (s *server) read(raw string) *offered {
 	if t, known := s.tools.get(raw); known {
@@ -91,7 +99,9 @@ func (s *server) read(raw string) *offered {
 	var problems document.Problems
 	if v, err := jsonx.ParseLoose([]byte(raw)); err == nil {
 		if found := tool.Extract(v, "", problems.In("")); len(found) == 1 && len(problems) == 0 {
-			t.Definition, t.breach, t.weights = found[0], certain(apirules.OpenAI(found[0])), weigh(found[0])
+			t.Definition = found[0]
+			t.breach = s.breach(found[0])
+			t.weights = weigh(found[0])
 		}
 	}
 	s.tools.put(raw, t, len(raw))

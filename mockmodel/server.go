@@ -28,7 +28,9 @@ type Options struct {
 	Script *Script
 	// MaxTools is the most tools that a Chat Completions request may offer. 0 sets no limit; OpenAI's is 128.
 	MaxTools int
-	Faults   Faults
+	// AnySchema accepts parameters that OpenAI would refuse, as most other servers do, unless a tool is strict.
+	AnySchema bool
+	Faults    Faults
 }
 
 type server struct {

@@ -71,7 +71,6 @@ cases:
 		Entry("a $not of another type", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {city: {$not: 12}}}]}]}`, "always hold"),
 		Entry("a $not in another letter case", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {unit: {$not: F}}}]}]}`, "always hold"),
 		Entry("a misspelt key deep in a $not", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {$not: {$oneOf: [{cty: a}]}}}]}]}`, "cty"),
-		Entry("a ban on a hosted tool", `{tools: [{type: web_search}], cases: [{prompt: a, forbid: [web_search]}]}`, "hosted"),
 		Entry("a prompt that a comment cuts short", "cases:\n- prompt: Where is order #7 now?\n  expect: []", "s.yaml:2:11: .*quotes"),
 		Entry("a colon in a bare prompt", "cases:\n- prompt: Note: hello\n  expect: []", "quotes"),
 		Entry("a later version", "version: 2\ncases: [{prompt: a, expect: []}]", "version"),

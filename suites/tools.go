@@ -97,6 +97,7 @@ func (p *parser) readTools(v *jsonx.Value, overrides []*Tool) *toolbox {
 		}
 	}
 	for _, t := range box.list {
+		p.caution(t)
 		if !p.SkipToolChecks {
 			p.checkTool(t, box.byName[t.Name])
 		}
@@ -141,19 +142,33 @@ func (p *parser) dropUnknown(definition *jsonx.Value) *jsonx.Value {
 }
 
 func (p *parser) checkTool(t, namesake *Tool) {
-	origin := tool.OriginOf(t)
-	report, at := p.report, jsonx.Position{}
-	if origin.Source != nil {
-		report, at = p.problems.In(origin.File), origin.Source.Position
-	}
 	if namesake != nil {
-		report(at, "the tool %q is defined twice", t.Name)
+		file, at := p.placeOf(t, "")
+		p.problems.In(file)(at, "the tool %q is defined twice", t.Name)
 	}
 	if invalid, ok := errors.AsType[*schema.InvalidError](tool.SchemaOf(t).Check()); ok {
-		if place := origin.Parameters.At(invalid.Path); place != nil {
-			at = place.Position
-		}
-		report(at, "the schema of %s is invalid: %v", t.Name, invalid)
+		file, at := p.placeOf(t, invalid.Path)
+		p.warn(file, at, "the schema of %s is invalid, so no call of it can pass: %v", t.Name, invalid)
+	}
+}
+
+// placeOf returns where a tool is written or, given a pointer, that part of its schema.
+func (p *parser) placeOf(t *Tool, pointer string) (file string, at jsonx.Position) {
+	origin := tool.OriginOf(t)
+	if origin.Source == nil {
+		return p.file, jsonx.Position{}
+	}
+	if place := origin.Parameters.At(pointer); place != nil && pointer != "" {
+		return origin.File, place.Position
+	}
+	return origin.File, origin.Source.Position
+}
+
+// caution warns where a tool is not sent as its author's application would send it.
+func (p *parser) caution(t *Tool) {
+	for _, message := range tool.Cautions(t) {
+		file, at := p.placeOf(t, "")
+		p.warnOnce(file, at, message)
 	}
 }
 
@@ -168,6 +183,9 @@ func (p *parser) readDistractors(v *jsonx.Value) {
 			continue
 		}
 		tools := p.readToolItem(item)
+		for _, t := range tools {
+			p.caution(t)
+		}
 		sources = append(sources, func() []*Tool { return tools })
 	}
 	// Most runs offer no distractor, and need not pay for parsing the built-in ones.
@@ -180,8 +198,21 @@ func (p *parser) readDistractors(v *jsonx.Value) {
 	})
 }
 
-// find returns a tool by name, and reports a name that no definition has.
+// find returns a tool that a case wants called, whose schema must therefore be readable.
 func (p *parser) find(box *toolbox, name string, at jsonx.Position) *Tool {
+	t := p.lookUp(box, name, at)
+	if t == nil || p.SkipToolChecks {
+		return t
+	}
+	if invalid, ok := errors.AsType[*schema.InvalidError](tool.SchemaOf(t).Check()); ok {
+		file, place := p.placeOf(t, invalid.Path)
+		p.problems.In(file)(place, "the schema of %s is invalid: %v", t.Name, invalid)
+	}
+	return t
+}
+
+// lookUp returns a tool by name, and reports a name that no definition has.
+func (p *parser) lookUp(box *toolbox, name string, at jsonx.Position) *Tool {
 	t := box.byName[name]
 	if t == nil && !box.incomplete {
 		p.report(at, "no tool is named %q%s", name, lexical.Suggest(name, tool.Names(box.list)))
@@ -189,7 +220,7 @@ func (p *parser) find(box *toolbox, name string, at jsonx.Position) *Tool {
 	return t
 }
 
-// findAnywhere is find for the keys that may also name a distractor.
+// findAnywhere is lookUp for the keys that may also name a distractor.
 func (p *parser) findAnywhere(box *toolbox, name *jsonx.Value) *Tool {
 	text := p.report.Text(name, "a tool's name")
 	if box.byName[text] == nil {
@@ -197,5 +228,5 @@ func (p *parser) findAnywhere(box *toolbox, name *jsonx.Value) *Tool {
 			return t
 		}
 	}
-	return p.find(box, text, name.Position)
+	return p.lookUp(box, text, name.Position)
 }

@@ -7,12 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/schema"
 )
 
-// Definition is a tool as a model is shown it. It must not change once in use.
+// Definition is a tool as a model is shown it. It may be edited between runs, but not during one.
 type Definition struct {
 	Name        string
 	Description string
@@ -22,14 +23,46 @@ type Definition struct {
 	Strict bool
 
 	origin Origin
+	carried
+	// former is the definition as older recordings hold it, where that differs.
+	former *Definition
+	cache  atomic.Pointer[derived]
+}
+
+// carried is what a file says beyond the exported fields.
+type carried struct {
 	// foreign is the whole of a tool that is not a function, which is sent as written.
-	foreign []byte
+	foreign *jsonx.Value
 	// extra holds members that only the Responses API knows, ready to append.
 	extra []byte
+	// beside and within hold such members where a definition in Chat's shape has them: some gateways read them.
+	beside, within []byte
+	// openStrict leaves strict to the server, as "strict: null" asks.
+	openStrict bool
+	cautions   []string
+}
+
+// derived is what is worked out from one state of a definition's exported fields, each part when first needed.
+type derived struct {
+	name, description string
+	parameters        []byte
+	strict            bool
 
 	schemaOnce, encodeOnce sync.Once
 	schema                 *schema.Schema
 	chat, responses        []byte
+}
+
+// derive returns the cache, which starts afresh when a field has been edited.
+func derive(d *Definition) *derived {
+	known := d.cache.Load()
+	if known != nil && known.name == d.Name && known.description == d.Description && known.strict == d.Strict &&
+		bytes.Equal(known.parameters, d.Parameters) {
+		return known
+	}
+	fresh := &derived{name: d.Name, description: d.Description, parameters: bytes.Clone(d.Parameters), strict: d.Strict}
+	d.cache.Store(fresh)
+	return fresh
 }
 
 // Origin is where a definition was read. It is zero for one made in Go.
@@ -49,17 +82,32 @@ const noParameters = `{"type":"object","properties":{}}`
 
 // SchemaOf returns the schema of a tool's arguments.
 func SchemaOf(d *Definition) *schema.Schema {
-	d.schemaOnce.Do(func() {
-		root := d.origin.Parameters
-		if root == nil {
-			var err error
-			if root, err = jsonx.Parse(parametersOrNone(d)); err != nil {
-				root = jsonx.NewString(err.Error()) // not a schema, so Check refuses it
-			}
-		}
-		d.schema = schema.New(root)
-	})
-	return d.schema
+	cache := derive(d)
+	cache.schemaOnce.Do(func() { cache.schema = schema.New(parametersTree(d)) })
+	return cache.schema
+}
+
+// parametersTree prefers the tree that was read, which knows its places in the file.
+func parametersTree(d *Definition) *jsonx.Value {
+	if read := d.origin.Parameters; read != nil && bytes.Equal(read.Append(nil), d.Parameters) {
+		return read
+	}
+	root, err := jsonx.Parse(parametersOrNone(d))
+	if err != nil {
+		return jsonx.NewString(err.Error()) // not a schema, so Check refuses it
+	}
+	return root
+}
+
+// Cautions says how what is sent for a definition may differ from what its author's application sends.
+func Cautions(d *Definition) []string { return d.cautions }
+
+// Former returns d as recordings made by earlier releases hold it, or d itself where that is no different.
+func Former(d *Definition) *Definition {
+	if d.former == nil || d.former.Name != d.Name || IsFunction(d) && d.former.Description != d.Description {
+		return d
+	}
+	return d.former
 }
 
 // Arguments parses a call's arguments. The error says every way in which they break the tool's schema.
@@ -90,7 +138,24 @@ func Same(a, b *Definition) bool { return bytes.Equal(Responses(a), Responses(b)
 
 // Described returns a copy of d with another description.
 func Described(d *Definition, description string) *Definition {
-	return &Definition{Name: d.Name, Description: description, Parameters: d.Parameters, Strict: d.Strict, origin: d.origin, foreign: d.foreign, extra: d.extra}
+	copied := clone(d)
+	copied.Description = description
+	return copied
+}
+
+// Strictly returns a copy of d that is strict, with this schema.
+func Strictly(d *Definition, parameters []byte) *Definition {
+	copied := clone(d)
+	copied.Parameters = parameters
+	copied.Strict = true
+	return copied
+}
+
+func clone(d *Definition) *Definition {
+	return &Definition{
+		Name: d.Name, Description: d.Description, Parameters: d.Parameters, Strict: d.Strict,
+		origin: d.origin, carried: d.carried,
+	}
 }
 
 // Names returns the definitions' names in order.
@@ -114,75 +179,3 @@ func Find(definitions []*Definition, name string) *Definition {
 
 // Summary is the text by which one tool is told from another.
 func Summary(d *Definition) string { return d.Name + " " + d.Description }
-
-// Chat returns the definition as Chat Completions takes it. The caller must not change the bytes.
-func Chat(d *Definition) []byte {
-	encode(d)
-	return d.chat
-}
-
-// Responses returns the definition as the Responses API takes it. The caller must not change the bytes.
-func Responses(d *Definition) []byte {
-	encode(d)
-	return d.responses
-}
-
-// MCP returns the definition as an MCP server lists it.
-func MCP(d *Definition) []byte {
-	if source := d.origin.Source; source.Get("inputSchema") != nil && source.Get("description").Str() == d.Description {
-		return source.Append(nil)
-	}
-	return append(appendMembers([]byte("{"), d, "inputSchema", parametersOrNone(d)), '}')
-}
-
-// Bare returns the definition as a suite would write it.
-func Bare(d *Definition) []byte {
-	if d.foreign != nil || d.extra != nil {
-		return Responses(d)
-	}
-	out := appendMembers([]byte("{"), d, "parameters", d.Parameters)
-	if d.Strict {
-		out = append(out, `,"strict":true`...)
-	}
-	return append(out, '}')
-}
-
-// encode always states strict: left out, Responses would rewrite the schema to fit strict mode.
-func encode(d *Definition) {
-	d.encodeOnce.Do(func() {
-		if d.foreign != nil {
-			d.chat, d.responses = d.foreign, d.foreign
-			return
-		}
-		strict := `,"strict":false`
-		if d.Strict {
-			strict = `,"strict":true`
-		}
-		d.chat = append(appendMembers([]byte(`{"type":"function","function":{`), d, "parameters", d.Parameters), strict+"}}"...)
-		parameters := parametersOrNone(d)
-		if d.Parameters == nil && d.Strict {
-			parameters = []byte(`{"type":"object","properties":{},"additionalProperties":false}`)
-		}
-		d.responses = append(appendMembers([]byte(`{"type":"function",`), d, "parameters", parameters), strict+string(d.extra)+"}"...)
-	})
-}
-
-func appendMembers(out []byte, d *Definition, schemaKey string, parameters []byte) []byte {
-	out = jsonx.AppendString(append(out, `"name":`...), d.Name)
-	if d.Description != "" {
-		out = jsonx.AppendString(append(out, `,"description":`...), d.Description)
-	}
-	if parameters != nil {
-		out = append(append(out, `,"`+schemaKey+`":`...), parameters...)
-	}
-	return out
-}
-
-// List returns definitions in one shape, as an indented JSON list that ends its line.
-func List(definitions []*Definition, shape func(*Definition) []byte) []byte {
-	out := []byte("[")
-	for i, d := range definitions {
-		out = append(jsonx.Separate(out, i), shape(d)...)
-	}
-	return append(bytes.TrimSpace(jsonx.Indent(append(out, ']'))), '\n')
-}

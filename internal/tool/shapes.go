@@ -8,14 +8,11 @@ import (
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/schema"
 )
 
 var (
-	schemaKeys    = []string{"parameters", "inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema"}
-	responsesKeys = []string{"defer_loading", "output_schema", "allowed_callers"}
-	geminiKeys    = []string{"functionDeclarations", "function_declarations"}
-	listKeys      = []string{"tools", "functions", "result", "body"}
+	geminiKeys = []string{"functionDeclarations", "function_declarations"}
+	listKeys   = []string{"tools", "functions", "result", "body", "toolConfig"}
 	// Keys are the keys that a definition has in any shape.
 	Keys = slices.Concat(schemaKeys, responsesKeys, []string{"name", "description", "strict", "type", "title",
 		"annotations", "outputSchema", "execution", "icons", "_meta", "cache_control", "input_examples", "x-lint-off"})
@@ -23,14 +20,21 @@ var (
 
 // ReadFile returns the definitions in a tool file.
 func ReadFile(path string) ([]*Definition, error) {
-	root, err := document.Read(path)
+	text, err := document.ReadText(path, document.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	root, err := document.Parse(path, text)
+	if mistaken := document.Mistaken(path, text, root, "a tool file"); mistaken != nil {
+		return nil, mistaken
+	}
 	if err != nil {
 		return nil, err
 	}
 	var problems document.Problems
 	definitions := Extract(root, path, problems.In(path))
-	if len(definitions) == 0 && len(problems) == 0 {
-		problems.In(path)(root.Position, "no tool definition found here")
+	if len(problems) == 0 && !slices.ContainsFunc(definitions, isKnownKind) {
+		problems.In(path)(root.Position, "no tool definition found here; %s", definitionAdvice)
 	}
 	return definitions, problems.Err()
 }
@@ -38,98 +42,111 @@ func ReadFile(path string) ([]*Definition, error) {
 // Extract returns the definitions in a value: one definition, a list of them,
 // or a request or listing that holds such a list.
 func Extract(v *jsonx.Value, file string, report document.Reporter) []*Definition {
+	return (&extractor{file: file, report: report}).extract(v)
+}
+
+type extractor struct {
+	file   string
+	report document.Reporter
+	// refusedRecord is set once a record has been reported: the thousand after it would say the same.
+	refusedRecord bool
+}
+
+func (e *extractor) extract(v *jsonx.Value) []*Definition {
 	var found []*Definition
 	switch kind := v.Get("type").Str(); {
 	case v.Is(jsonx.Array):
 		for _, item := range v.Items {
-			found = append(found, Extract(item, file, report)...)
+			found = append(found, e.extract(item)...)
 		}
 	case !v.Is(jsonx.Object):
-		report(v.Position, "a tool definition must be a mapping, not %s", v.Kind)
+		e.report(v.Position, "a tool definition must be a mapping, not %s", v.Kind)
 	case v.First(geminiKeys...) != nil:
 		for _, declaration := range document.OneOrMany(v.First(geminiKeys...)) {
-			found = append(found, define(declaration, file, declaration.Get("parameters") != nil, report)...)
+			found = append(found, e.define(declaration, nil, declaration.Get("parameters") != nil)...)
 		}
 	case v.First(listKeys...) != nil && v.First(schemaKeys...) == nil:
-		return Extract(v.First(listKeys...), file, report)
+		found = e.extract(v.First(listKeys...))
+		if kind == "namespace" {
+			for _, d := range found {
+				d.cautions = append(d.cautions, cautionNamespace)
+			}
+		}
 	case v.Get("function").Is(jsonx.Object):
-		function := v.Get("function")
-		if v.Get("strict") != nil && function.Get("strict") == nil {
-			function = function.Without().Add("strict", v.Get("strict"))
-		}
-		return define(function, file, false, report)
-	case kind != "" && !strings.EqualFold(kind, "function") && v.First(schemaKeys...) == nil:
-		if nearest, distance := lexical.Nearest(kind, []string{"function"}); distance <= 2 {
-			report(v.Get("type").Position, "unknown tool type %q; did you mean %q?", kind, nearest)
-		}
-		name := cmp.Or(v.Get("name").Str(), v.Get(kind).Get("name").Str(), v.Get("server_label").Str(), kind)
-		found = append(found, &Definition{Name: name, foreign: v.Append(nil), origin: Origin{File: file, Source: v}})
+		return e.define(v.Get("function"), v, false)
+	case v.Get("toolSpec").Is(jsonx.Object):
+		spec := v.Get("toolSpec") // Bedrock's shape
+		return e.define(spec.Without("inputSchema").Add("inputSchema", spec.At("/inputSchema/json")), nil, false)
+	case kind == "tool_search" || kind != "" && !strings.EqualFold(kind, "function") && v.First(schemaKeys...) == nil:
+		return e.foreign(v, kind)
 	case len(v.Members) == 1 && v.Members[0].Value.Is(jsonx.Object) && len(v.Members[0].Value.Members) == 0:
 		// Gemini lists its own tools, such as {"googleSearch": {}}, beside the functions.
 	default:
-		return define(v, file, false, report)
+		return e.define(v, nil, false)
 	}
 	return found
 }
 
-func define(v *jsonx.Value, file string, geminiSpelling bool, report document.Reporter) []*Definition {
-	d := &Definition{
-		Name:        report.Text(v.Get("name"), "a tool's name"),
-		Description: report.Text(v.Get("description"), "a tool's description"),
-		origin:      Origin{File: file, Source: v},
-	}
-	if d.Name == "" {
-		report(v.Position, "this is not a tool definition: it has no name")
+func (e *extractor) foreign(v *jsonx.Value, kind string) []*Definition {
+	if nearest, distance := lexical.Nearest(kind, []string{"function"}); distance <= 2 {
+		e.report(v.Get("type").Position, "unknown tool type %q; did you mean %q?", kind, nearest)
+	} else if e.refuseRecord(v, whyNotHosted(v, kind)) {
 		return nil
 	}
-	if strict := report.Bool(v.Get("strict"), "strict"); strict != nil {
-		d.Strict = *strict
-	}
-	for _, member := range v.Members {
-		if slices.Contains(responsesKeys, member.Key) && member.Value.Given() {
-			d.extra = member.Value.Append(append(d.extra, `,"`+member.Key+`":`...))
-		} else if !slices.Contains(Keys, member.Key) && len(member.Key) > 5 {
-			// Other keys pass, but a misspelt "parameters" would silently test another tool.
-			if nearest, distance := lexical.Nearest(member.Key, Keys); distance <= 2 && v.Get(nearest) == nil {
-				report(member.Position, "unknown key %q in the tool %s; did you mean %q?", member.Key, d.Name, nearest)
-			}
-		}
-	}
-	if parameters := v.First(schemaKeys...); parameters != nil {
-		if !parameters.Is(jsonx.Object) {
-			report(parameters.Position, "the parameters of %s must be a JSON Schema, not %s", d.Name, parameters.Kind)
-			return []*Definition{d}
-		}
-		if parameters.Get("type").Str() == "OBJECT" || geminiSpelling {
-			parameters = fromOpenAPI(parameters)
-		}
-		d.origin.Parameters, d.Parameters = parameters, parameters.Append(nil)
+	d := &Definition{Name: foreignName(v), origin: Origin{File: e.file, Source: v}}
+	d.foreign = v
+	if parameters := v.Get("parameters"); parameters.Given() {
+		d.former = &Definition{Name: d.Name, Description: v.Get("description").Str(), Parameters: parameters.Append(nil)}
 	}
 	return []*Definition{d}
 }
 
-// fromOpenAPI rewrites Gemini's dialect, which other servers refuse, as JSON Schema.
-func fromOpenAPI(parameters *jsonx.Value) *jsonx.Value {
-	parameters = parameters.Clone()
-	schema.Walk(parameters, func(sub *jsonx.Value, _ string, _ int) {
-		for _, member := range sub.Members {
-			// Protocol buffers write 64-bit numbers as strings.
-			if text := member.Value.Str(); text != "" && strings.Trim(text, "0123456789") == "" && len(text) < 19 &&
-				(strings.HasPrefix(member.Key, "min") || strings.HasPrefix(member.Key, "max")) {
-				*member.Value = *jsonx.NewNumber(cmp.Or(strings.TrimLeft(text, "0"), "0"))
-			}
+// define reads a function. wrapper is the mapping around it, in the shape of Chat Completions.
+func (e *extractor) define(v, wrapper *jsonx.Value, geminiSpelling bool) []*Definition {
+	if e.refuseRecord(v, whyNotFunction(v, wrapper != nil || v.Get("type") != nil)) {
+		return nil
+	}
+	d := &Definition{
+		Name:        e.report.Text(v.Get("name"), "a tool's name"),
+		Description: e.report.Text(v.Get("description"), "a tool's description"),
+		origin:      Origin{File: e.file, Source: v},
+	}
+	if d.Name == "" {
+		e.report(v.Position, "this is not a tool definition: it has no name")
+		return nil
+	}
+	strict := cmp.Or(v.Get("strict"), wrapper.Get("strict"))
+	d.Strict = *cmp.Or(e.report.Bool(strict, "strict"), new(false))
+	d.openStrict = strict.Is(jsonx.Null)
+	// After a misspelt "parameters", advice on where parameters go would only repeat it.
+	if !e.reportMisspelt(v, d.Name) {
+		d.origin.Parameters = readParameters(v, d.Name, geminiSpelling, e.report)
+	}
+	if d.origin.Parameters != nil {
+		d.Parameters = d.origin.Parameters.Append(nil)
+	}
+	carry(d, v, wrapper)
+	return []*Definition{d}
+}
+
+// reportMisspelt lets unknown keys pass, but not a misspelt "parameters", which would silently test another tool.
+func (e *extractor) reportMisspelt(v *jsonx.Value, name string) (found bool) {
+	for _, member := range v.Members {
+		if slices.Contains(Keys, member.Key) || len(member.Key) <= 5 {
+			continue
 		}
-		declared := sub.Get("type")
-		if !declared.Is(jsonx.String) {
-			return
+		if nearest, distance := lexical.Nearest(member.Key, Keys); distance <= 2 && v.Get(nearest) == nil {
+			e.report(member.Position, "unknown key %q in the tool %s; did you mean %q?", member.Key, name, nearest)
+			found = true
 		}
-		declared.Text = strings.ToLower(declared.Text)
-		if sub.Get("nullable").True() {
-			*sub = *sub.Without("nullable").Set("type", jsonx.NewArray(declared, jsonx.NewString("null")))
-			if choices := sub.Get("enum"); choices != nil {
-				choices.Items = append(choices.Items, &jsonx.Value{})
-			}
-		}
-	})
-	return parameters
+	}
+	return found
+}
+
+func (e *extractor) refuseRecord(v *jsonx.Value, reason string) bool {
+	if reason != "" && !e.refusedRecord {
+		e.report(v.Position, "this is not a tool definition: %s; %s", reason, definitionAdvice)
+		e.refusedRecord = true
+	}
+	return reason != ""
 }

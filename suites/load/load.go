@@ -2,20 +2,17 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/examples"
-	"github.com/tooltrial/tooltrial/suites/internal/bfcl"
 )
 
 // examplePrefix marks the name of a suite that ships inside the binary, as in example:shop.
@@ -27,7 +24,11 @@ func File(path string, options *suites.Options) (*suites.Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return suites.Parse(path, text, options)
+	suite, err := suites.Parse(path, text, options)
+	if err != nil {
+		return nil, cmp.Or(notASuite(path, text), err)
+	}
+	return suite, nil
 }
 
 func read(path string) ([]byte, error) {
@@ -44,20 +45,23 @@ func read(path string) ([]byte, error) {
 }
 
 // Paths reads suite files. A folder, with those below it, or a glob stands for
-// the suites in it. The error lists every mistake in every file. options may be nil.
+// the suites in it. The error lists every mistake in every file, and a warning
+// on the first suite names the files that were passed over. options may be nil.
 func Paths(paths []string, options *suites.Options) ([]*suites.Suite, error) {
 	var all []*suites.Suite
 	var problems []error
-	seen, named := map[string]bool{}, map[string]string{}
+	var others []string
+	seen := map[string]bool{}
+	named := map[string]string{}
 	for _, path := range paths {
-		files, err := expand(path)
+		found, err := expand(path)
 		problems = append(problems, err)
-		for _, file := range files {
-			absolute, _ := filepath.Abs(file)
-			if seen[absolute] {
+		others = append(others, found.others...)
+		for _, file := range found.suites {
+			if seen[absolute(file)] {
 				continue
 			}
-			seen[absolute] = true
+			seen[absolute(file)] = true
 			suite, err := File(file, options)
 			if err == nil && named[suite.Name] != "" {
 				err = fmt.Errorf("%s: %s is also named %q; give one of them another name", file, named[suite.Name], suite.Name)
@@ -66,49 +70,17 @@ func Paths(paths []string, options *suites.Options) ([]*suites.Suite, error) {
 				problems = append(problems, err)
 				continue
 			}
-			named[suite.Name], all = file, append(all, suite)
+			named[suite.Name] = file
+			all = append(all, suite)
 		}
 	}
 	if err := errors.Join(problems...); err != nil {
 		return nil, err
 	}
+	if warning := passedOver(others, all); warning != "" {
+		all[0] = all[0].WithWarning(warning)
+	}
 	return all, nil
-}
-
-func expand(path string) ([]string, error) {
-	roots := []string{path}
-	info, err := os.Stat(path)
-	if err != nil && strings.ContainsAny(path, "*?[") {
-		roots, _ = filepath.Glob(path)
-	} else if err != nil || !info.IsDir() {
-		return roots, nil
-	}
-	var files []string
-	for _, root := range roots {
-		err := filepath.WalkDir(root+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-			switch below := filepath.Clean(file) != filepath.Clean(root); {
-			case err != nil && !below:
-				file = root // a file that the glob matched
-			case err != nil:
-				return err
-			case entry.IsDir() && below && (entry.Name()[0] == '.' || entry.Name() == "node_modules"):
-				return filepath.SkipDir
-			case entry.IsDir():
-				return nil
-			}
-			if IsSuite(file) {
-				files = append(files, file)
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	if len(files) == 0 {
-		return nil, fmt.Errorf("%s: no suite found", path)
-	}
-	return files, nil
 }
 
 // Tools returns the definitions in a tool file or, for a suite, its own tools.
@@ -143,32 +115,4 @@ func ToolFiles(patterns []string) []string {
 		files = append(files, matches...)
 	}
 	return files
-}
-
-var mentionsCases = regexp.MustCompile(`(?mi)^cases?\s*:|"cases"\s*:|\x00`)
-
-// IsSuite reports whether a file is meant as a suite, rather than as a tool file or something else.
-// A suite with mistakes counts, so that it is reported and never passed over.
-func IsSuite(path string) bool {
-	if strings.HasPrefix(path, examplePrefix) {
-		return true
-	}
-	if !document.HasExtension(path, ".yaml", ".yml", ".json") {
-		return false
-	}
-	text, err := read(path)
-	if err != nil || bfcl.Recognize(text) {
-		return !errors.Is(err, fs.ErrNotExist)
-	}
-	root, _ := document.Parse(path, text)
-	if root == nil {
-		return mentionsCases.Match(text)
-	}
-	return holdsCases(root) || root.Get("cells") == nil && slices.ContainsFunc(root.Fields(), func(member jsonx.Member) bool {
-		return strings.EqualFold(member.Key, "cases") || strings.EqualFold(member.Key, "case") || holdsCases(member.Value)
-	})
-}
-
-func holdsCases(list *jsonx.Value) bool {
-	return slices.ContainsFunc(list.Items, func(item *jsonx.Value) bool { return item.First("expect", "Expect", "expect_any") != nil })
 }
