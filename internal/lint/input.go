@@ -3,7 +3,6 @@ package lint
 import (
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/document"
@@ -48,7 +47,8 @@ func (in *Input) read(path string, served []*tool.Definition) error {
 	suite, err := load.File(path, &suites.Options{Tools: served, SkipToolChecks: true})
 	if err == nil {
 		in.Suites = append(in.Suites, suite)
-		in.Sets = append(in.Sets, Set{path, suite.Tools, slices.Clone(suite.AllTools()[len(suite.Tools):])})
+		others := suite.AllTools()[len(suite.Tools):]
+		in.Sets = append(in.Sets, Set{File: path, Tools: suite.Tools, Others: others})
 	}
 	return err
 }

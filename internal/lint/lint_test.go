@@ -68,6 +68,16 @@ var _ = DescribeTable("lint finds", func(text string, want ...string) { Expect(r
 	Entry("look-alikes", `[{name: get_weather, description: Get the weather in a city.}, {name: fetch_current_weather, description: Fetch the current weather for a city.}]`, "look-alike"),
 	Entry("look-alikes in Chinese", `[{name: cha_tianqi, description: 查询指定城市的天气情况}, {name: huo_qixiang, description: 获取指定城市的天气信息}]`, "look-alike"),
 	Entry("no likeness where one says when to use the other", `[{name: get_user, description: Get a user.}, {name: fetch_user, description: "Like get_user, from the archive."}]`),
+	Entry("a twin with a prefix",
+		`[{name: click, description: Clicks the element}, {name: browser_click, description: Perform a click}]`,
+		"look-alike"),
+	Entry("no twin where the prefix is a verb",
+		`[{name: order, description: Buy goods.}, {name: track_order, description: Track a parcel.}]`),
+	Entry("twins in Chinese, in another order",
+		`[{name: tq, description: 根据城市名称查询实时天气}, {name: qx, description: 获取某个地区的气象状况}]`,
+		"look-alike"),
+	Entry("no twins in Chinese that share only an argument",
+		`[{name: tq, description: 查询指定城市的天气}, {name: rk, description: 查询指定城市的人口}]`),
 	Entry("no likeness in different actions", `[{name: create_issue, description: Create an issue in a repository.}, {name: list_issues, description: List the issues in a repository.}]`),
 	Entry("nothing that a tool has turned off", `[{name: a, x-lint-off: tool-description}]`),
 )
@@ -82,6 +92,13 @@ var _ = Describe("lint", func() {
 	It("points at the line of the fault", func() {
 		path := Write("tools.yaml", "- name: a\n  description: Reserve.\n  parameters:\n    type: object\n    properties:\n      b:\n        type: array\n")
 		Expect(check(lint.Options{}, path).Findings).To(ContainElement(And(HaveField("Rule", "array-items"), HaveField("Line", int32(6)), HaveField("Path", "/parameters/properties/b"))))
+	})
+
+	It("reads response_schema", func() {
+		path := Write("s.yaml", "tools: [{name: a}]\ncases:\n- prompt: p\n"+
+			"  response_schema: {strict: true, schema: {type: object, properties: {x: {type: string}}}}")
+		Expect(check(lint.Options{}, path).Findings).To(ContainElement(And(HaveField("Rule", "strict-required"),
+			HaveField("Severity", lint.Error), HaveField("Path", "/response_schema"), HaveField("Line", int32(3)))))
 	})
 
 	It("says what a suite leaves untested", func() {

@@ -1,41 +1,79 @@
 package lint
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/apirules"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/lexical"
 	"github.com/tooltrial/tooltrial/internal/schema"
 	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // refusals reports what an API would refuse in one definition.
 func (l *linter) refusals(d *tool.Definition) {
-	breaches := apirules.OpenAI(d)
+	for _, b := range slices.Concat(apirules.OpenAI(d), apirules.Undocumented(d), l.targetBreaches(d)) {
+		l.addAs(severityOf(b), d, b.Rule, b.Path, b.Fix, b.Message)
+	}
+	for _, b := range unknownRequired(d) {
+		l.addAs(Error, d, b.Rule, b.Path, b.Fix, b.Message)
+	}
+}
+
+func (l *linter) targetBreaches(d *tool.Definition) (breaches []apirules.Breach) {
 	for _, name := range slices.Sorted(maps.Keys(l.targets)) {
 		breaches = append(breaches, l.targets[name].Check(d)...)
 	}
-	for _, b := range breaches {
-		severity := Error
-		if b.Doubtful {
-			severity = Warning
-		}
-		l.addAs(severity, d, b.Rule, b.Path, b.Fix, b.Message)
+	return breaches
+}
+
+func severityOf(breach apirules.Breach) Severity {
+	if breach.Doubtful {
+		return Warning
 	}
-	l.unknownRequired(d)
+	return Error
+}
+
+// responseSchemas reports what an API would refuse in each response_schema, at the first case that has it.
+func (l *linter) responseSchemas(all []*suites.Suite) {
+	seen := map[*tool.Definition]bool{nil: true}
+	for _, suite := range all {
+		for _, c := range suite.Cases {
+			for _, step := range c.Steps {
+				if !seen[step.ResponseSchema] {
+					seen[step.ResponseSchema] = true
+					l.responseSchema(step.ResponseSchema, c)
+				}
+			}
+		}
+	}
+}
+
+func (l *linter) responseSchema(format *tool.Definition, c *suites.Case) {
+	for _, b := range slices.Concat(apirules.ResponseFormat(format), l.targetBreaches(format), unknownRequired(format)) {
+		fix, _, _ := strings.Cut(b.Fix, "; `tooltrial tools") // that command rewrites only tools
+		l.report(Finding{
+			Rule: b.Rule, Severity: severityOf(b), Tool: format.Name, Message: b.Message, Fix: fix,
+			Path: "/response_schema" + strings.TrimPrefix(b.Path, "/parameters"),
+			File: c.File, Line: int32(c.Line), Column: 1,
+		})
+	}
 }
 
 // branch matches the pointer of a schema that only adds to another, which may hold the properties.
 var branch = lexical.Pattern(`/(?:(?:allOf|anyOf|oneOf)/\d+|if|then|else|not|dependentSchemas/[^/]+)$`)
 
-func (l *linter) unknownRequired(d *tool.Definition) {
+func unknownRequired(d *tool.Definition) (breaches []apirules.Breach) {
 	schema.Walk(tool.SchemaOf(d).Source(), func(sub *jsonx.Value, pointer string, _ int) {
 		properties := sub.Get("properties")
-		open := properties == nil && pointer != "" || sub.First("$ref", "allOf", "anyOf", "oneOf", "patternProperties") != nil
-		if open || branch().MatchString(pointer) {
+		free := properties == nil && pointer != ""
+		extended := sub.First("$ref", "allOf", "anyOf", "oneOf", "patternProperties") != nil
+		if free || extended || branch().MatchString(pointer) {
 			return
 		}
 		names := map[string]bool{}
@@ -44,11 +82,17 @@ func (l *linter) unknownRequired(d *tool.Definition) {
 		}
 		for i, name := range sub.Get("required").List() {
 			if name.Is(jsonx.String) && !names[name.Text] {
-				l.add(d, "required-unknown", "/parameters"+pointer+"/required/"+strconv.Itoa(i), "define it under properties, or take it out of required",
-					"%q is required, and no property has that name%s", name.Text, lexical.Suggest(name.Text, properties.Keys()))
+				suggestion := lexical.Suggest(name.Text, properties.Keys())
+				breaches = append(breaches, apirules.Breach{
+					Rule:    "required-unknown",
+					Path:    "/parameters" + pointer + "/required/" + strconv.Itoa(i),
+					Message: fmt.Sprintf("%q is required, and no property has that name%s", name.Text, suggestion),
+					Fix:     "define it under properties, or take it out of required",
+				})
 			}
 		}
 	})
+	return breaches
 }
 
 // limits reports the limits of the targets on a whole request.

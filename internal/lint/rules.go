@@ -9,13 +9,16 @@ type Rule struct {
 
 // Rules holds every rule by its name.
 var Rules = map[string]Rule{
-	"name":             {Error, "A name that the API refuses"},
-	"duplicate-name":   {Error, "A name defined twice in one file"},
-	"invalid-schema":   {Error, "Parameters that are not valid JSON Schema"},
-	"dangling-ref":     {Error, "A $ref that leads nowhere"},
-	"root-object":      {Error, "Parameters that are not one plain object"},
-	"array-items":      {Error, "An array without items"},
-	"required-unknown": {Error, "A required name that is no property"},
+	"name":              {Error, "A name that the API refuses"},
+	"duplicate-name":    {Error, "A name defined twice in one file"},
+	"invalid-schema":    {Error, "Parameters that are not valid JSON Schema"},
+	"dangling-ref":      {Error, "A $ref that leads nowhere"},
+	"root-object":       {Error, "Parameters that are not one plain object"},
+	"array-items":       {Error, "An array without items"},
+	"object-properties": {Error, "An object without properties"},
+	"pattern":           {Error, "A pattern that OpenAI cannot compile"},
+	"name-length":       {Warning, "A name that is too long for some hosts"},
+	"required-unknown":  {Error, "A required name that is no property"},
 
 	"strict-additional-properties": {Error, "Strict mode: an object without additionalProperties false"},
 	"strict-required":              {Error, "Strict mode: a property that is not required"},
@@ -33,6 +36,8 @@ var Rules = map[string]Rule{
 	"gemini-name":        {Warning, "Gemini: a name that it may refuse"},
 	"gemini-keyword":     {Warning, "Gemini: a keyword that its own dialect refuses"},
 	"gemini-property":    {Warning, "Gemini: a parameter's name that it may refuse"},
+	"gemini-enum":        {Warning, "Gemini: an enum of anything but strings"},
+	"llama-cpp-pattern":  {Error, "llama.cpp: a pattern that it cannot turn into a grammar"},
 	"anthropic-property": {Error, "Anthropic: a parameter's name that it refuses"},
 	"anthropic-strict":   {Error, "Anthropic: what its strict mode refuses"},
 

@@ -17,10 +17,11 @@ const manyTools = 20
 func (l *linter) together(set Set) {
 	tools := slices.DeleteFunc(slices.Clone(set.Tools), func(d *tool.Definition) bool { return !tool.IsFunction(d) })
 	l.limits(set.File, tools)
-	tokens, loose := 0, 0
+	var tokens, loose int
 	var toolNames, parameterNames []name
 	for _, d := range tools {
-		if tokens += l.tokens[d]; !d.Strict {
+		tokens += l.tokens[d]
+		if !d.Strict {
 			loose++
 		}
 		toolNames = append(toolNames, name{d, d.Name, "/name"})
@@ -38,7 +39,8 @@ func (l *linter) together(set Set) {
 	}
 	if loose > 0 {
 		l.addToFile(set.File, "strict-unused", "`tooltrial tools FILE --strict` rewrites the schemas to fit",
-			"%d of %s leave strict mode off, so the server does not enforce their schemas", loose, lexical.Count(len(tools), "tool"))
+			"%d of %s leave strict mode off, so the server does not enforce their schemas",
+			loose, lexical.Count(len(tools), "tool"))
 	}
 	l.styles("tools", toolNames)
 	l.styles("parameters", parameterNames)
@@ -52,7 +54,8 @@ type name struct {
 // styleOf is empty for a name of one word, or of several styles, as with a prefix.
 func styleOf(text string) string {
 	text = strings.Trim(text, "_-")
-	snake, kebab := strings.Contains(text, "_"), strings.Contains(text, "-")
+	snake := strings.Contains(text, "_")
+	kebab := strings.Contains(text, "-")
 	camel := len(lexical.Words(text)) > 1 && strings.ContainsFunc(text, unicode.IsUpper)
 	switch {
 	case snake && !kebab:
@@ -68,10 +71,13 @@ func styleOf(text string) string {
 // styles reports each style but the commonest once, at its first name.
 func (l *linter) styles(what string, names []name) {
 	var order []string
-	byStyle, seen := map[string][]name{}, map[string]bool{}
+	byStyle := map[string][]name{}
+	seen := map[string]bool{}
 	for _, n := range names {
 		if style := styleOf(n.text); style != "" && !seen[n.text] {
-			if seen[n.text], byStyle[style] = true, append(byStyle[style], n); len(byStyle[style]) == 1 {
+			seen[n.text] = true
+			byStyle[style] = append(byStyle[style], n)
+			if len(byStyle[style]) == 1 {
 				order = append(order, style)
 			}
 		}
@@ -83,6 +89,7 @@ func (l *linter) styles(what string, names []name) {
 			odd = append(odd, n.text)
 		}
 		first := byStyle[order[i]][0]
-		l.add(first.owner, "naming-style", first.path, "use "+order[0]+" throughout", "the %s mix %s with %s: %s", what, order[0], order[i], lexical.Some(odd, 5))
+		l.add(first.owner, "naming-style", first.path, "use "+order[0]+" throughout",
+			"the %s mix %s with %s: %s", what, order[0], order[i], lexical.Some(odd, 5))
 	}
 }

@@ -27,10 +27,12 @@ func (l *linter) coverage(all []*suites.Suite) {
 			}
 		}
 		if !slices.ContainsFunc(suite.Cases, (*suites.Case).ExpectsNoCall) {
-			l.addToFile(suite.File, "no-no-call-case", "add a prompt with `expect: []`", "no case tests that the model leaves the tools alone")
+			l.addToFile(suite.File, "no-no-call-case", "add a prompt with `expect: []`",
+				"no case tests that the model leaves the tools alone")
 		}
 		if !parallel {
-			l.addToFile(suite.File, "no-parallel-case", "add a prompt that asks for two things", "no case expects several calls in one reply")
+			l.addToFile(suite.File, "no-parallel-case", "add a prompt that asks for two things",
+				"no case expects several calls in one reply")
 		}
 	}
 	for _, suite := range all {
@@ -68,7 +70,8 @@ func (l *linter) toolCoverage(d *tool.Definition, calls []*jsonx.Value) {
 			}
 		}
 		if len(given.Items) == 0 {
-			l.add(d, "uncovered-parameter", path, "add a case that expects a value for it", "no case checks the parameter %s", name)
+			l.add(d, "uncovered-parameter", path, "add a case that expects a value for it",
+				"no case checks the parameter %s", name)
 			continue
 		}
 		node, _ := root.Property(name)
@@ -79,7 +82,8 @@ func (l *linter) toolCoverage(d *tool.Definition, calls []*jsonx.Value) {
 			}
 		}
 		if len(missing) > 0 {
-			l.add(d, "uncovered-value", path, "add a case for each", "no case expects %s to be %s", name, lexical.Some(missing, 6))
+			l.add(d, "uncovered-value", path, "add a case for each",
+				"no case expects %s to be %s", name, lexical.Some(missing, 6))
 		}
 	}
 }
@@ -88,7 +92,9 @@ func (l *linter) toolCoverage(d *tool.Definition, calls []*jsonx.Value) {
 func mentions(expectation, value *jsonx.Value) bool {
 	return jsonx.Equal(expectation, value) ||
 		slices.ContainsFunc(expectation.Items, func(item *jsonx.Value) bool { return mentions(item, value) }) ||
-		slices.ContainsFunc(expectation.Members, func(m jsonx.Member) bool { return m.Key != "$not" && mentions(m.Value, value) })
+		slices.ContainsFunc(expectation.Members, func(m jsonx.Member) bool {
+			return m.Key != "$not" && mentions(m.Value, value)
+		})
 }
 
 // leastTogether is how often two tools must follow each other before that looks like a habit.
@@ -96,11 +102,13 @@ const leastTogether = 2
 
 // sequences reports the tools that the passing trials of a run call only one after the other.
 func (l *linter) sequences(path string) error {
-	calls, follows := map[string]int{}, map[[2]string]int{}
+	calls := map[string]int{}
+	follows := map[[2]string]int{}
 	err := runfile.Read(path, func(line runfile.Line) error {
 		if t, isTrial := line.(*runfile.Trial); isTrial && t.Status == runfile.Pass {
 			for i, call := range t.Calls {
-				if calls[call.Name]++; i > 0 && t.Calls[i-1].Reply < call.Reply {
+				calls[call.Name]++
+				if i > 0 && t.Calls[i-1].Reply < call.Reply {
 					follows[[2]string{t.Calls[i-1].Name, call.Name}]++
 				}
 			}
@@ -109,8 +117,11 @@ func (l *linter) sequences(path string) error {
 	})
 	for pair, times := range follows {
 		if times >= leastTogether && calls[pair[0]] == times && calls[pair[1]] == times {
-			l.report(Finding{Rule: "always-together", Severity: Info, Tool: pair[0], File: path, Line: 1, Column: 1, Fix: "one tool that does both saves a request",
-				Message: fmt.Sprintf("%s follows it all %d times, and is never called otherwise", pair[1], times)})
+			l.report(Finding{
+				Rule: "always-together", Severity: Info, Tool: pair[0], File: path, Line: 1, Column: 1,
+				Fix:     "one tool that does both saves a request",
+				Message: fmt.Sprintf("%s follows it all %d times, and is never called otherwise", pair[1], times),
+			})
 		}
 	}
 	return err

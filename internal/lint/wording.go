@@ -7,7 +7,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/schema"
 	"github.com/tooltrial/tooltrial/internal/tool"
 )
 
@@ -16,83 +15,6 @@ const (
 	mostTokens     = 600
 	mostCharacters = 1024
 )
-
-// parameter is a property at any depth.
-type parameter struct {
-	*jsonx.Value
-	name, path string
-	// words is the name with spaces between its words.
-	words       string
-	description string
-	depth       int
-}
-
-var definitionAt = lexical.Pattern(`^/(?:\$defs|definitions)/[^/]+`)
-
-// unusedDefinitions returns the pointers of the definitions that no reference leads to. Generators copy them into every tool.
-func unusedDefinitions(root *jsonx.Value) map[string]bool {
-	unused, refers := map[string]bool{}, map[string][]string{}
-	schema.Walk(root, func(sub *jsonx.Value, pointer string, _ int) {
-		owner := definitionAt().FindString(pointer)
-		unused[owner], refers[owner] = true, append(refers[owner], definitionAt().FindString(strings.TrimPrefix(sub.Get("$ref").Str(), "#")))
-	})
-	for reached := []string{""}; len(reached) > 0; reached = reached[1:] {
-		if unused[reached[0]] {
-			delete(unused, reached[0])
-			reached = append(reached, refers[reached[0]]...)
-		}
-	}
-	return unused
-}
-
-// eachObject visits the properties of each object that a definition uses.
-func eachObject(d *tool.Definition, visit func([]parameter)) {
-	root := tool.SchemaOf(d).Source()
-	unused := unusedDefinitions(root)
-	schema.Walk(root, func(sub *jsonx.Value, pointer string, depth int) {
-		if unused[definitionAt().FindString(pointer)] {
-			return
-		}
-		var all []parameter
-		for _, member := range sub.Get("properties").Fields() {
-			all = append(all, parameter{
-				Value: member.Value, name: member.Key, path: jsonx.Child("/parameters"+pointer+"/properties", member.Key), depth: depth,
-				words: strings.Join(lexical.Words(member.Key), " "), description: descriptionOf(member.Value, root),
-			})
-		}
-		visit(all)
-	})
-}
-
-// descriptionOf also looks where generators put a description: behind a reference, in a branch, or on the items.
-func descriptionOf(sub, root *jsonx.Value) string {
-	places := slices.Concat([]*jsonx.Value{sub, sub.Get("items")}, sub.Get("anyOf").List(), sub.Get("oneOf").List(), sub.Get("allOf").List())
-	for _, place := range places {
-		text := place.Get("description").Str()
-		if ref, local := strings.CutPrefix(place.Get("$ref").Str(), "#"); text == "" && local {
-			text = root.At(ref).Get("description").Str()
-		}
-		if text = strings.TrimSpace(text); text != "" {
-			return text
-		}
-	}
-	return ""
-}
-
-// is reports whether the parameter, or one of its branches, has one of these types.
-func (p parameter) is(types ...string) bool {
-	return p.inAnyBranch(func(sub *jsonx.Value) bool {
-		return slices.ContainsFunc(types, func(name string) bool { return schema.HasType(sub, name) })
-	})
-}
-
-func (p parameter) has(keywords ...string) bool {
-	return p.inAnyBranch(func(sub *jsonx.Value) bool { return sub.First(keywords...) != nil })
-}
-
-func (p parameter) inAnyBranch(holds func(*jsonx.Value) bool) bool {
-	return holds(p.Value) || slices.ContainsFunc(p.First("anyOf", "oneOf", "allOf").List(), holds)
-}
 
 // wording reports what makes a model misread one definition.
 func (l *linter) wording(d *tool.Definition) {
@@ -107,7 +29,9 @@ func (l *linter) wording(d *tool.Definition) {
 		if unused := len(unusedDefinitions(tool.SchemaOf(d).Source())); unused > 0 {
 			fix = "remove the " + lexical.Count(unused, "definition") + " under $defs that nothing refers to"
 		}
-		l.add(d, "oversized", "", fix, "the definition adds about %d tokens to every request; its description has %d characters", l.tokens[d], length)
+		l.add(d, "oversized",
+			"", fix, "the definition adds about %d tokens to every request; its description has %d characters",
+			l.tokens[d], length)
 	}
 	eachObject(d, func(all []parameter) {
 		for _, p := range all {
@@ -118,35 +42,53 @@ func (l *linter) wording(d *tool.Definition) {
 }
 
 var (
-	item         = `(?:["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]|[\w.+-]+)`
-	quoted       = `["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]`
-	examples     = `(?i)e\.g\.|for example|example:|such as|\betc\b|\blike\b|comma[- ]separated|例如|比如|等等`
-	choiceIntro  = lexical.Pattern(`(?i)(?:one of|either|(?:valid|possible|allowed|supported|accepted) (?:values|options|choices)(?: are)?|options(?: are|:)|(?:can|must) be):?\s*[(\[]?` + item + `(?:\s*[,|/]\s*` + item + `){0,30}(?:\s*[,|/]\s*|,? or )` + item + `\s*(?:[.)\];]|$)`)
-	choiceList   = lexical.Pattern(`(?:^|: |\(|, )` + quoted + `(?:\s*,\s*` + quoted + `)*,? or ` + quoted + `[.)]?$|[:(]\s*\w+(?:(?:, \w+)+,? or | ?\| ?(?:\w+ ?\| ?)*)\w+(?:[.)]|$)|(?:可选值?|取值)[为是有]?[:：]?\s*\S+[、，,或/]\S+`)
-	choiceName   = lexical.Pattern(`(?:^| )(?:type|mode|kind|order|sort|direction|status|state|units?|format|level|priority|method|action|size|side|role|visibility)$`)
-	choicePair   = lexical.Pattern(item + `,? or ` + item + `[.)]?(?:\.|$)|\S或者?\S|` + item + `, ` + item + `, ` + item)
-	openEnded    = lexical.Pattern(examples)
-	dateName     = lexical.Pattern(`(?:^| )(?:date|datetime|time|timestamp|deadline|birthday|since|until)$|^date |(?:created|updated|due|starts?|ends?|expires?) (?:at|on)$|日期|时间`)
-	dateFormat   = lexical.Pattern(`(?i)iso[ -]?8601|\biso\b|rfc[ -]?\d|yyyy|hh:mm|\d{4}-\d\d|\d:\d\d|unix|epoch|format|natural language|格式|` + examples)
-	quantityName = lexical.Pattern(`(?:^| )(?:timeout|duration|delay|interval|ttl|distance|radius|weight|altitude|speed|price|cost|amount|latency)$`)
-	unitWord     = lexical.Pattern(`(?i)\b(?:(?:milli|micro|nano)?sec(?:ond)?s?|ms|minutes?|hours?|days?|weeks?|months?|years?|(?:kilo|centi|milli)?(?:met(?:er|re)|gram)s?|km|kg|miles?|feet|inch(?:es)?|pounds?|lbs?|pixels?|px|dollars?|cents?|euros?|usd|eur|currency|percent|units?|mph)\b|[%$€秒分时天米克元]`)
-	unitName     = lexical.Pattern(`(?:^| )(?:units?|currency)(?: |$)`)
+	item        = `(?:["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]|[\w.+-]+)`
+	quoted      = `["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]`
+	examples    = `(?i)e\.g\.|for example|example:|such as|\betc\b|\blike\b|comma[- ]separated|例如|比如|等等`
+	choiceIntro = lexical.Pattern(`(?i)(?:one of|either|` +
+		`(?:valid|possible|allowed|supported|accepted) (?:values|options|choices)(?: are)?|` +
+		`options(?: are|:)|(?:can|must) be):?\s*[(\[]?` +
+		item + `(?:\s*[,|/]\s*` + item + `){0,30}(?:\s*[,|/]\s*|,? or )` + item + `\s*(?:[.)\];]|$)`)
+	choiceList = lexical.Pattern(`(?:^|: |\(|, )` + quoted + `(?:\s*,\s*` + quoted + `)*,? or ` + quoted + `[.)]?$|` +
+		`[:(]\s*\w+(?:(?:, \w+)+,? or | ?\| ?(?:\w+ ?\| ?)*)\w+(?:[.)]|$)|` +
+		`(?:可选值?|取值)[为是有]?[:：]?\s*\S+[、，,或/]\S+`)
+	choiceName = lexical.Pattern(`(?:^| )(?:type|mode|kind|order|sort|direction|status|state|units?|format|` +
+		`level|priority|method|action|size|side|role|visibility)$`)
+	choicePair = lexical.Pattern(item + `,? or ` + item + `[.)]?(?:\.|$)|\S或者?\S|` +
+		item + `, ` + item + `, ` + item)
+	openEnded = lexical.Pattern(examples)
+	dateName  = lexical.Pattern(`(?:^| )(?:date|datetime|time|timestamp|deadline|birthday|since|until)$|^date |` +
+		`(?:created|updated|due|starts?|ends?|expires?) (?:at|on)$|日期|时间`)
+	dateFormat = lexical.Pattern(`(?i)iso[ -]?8601|\biso\b|rfc[ -]?\d|yyyy|hh:mm|\d{4}-\d\d|\d:\d\d|` +
+		`unix|epoch|format|natural language|格式|` + examples)
+	quantityName = lexical.Pattern(`(?:^| )(?:timeout|duration|delay|interval|ttl|distance|radius|` +
+		`weight|altitude|speed|price|cost|amount|latency)$`)
+	unitWord = lexical.Pattern(`(?i)\b(?:(?:milli|micro|nano)?sec(?:ond)?s?|ms|minutes?|hours?|days?|` +
+		`weeks?|months?|years?|(?:kilo|centi|milli)?(?:met(?:er|re)|gram)s?|km|kg|miles?|` +
+		`feet|inch(?:es)?|pounds?|lbs?|pixels?|px|dollars?|cents?|` +
+		`euros?|usd|eur|currency|percent|units?|mph)\b|[%$€秒分时天米克元]`)
+	unitName = lexical.Pattern(`(?:^| )(?:units?|currency)(?: |$)`)
 )
 
 func (l *linter) parameter(d *tool.Definition, p parameter, siblings []parameter) {
 	if p.description == "" && p.Is(jsonx.Object) && !p.explainsItself() {
-		l.add(d, "parameter-description", p.path, "say what it means, with an example", "the parameter %s has no description", p.name)
+		l.add(d, "parameter-description", p.path, "say what it means, with an example",
+			"the parameter %s has no description", p.name)
 	}
 	text := p.is("string") && !p.has("enum", "const", "pattern", "format", "$ref")
 	if text && p.listsChoices() {
-		l.add(d, "enum-in-prose", p.path, "list the choices in an enum", "%s gives its choices only in prose: %s", p.name, lexical.Clip(p.description, 100))
+		l.add(d, "enum-in-prose", p.path, "list the choices in an enum",
+			"%s gives its choices only in prose: %s", p.name, lexical.Clip(p.description, 100))
 	}
 	if text && dateName().MatchString(p.words) && !dateFormat().MatchString(p.description) && !p.has("examples") {
-		l.add(d, "date-format", p.path, "set format to date or date-time, and show an example", "%s is a date or a time, and nothing says how it is written", p.name)
+		l.add(d, "date-format", p.path, "set format to date or date-time, and show an example",
+			"%s is a date or a time, and nothing says how it is written", p.name)
 	}
-	if p.is("number", "integer") && quantityName().MatchString(p.words) && !unitWord().MatchString(p.description) &&
-		!slices.ContainsFunc(siblings, func(other parameter) bool { return unitName().MatchString(other.words) }) {
-		l.add(d, "unit", p.path, "name the unit in the description or in the name", "%s is a quantity, and nothing gives its unit", p.name)
+	quantity := p.is("number", "integer") && quantityName().MatchString(p.words)
+	givesUnit := func(other parameter) bool { return unitName().MatchString(other.words) }
+	if quantity && !unitWord().MatchString(p.description) && !slices.ContainsFunc(siblings, givesUnit) {
+		l.add(d, "unit", p.path, "name the unit in the description or in the name",
+			"%s is a quantity, and nothing gives its unit", p.name)
 	}
 }
 
@@ -156,9 +98,12 @@ func (p parameter) listsChoices() bool {
 	return listed && !openEnded().MatchString(p.description)
 }
 
-// explainsItself holds for a fixed value, and inside an object for a choice or for a further object, whose own fields are checked.
+// explainsItself holds for a fixed value, and inside an object for a choice or for a further object,
+// whose own fields are checked.
 func (p parameter) explainsItself() bool {
-	return p.has("const") || len(p.Get("enum").List()) == 1 || p.depth > 0 && (p.has("enum", "properties", "$ref") || p.Get("items").First("properties", "$ref") != nil)
+	fixed := p.has("const") || len(p.Get("enum").List()) == 1
+	structured := p.has("enum", "properties", "$ref") || p.Get("items").First("properties", "$ref") != nil
+	return fixed || p.depth > 0 && structured
 }
 
 var opposite = map[string]string{
@@ -179,35 +124,16 @@ func (l *linter) opposites(d *tool.Definition, all []parameter) {
 		rivals := []string{"no " + p.words, "not " + p.words}
 		for i, word := range words {
 			if opposite[word] != "" {
-				rivals = append(rivals, strings.Join(slices.Concat(words[:i], []string{opposite[word]}, words[i+1:]), " "))
+				rival := slices.Clone(words)
+				rival[i] = opposite[word]
+				rivals = append(rivals, strings.Join(rival, " "))
 			}
 		}
 		for _, rival := range rivals {
 			if other, found := switches[rival]; found {
-				l.add(d, "opposed-booleans", other.path, "use one boolean, or an enum", "%s and %s can both be true", p.name, other.name)
+				l.add(d, "opposed-booleans", other.path, "use one boolean, or an enum",
+					"%s and %s can both be true", p.name, other.name)
 			}
 		}
 	}
-}
-
-var (
-	destructiveName = lexical.Pattern(`(?:^| )(?:delete|remove|drop|destroy|purge|erase|wipe|truncate|terminate|revoke|pay|charge|refund)(?: |$)`)
-	destructiveText = lexical.Pattern(`^(?:永久)?(?:删除|清空|销毁|支付|转账)`)
-	confirmation    = lexical.Pattern(`(?i)confirm|approv|consent|permission|\bask\b|确认|同意`)
-	knownName       = lexical.Pattern(`^(?:api key|(?:access|auth|api|bearer|session) token|session id|tenant id|current (?:user(?: id)?|date|time)|user id)$`)
-)
-
-// risks reports what is better not left to a model.
-func (l *linter) risks(d *tool.Definition) {
-	destructive := destructiveName().MatchString(strings.Join(lexical.Words(d.Name), " ")) || destructiveText().MatchString(d.Description)
-	if destructive && !confirmation().MatchString(d.Description) && !confirmation().Match(d.Parameters) {
-		l.add(d, "destructive", "/description", "say that the user must confirm first", "the tool seems to do what cannot be undone, and mentions no confirmation")
-	}
-	eachObject(d, func(all []parameter) {
-		for _, p := range all {
-			if p.depth == 0 && knownName().MatchString(p.words) {
-				l.add(d, "known-parameter", p.path, "if so, fill it in in code and leave it out here", "the application may already know %s", p.name)
-			}
-		}
-	})
 }
