@@ -29,7 +29,8 @@ var _ = Describe("a command with a reply in flight", func() {
 			case <-r.Context().Done():
 			}
 		}))
-		words := []string{"example:shop", "--model", "m", "--base-url", server.URL, "--concurrency", "1", "--record", "r.jsonl"}
+		words := []string{"example:shop", "--model", "m", "--base-url", server.URL,
+			"--concurrency", "1", "--record", "r.jsonl"}
 		session := start(folder, append(append([]string{"tooltrial"}, args...), words...)...)
 		Eventually(arrived, patience).Should(Receive())
 		return session

@@ -49,7 +49,7 @@ func openBatch(in []string, out string) (*batch, error) {
 	var problems document.Problems
 	for _, path := range in {
 		if info, err := os.Stat(path); err == nil && info.Size() > document.MaxTrafficBytes {
-			return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB; split it, and give --batch-in for each part",
+			return nil, fmt.Errorf("%s: the file is larger than the limit of %d MiB; give it in parts",
 				path, document.MaxTrafficBytes>>20)
 		}
 		text, err := document.ReadText(path, document.MaxTrafficBytes)

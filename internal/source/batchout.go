@@ -20,7 +20,7 @@ func holdsRequests(path string) bool {
 // CheckBatchOut refuses a path for requests where it holds anything but an earlier batch of them.
 func CheckBatchOut(path string) error {
 	if _, exists := output.Older(path); exists && !holdsRequests(path) {
-		return fmt.Errorf("%s is not a batch of requests that --batch-out wrote, and would be lost; choose another name", path)
+		return fmt.Errorf("%s is not a batch of requests that --batch-out wrote; choose another name", path)
 	}
 	return nil
 }
