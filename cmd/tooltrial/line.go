@@ -27,7 +27,7 @@ var (
 		// Names that results hold anyway.
 		"case", "model", "tag", "writer",
 		// Choices and counts.
-		"api", "counts", "disable", "format", "listen", "pick", "scoring", "shard", "target",
+		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target",
 	}
 )
 

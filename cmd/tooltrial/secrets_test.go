@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -44,15 +45,15 @@ models:
 // plantedAddress puts a secret in each part of a server's URL that can hold one.
 func plantedAddress(server *Server, place string) string {
 	host := strings.TrimSuffix(strings.TrimPrefix(server.URL, "http://"), "/v1")
-	address := "http://@-user:@-password" + "\x00" + host + "/@-path/v1?auth=@-auth&q=@-query"
-	return strings.NewReplacer("@", planted+"-"+place, "\x00", "@").Replace(address)
+	address := "http://*-user:*-password@" + host + "/*-path/v1?auth=*-auth&q=*-query"
+	return strings.ReplaceAll(address, "*", planted+"-"+place)
 }
 
 // plantedFlags holds values for each flag that can carry a secret.
 func plantedFlags(model, tools *Server) map[string][]string {
 	return map[string][]string{
 		"base-url": {plantedAddress(model, "flag")},
-		"upstream": {plantedAddress(model, "upstream")},
+		"upstream": {plantedAddress(model, "upstream0123456789")},
 		"param": {"api_key=PLANTED-param", `odd="PLANTED/odd é"`, "pin=PLANTED",
 			`extra_body={"top_k":5,"headers":{"X-Who":"PLANTED-nested"}}`},
 		"mcp": {plantedAddress(tools, "mcp"),
@@ -63,29 +64,31 @@ func plantedFlags(model, tools *Server) map[string][]string {
 	}
 }
 
-// echo returns all that a request holds besides the conversation.
-func echo(r *http.Request) string {
+// echo returns all that a request holds besides the conversation. Its pin, a short text, is returned apart.
+func echo(r *http.Request) (all, pin string) {
 	body, _ := io.ReadAll(r.Body)
 	var members map[string]json.RawMessage
 	_ = json.Unmarshal(body, &members)
 	delete(members, "messages")
 	delete(members, "tools")
+	pin = cmp.Or(string(members["pin"]), "null")
 	delete(members, "pin")
 	settings, _ := json.Marshal(members)
-	return fmt.Sprint(r.URL, " ", r.Header, " ", string(settings))
+	return fmt.Sprint(r.URL, " ", r.Header, " ", string(settings)), pin
 }
 
 // echoing is a model that calls the wrong tool, or else fails with a status, and repeats what it was sent.
 func echoing(status int) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		said := jsonx.Quote("invalid tools in " + echo(r))
+		all, pin := echo(r)
+		said := jsonx.Quote("invalid tools in " + all)
 		w.WriteHeader(status)
 		if status != http.StatusOK {
-			fmt.Fprintf(w, `{"error":{"message":%s},"pin":"PLANTED"}`, said)
+			fmt.Fprintf(w, `{"error":{"message":%s},"pin":%s}`, said, pin)
 			return
 		}
-		fmt.Fprintf(w, `{"pin":"PLANTED","choices":[{"finish_reason":"tool_calls","message":{"content":%s,
-			"tool_calls":[{"id":"1","type":"function","function":{"name":"b","arguments":"{}"}}]}}]}`, said)
+		fmt.Fprintf(w, `{"pin":%s,"choices":[{"finish_reason":"tool_calls","message":{"content":%s,
+			"tool_calls":[{"id":"1","type":"function","function":{"name":"b","arguments":"{}"}}]}}]}`, pin, said)
 	})
 }
 

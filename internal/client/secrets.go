@@ -22,23 +22,16 @@ const masked = "[key]"
 // shortestSecret spares the stand-ins that local servers take, such as "ollama", which replies may hold by chance.
 const shortestSecret = 8
 
-var (
-	secretName = regexp.MustCompile(`(?i)key|token|secret|sig|code|pass|auth|credential`)
-	// tokenShape tells a token from the name of a model or a route, which is made of short words.
-	tokenShape = regexp.MustCompile(`^sk-|[A-Za-z0-9]{16}|[0-9a-fA-F]{12}`)
-)
+// tokenShape tells a token from the name of a model or a route, which is made of short words.
+var tokenShape = regexp.MustCompile(`^sk-|[A-Za-z0-9]{16}|[0-9a-fA-F]{12}`)
 
-// SecretsOf returns the keys, and whatever in an address is certainly one.
+// SecretsOf returns the keys, and what is withheld of an address. Of its path it returns only what looks like
+// a token, as a path often names the model, which requests and replies must go on naming.
 func SecretsOf(address *url.URL, keys ...string) Secrets {
-	password, _ := address.User.Password()
-	found := slices.Concat(keys, []string{password, basicToken(address)})
-	for name, values := range address.Query() {
-		if secretName.MatchString(name) {
-			found = append(found, values...)
-		}
-	}
+	found := slices.Concat(keys, []string{basicToken(address)})
+	segments := strings.Split(address.Path, "/")
 	for _, part := range withhold.AddressParts(address) {
-		if tokenShape.MatchString(part) {
+		if !slices.Contains(segments, part) || tokenShape.MatchString(part) {
 			found = append(found, part)
 		}
 	}
