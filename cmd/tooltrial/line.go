@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // rerunFlags are those that one case needs again. The report adds the case, model, count, repeats and seed.
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
-	"mcp", "mcp-env", "header", "replay", "answers", "scoring", "timeout",
+	"mcp", "mcp-env", "mcp-name", "header", "replay", "answers", "scoring", "timeout",
 }
 
 // A command line is shown with the values of these types and flags. Any other value is withheld.
@@ -25,7 +26,7 @@ var (
 		"answers", "baseline", "batch-in", "batch-out", "config", "distractors", "out", "record", "replay", "report",
 		"script", "variant",
 		// Names that results hold anyway.
-		"case", "model", "tag", "writer",
+		"case", "mcp-name", "model", "tag", "writer",
 		// Choices and counts.
 		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target",
 	}
@@ -70,7 +71,7 @@ func valuesOf(flag *pflag.Flag) []string {
 func commandLine(command *cobra.Command, keep func(name string) bool) []string {
 	words := []string{"tooltrial", command.Name()}
 	command.Flags().Visit(func(flag *pflag.Flag) {
-		if !keep(flag.Name) {
+		if !keep(flag.Name) || isInOrder(flag) {
 			return
 		}
 		for _, value := range valuesOf(flag) {
@@ -80,6 +81,29 @@ func commandLine(command *cobra.Command, keep func(name string) bool) []string {
 				words = append(words, "--"+flag.Name, shownValue(flag, value))
 			}
 		}
+	})
+	return append(words, inOrderWords(command, keep)...)
+}
+
+func isInOrder(flag *pflag.Flag) bool {
+	_, ordered := flag.Value.(inOrder)
+	return ordered
+}
+
+// inOrderWords reads the process's arguments again, for the flags that keep neither their values nor their order.
+func inOrderWords(command *cobra.Command, keep func(name string) bool) []string {
+	if !command.Flags().Changed("mcp") {
+		return nil
+	}
+	again := pflag.NewFlagSet("", pflag.ContinueOnError)
+	again.AddFlagSet(command.Flags())
+	var words []string
+	// The arguments have been parsed once without an error.
+	_ = again.ParseAll(os.Args[1:], func(flag *pflag.Flag, value string) error {
+		if keep(flag.Name) && isInOrder(flag) {
+			words = append(words, "--"+flag.Name, shownValue(flag, value))
+		}
+		return nil
 	})
 	return words
 }
