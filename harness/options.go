@@ -93,6 +93,9 @@ type Options struct {
 
 	// PruneAll drops from the recording all that a whole run did not use.
 	PruneAll bool
+	// Gated says that the run will be held to a floor or a baseline. A sweep then also runs the cases that
+	// need more tools than its smallest count, at the counts where they fit. A suite's own floors imply it.
+	Gated bool
 }
 
 const leaderboard = "bfcl"

@@ -55,7 +55,7 @@ func (p *Plan) prepare(all []*suites.Suite) (err error) {
 		return err
 	}
 	settings := plan.Settings{Counts: o.Counts, Pick: o.Pick, Seed: *cmp.Or(o.Seed, new(int64(1))), Repeat: cmp.Or(o.Repeat, 1),
-		Scoring: o.Scoring, Cases: o.Cases, Tags: o.Tags, Shard: o.Shard}
+		Scoring: o.Scoring, Cases: o.Cases, Tags: o.Tags, Shard: o.Shard, Gated: o.Gated}
 	for _, variant := range o.Variants {
 		settings.Variants = append(settings.Variants, plan.Variant(variant))
 	}

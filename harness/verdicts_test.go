@@ -202,6 +202,7 @@ var _ = Describe("relax", func() {
 	},
 		Entry("not by default", `expect: [book]`, Calls("book "+local), runfile.Fail),
 		Entry("by one name", `expect: [book], relax: formats`, Calls("book "+local), runfile.Pass),
+		Entry("by the narrowest name", `expect: [book], relax: offsets`, Calls("book "+local), runfile.Pass),
 		Entry("not by another", `expect: [book], relax: [patterns]`, Calls("book "+local), runfile.Fail),
 		Entry("as an expected value", `expect: [{book: `+local+`}], relax: [formats]`,
 			Calls("book "+local), runfile.Pass),

@@ -6,6 +6,7 @@
 package suites
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -30,9 +31,10 @@ type Suite struct {
 	Require []Floor
 	Cases   []*Case
 
-	distractors func() []*Tool
-	files       []string
-	warnings    []string
+	// distractors gives them as they were listed, and distinct each name once.
+	distractors, distinct func() []*Tool
+	files                 []string
+	warnings              []string
 }
 
 // Distractors returns what a sweep adds after the suite's own tools, each name once.
@@ -40,7 +42,28 @@ func (s *Suite) Distractors() []*Tool {
 	if s.distractors == nil {
 		return nil
 	}
-	return s.distractors()
+	return s.distinct()
+}
+
+// Shadowed names the distractors that a sweep never offers, because a tool of the suite
+// or an earlier distractor has the same name and another definition.
+func (s *Suite) Shadowed() []string {
+	if s.distractors == nil {
+		return nil
+	}
+	first := map[string]*Tool{}
+	for _, t := range s.AllTools() {
+		first[t.Name] = cmp.Or(first[t.Name], t)
+	}
+	var names []string
+	for _, t := range s.distractors() {
+		first[t.Name] = cmp.Or(first[t.Name], t)
+		if first[t.Name] != t && !tool.Same(first[t.Name], t) {
+			names = append(names, t.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // AllTools returns the suite's tools, followed by those that only some cases have.
@@ -62,8 +85,14 @@ func (s *Suite) AllTools() []*Tool {
 // WithDistractors returns a copy of the suite that draws its distractors from these tools.
 func (s *Suite) WithDistractors(tools []*Tool) *Suite {
 	copied := *s
-	copied.distractors = sync.OnceValue(func() []*Tool { return distinct(tools) })
+	copied.drawFrom(func() []*Tool { return tools })
 	return &copied
+}
+
+func (s *Suite) drawFrom(list func() []*Tool) {
+	listed := sync.OnceValue(list)
+	s.distractors = listed
+	s.distinct = sync.OnceValue(func() []*Tool { return distinct(listed()) })
 }
 
 // Files returns the paths of the tool files and spreadsheets that the suite refers to.

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tooltrial/tooltrial/internal/document"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
@@ -189,12 +188,12 @@ func (p *parser) readDistractors(v *jsonx.Value) {
 		sources = append(sources, func() []*Tool { return tools })
 	}
 	// Most runs offer no distractor, and need not pay for parsing the built-in ones.
-	p.suite.distractors = sync.OnceValue(func() []*Tool {
+	p.suite.drawFrom(func() []*Tool {
 		var all []*Tool
 		for _, source := range sources {
 			all = append(all, source()...)
 		}
-		return distinct(all)
+		return all
 	})
 }
 

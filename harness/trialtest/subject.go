@@ -68,6 +68,8 @@ func ofTrial(t *runfile.Trial) (*subject, error) {
 			last.Truncated = true
 		case runfile.Refusal:
 			last.Refusal = fault.Message
+		case runfile.UnknownEnding:
+			last.UnknownEnding = fault.Message
 		case runfile.RejectedCall:
 			last.Rejected = fault.Message
 		}

@@ -17,7 +17,7 @@ const (
 
 func (c *Client) triesAgain(f *wire.Failure, header http.Header, retries int) bool {
 	switch {
-	case retries >= c.config.Retries, f.Class == wire.NoQuota:
+	case retries >= c.config.Retries, f.Class == wire.NoQuota, f.Class.RefusesRequest():
 		return false
 	case f.Class == wire.TimedOut && retries >= timeoutRetries:
 		return false

@@ -102,6 +102,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 		return nil, err
 	}
 	t.Models = found.Models
+	t.Gated = r.gated()
 	r.followBaseline()
 	plan, err := harness.NewPlan(t, all...)
 	if err != nil {
@@ -138,8 +139,13 @@ func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) erro
 	}
 	ended := false
 	outcome, err := plan.Run(ctx, func(line runfile.Line) error {
-		_, ended = line.(*runfile.End)
-		return errors.Join(results.Add(line), progress(line), out.add(line))
+		gathered := results.Add(line)
+		if end, isEnd := line.(*runfile.End); isEnd {
+			ended = true
+			r.sayStored(console, end)
+			line = r.withBaselineOutcome(end, &results)
+		}
+		return errors.Join(gathered, progress(line), out.add(line))
 	})
 	err = errors.Join(err, out.close(console))
 	if !ended {
@@ -182,5 +188,12 @@ func (r *Run) sayHowToResume(console Console) {
 		console.Say("The answers so far are in %s. To resume:\n  %s", r.Trials.Record, r.Line)
 	default:
 		console.Say("No answers were kept to resume from. This command keeps them, and resumes when it is run again:\n  %s --record answers.jsonl", r.Line)
+	}
+}
+
+func (r *Run) sayStored(console Console, end *runfile.End) {
+	if r.Trials.Record != "" && end.StoredAnswers > 0 {
+		answers := lexical.Count(end.Answers, "answer")
+		console.Say("%d of %s came from %s, and not from the model", end.StoredAnswers, answers, r.Trials.Record)
 	}
 }

@@ -213,11 +213,17 @@ func Print(w io.Writer, v any) error {
 	if err != nil {
 		return err
 	}
-	text = steering.ReplaceAllFunc(bytes.TrimSpace(Indent(text)), func(found []byte) []byte {
-		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(found)[0])
-	})
-	_, err = w.Write(append(text, '\n'))
+	_, err = w.Write(Shown(text))
 	return err
 }
 
-var steering = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+// Shown indents JSON for standard output, and escapes what could steer a terminal or a CI runner.
+func Shown(text []byte) []byte {
+	text = steering.ReplaceAllFunc(bytes.TrimSpace(Indent(text)), func(found []byte) []byte {
+		first, size := utf8.DecodeRune(found)
+		return fmt.Appendf(nil, `\u%04x%s`, first, found[size:])
+	})
+	return append(text, '\n')
+}
+
+var steering = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]|#(?i:vso|teamcity)?\[`)

@@ -34,10 +34,17 @@ func caseHash(c *suites.Case) string {
 			for _, expected := range calls {
 				texts = append(texts, expected.Tool+canonical(expected.Arguments.Source()))
 			}
-			alternatives = append(alternatives, sorted(texts))
+			alternative := sorted(texts)
+			if step.Ordered {
+				alternative = "ordered\x00" + strings.Join(texts, "\x00")
+			}
+			alternatives = append(alternatives, alternative)
 		}
 		parts = append(parts, step.User, sorted(alternatives), sorted(step.Forbid), sorted(step.Ignore),
 			strconv.FormatBool(step.Serial), strconv.FormatBool(step.AnyCall), canonical(step.Reply.Source()), canonical(step.Output.Source()))
+		if len(step.Relax) > 0 {
+			parts = append(parts, "relax", sorted(step.Relax))
+		}
 		for _, result := range slices.SortedStableFunc(slices.Values(step.Results), func(a, b suites.Result) int { return strings.Compare(a.Tool, b.Tool) }) {
 			parts = append(parts, result.Tool, canonical(result.When.Source()), result.Content)
 		}
@@ -84,7 +91,7 @@ func describeSuite(c *Case) runfile.Suite {
 	suite := runfile.Suite{Name: c.Suite.Name, File: c.Suite.File}
 	if c.pool != nil {
 		suite.Distractors = lexical.Hash(slices.Sorted(maps.Keys(c.pool.names))...)
-		suite.Clashes = c.pool.clashes
+		suite.Clashes = c.Suite.Shadowed()
 	}
 	for _, floor := range c.Suite.Require {
 		suite.Require = append(suite.Require, runfile.Floor(floor))

@@ -19,8 +19,6 @@ import (
 type pool struct {
 	distractors []*entry
 	names       map[string]bool
-	// clashes names the distractors that give way to another definition of the same name.
-	clashes []string
 	// vectors holds every definition's terms, where the most similar are picked first.
 	vectors map[*entry]lexical.Vector
 }
@@ -93,11 +91,6 @@ func (p *Plan) newPool(suite *suites.Suite) *pool {
 	result.distractors = p.catalog.include(suite.Distractors())
 	for _, e := range result.distractors {
 		result.names[e.Name] = true
-	}
-	for _, e := range own {
-		if result.names[e.Name] && !slices.Contains(result.distractors, e) {
-			result.clashes = append(result.clashes, e.Name)
-		}
 	}
 	if p.Pick == Similar {
 		all := slices.Concat(own, result.distractors)

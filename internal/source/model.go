@@ -32,7 +32,7 @@ type Model struct {
 
 func (m Model) handler() http.Handler {
 	if m.Handler == nil && m.BaseURL == "" && cmp.Or(m.ID, m.Name) == Mock {
-		return mockmodel.New(nil)
+		return mockmodel.New(&mockmodel.Options{AnySchema: true})
 	}
 	return m.Handler
 }

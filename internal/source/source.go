@@ -165,6 +165,9 @@ func (s *Source) find(ctx context.Context, q Question) (*client.Answer, error) {
 	if s.replay {
 		answer, err := s.lookUp(key)
 		if answer == nil && err == nil {
+			answer, err = s.lookUp(s.formerKey(q))
+		}
+		if answer == nil && err == nil {
 			const advice = ". Run with --record in place of --replay to add it"
 			answer = failed(NotRecorded, "not in the recording: "+s.gap(q, recorded)+advice)
 		}
@@ -173,6 +176,17 @@ func (s *Source) find(ctx context.Context, q Question) (*client.Answer, error) {
 	// A variant may leave a request as it is, and the same request must get the same answer that a replay will.
 	answer, err, _ := s.flights.Do(key, func() (any, error) { return s.fetch(ctx, q, key) })
 	return answer.(*client.Answer), err
+}
+
+// formerKey is the question's key in recordings made when less of a definition was sent.
+func (s *Source) formerKey(q Question) string {
+	request := *q.Request
+	request.Tools = make([]*tool.Definition, len(q.Tools))
+	for i, d := range q.Tools {
+		request.Tools[i] = tool.Former(d)
+	}
+	q.Request = &request
+	return s.Recorded(q).Key()
 }
 
 func failed(class wire.Class, message string) *client.Answer {

@@ -121,5 +121,5 @@ func List(definitions []*Definition, shape func(*Definition) []byte) []byte {
 	for i, d := range definitions {
 		out = append(jsonx.Separate(out, i), shape(d)...)
 	}
-	return append(bytes.TrimSpace(jsonx.Indent(append(out, ']'))), '\n')
+	return jsonx.Shown(append(out, ']'))
 }
