@@ -13,10 +13,6 @@ import (
 // A replay owes the trials of each model's last run, and a gap among them is an error.
 // It also scores whatever else the recording holds for today's suites: earlier runs' repeats, counts and variants.
 
-// Unrecorded returns how many trials a replay leaves out, because they
-// belong to no model's last run and the recording has no answer for them.
-func (p *Plan) Unrecorded() int { return p.unrecorded }
-
 // jobs yields the trials to run.
 func (p *Plan) jobs() iter.Seq[plan.Job] {
 	if p.unrecorded == 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/plan"
 	"github.com/tooltrial/tooltrial/internal/recording"
 	"github.com/tooltrial/tooltrial/internal/source"
+	"github.com/tooltrial/tooltrial/internal/withhold"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -41,7 +42,12 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 	}
 	p.countUnrecorded()
 	p.Header = p.trials.Header()
+	// A setup from an older recording may hold a real value.
+	for i, model := range p.Header.Models {
+		p.Header.Models[i].Params = withhold.Params(model.Params)
+	}
 	p.Header.Planned -= p.unrecorded
+	p.Header.Unrecorded = p.unrecorded
 	p.Header.Started = time.Now().UTC().Truncate(time.Second)
 	return p, nil
 }
@@ -90,7 +96,7 @@ func (p *Plan) openAnswers(settings *plan.Settings) (err error) {
 		file := filepath.Base(p.options.Answers[0])
 		settings.Models = []*runfile.Model{{Name: strings.TrimSuffix(file, filepath.Ext(file))}}
 	}
-	p.answers, err = source.ReadAnswers(p.options.Answers, settings.Scoring == leaderboard)
+	p.answers, err = source.ReadAnswers(p.options.Answers, settings.Scoring == leaderboard, p.suites...)
 	return err
 }
 

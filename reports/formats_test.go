@@ -78,7 +78,7 @@ var _ = Describe("users' and models' text stays text", func() {
 	})
 
 	It("in HTML", func() {
-		Expect(rendered(reports.HTML)).NotTo(ContainSubstring("<script>alert"))
+		Expect(rendered(reports.HTML)).To(And(ContainSubstring("&lt;script&gt;alert"), Not(ContainSubstring("<script>alert"))))
 	})
 
 	It("in GitHub's annotations", func() {

@@ -46,6 +46,8 @@ type Header struct {
 	Shard    Shard    `json:"shard,omitzero"`
 	// Planned is the number of trials that this file holds when it is whole.
 	Planned int `json:"planned"`
+	// Unrecorded counts the further trials of a replay that are in no model's last run, and were never recorded.
+	Unrecorded int `json:"unrecorded,omitzero"`
 	// LeftOut lists, as suite/case, the cases that need more tools than a sweep's smallest count.
 	LeftOut []string `json:"left_out,omitempty"`
 	// OffCurveRuns is set where those cases ran all the same, for a gate, at the counts where they fit.

@@ -7,6 +7,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/jsonx"
 	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/withhold"
 )
 
 // Change is something under test that differs from the baseline's.
@@ -35,6 +36,7 @@ func (s *Summary) changes(base *Run, comparisons []Comparison, twins twins) []Ch
 		settings := func(r *Run, name string) string {
 			model := r.model(name)
 			model.Prices = nil
+			model.Params = withhold.Params(model.Params)
 			text, _ := jsonx.Marshal(model)
 			return string(jsonx.Indent(text))
 		}

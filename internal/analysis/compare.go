@@ -47,7 +47,7 @@ type Comparison struct {
 	Detectable *float64 `json:"detectable_drop"`
 }
 
-// ScoreChange is one score. Base and New each cover all the cases of their side, and Difference those that pair.
+// ScoreChange is one score over the cases that pair. For the pass rate, Base and New cover all cases of their side.
 type ScoreChange struct {
 	Score string  `json:"score"`
 	Base  float64 `json:"base"`
@@ -165,21 +165,32 @@ func scoreChanges(both sides, pairs []pair) []ScoreChange {
 				tallies = append(tallies, stats.Pair{Base: before, New: after})
 			}
 		}
-		if len(tallies) > 0 {
-			difference := differenceOf(stats.Difference(tallies))
-			changes = append(changes, ScoreChange{name, both.base.meanRate(score), both.new.meanRate(score), difference})
+		if len(tallies) == 0 {
+			continue
 		}
+		change := ScoreChange{Score: name, Difference: differenceOf(stats.Difference(tallies))}
+		for _, t := range tallies {
+			change.Base += t.Base.Rate()
+			change.New += t.New.Rate()
+		}
+		change.Base /= float64(len(tallies))
+		change.New /= float64(len(tallies))
+		if score == passScore {
+			change.Base = both.base.passRate()
+			change.New = both.new.passRate()
+		}
+		changes = append(changes, change)
 	}
 	return changes
 }
 
-// meanRate is the mean of a score's rates over every case at every count.
-func (a *arm) meanRate(score int) float64 {
+// passRate is the mean of the pass rates over every case at every count.
+func (a *arm) passRate() float64 {
 	var rates []float64
 	for _, c := range a.cells {
 		for _, in := range c.strata {
-			if in.scores[score].repeats > 0 {
-				rates = append(rates, in.scores[score].wide().Rate())
+			if in.scores[passScore].repeats > 0 {
+				rates = append(rates, in.scores[passScore].wide().Rate())
 			}
 		}
 	}

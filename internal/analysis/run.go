@@ -170,6 +170,9 @@ func (r *Run) open(header *runfile.Header) error {
 	if header.MinPass != nil && (merged.MinPass == nil || *header.MinPass > *merged.MinPass) {
 		merged.MinPass = header.MinPass
 	}
+	if header != r.Header {
+		merged.Unrecorded += header.Unrecorded
+	}
 	merged.AwaitsBaseline = merged.AwaitsBaseline || header.AwaitsBaseline
 	r.Header, r.current = &merged, &shard{planned: header.Planned}
 	r.shards[header.Shard.Index] = r.current

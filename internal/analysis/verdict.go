@@ -146,6 +146,9 @@ func (g *gate) caveats(books *ledger) []string {
 	if unrun := g.unrunCases(); len(unrun) > 0 {
 		unjudged = append(unjudged, lexical.Count(len(unrun), "case")+" too large for the smallest count")
 	}
+	if count := g.Header.Unrecorded; count > 0 {
+		unjudged = append(unjudged, lexical.Count(count, "trial")+" never recorded, as the recording's runs differ in size")
+	}
 	for _, scope := range g.idleFloors() {
 		unjudged = append(unjudged, "the floor on "+scope+", which covers no selected case")
 	}

@@ -87,7 +87,7 @@ func (c *checker) name() {
 }
 
 func (c *checker) validSchema() {
-	invalid, found := errors.AsType[*schema.InvalidError](tool.SchemaOf(c.Definition).Check())
+	invalid, found := errors.AsType[*schema.InvalidError](tool.SchemaOf(c.Definition).CheckAsWritten())
 	if !found {
 		return
 	}

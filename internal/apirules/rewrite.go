@@ -26,7 +26,7 @@ func MakeStrict(d *tool.Definition) (result *tool.Definition, dropped, left []Br
 		}
 		c.tighten(sub, path)
 	})
-	result = &tool.Definition{Name: d.Name, Description: d.Description, Parameters: c.root.Append(nil), Strict: true}
+	result = tool.Strictly(d, c.root.Append(nil))
 	left = append(left, slices.DeleteFunc(OpenAI(result), func(b Breach) bool { return b.Doubtful })...)
 	if len(left) > 0 {
 		return d, nil, left

@@ -54,7 +54,7 @@ func Opening(c *suites.Case, setting Setting) source.Question {
 		request.Add(message)
 	}
 	begin(request, c.Steps[0])
-	return source.Question{Model: setting.Model, Case: c.ID, Draw: setting.Draw, Request: request}
+	return source.Question{Model: setting.Model, Case: c.ID, Draw: setting.Draw, Request: request, Of: c}
 }
 
 func begin(request *wire.Request, step *suites.Step) {

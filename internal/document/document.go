@@ -37,13 +37,17 @@ func ReadText(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+	tooLarge := Problem{File: path, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", limit>>20)}
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return nil, tooLarge
+	}
 	text, err := io.ReadAll(io.LimitReader(Decoded(file), limit+1))
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		line := int32(bytes.Count(text, []byte("\n")) + 1)
 		return nil, Problem{path, jsonx.Position{Line: line}, "this is not UTF-8 text; save the file as UTF-8"}
 	case int64(len(text)) > limit:
-		return nil, Problem{File: path, Message: fmt.Sprintf("the file is larger than the limit of %d MiB", limit>>20)}
+		return nil, tooLarge
 	}
 	return text, err
 }

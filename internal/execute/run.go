@@ -118,11 +118,6 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	if len(t.Replay) > 0 {
 		console.Say("replaying %s, with no address and no key", lexical.Some(t.Replay, 3))
 	}
-	if count := plan.Unrecorded(); count > 0 {
-		console.Say("warning: the recording's runs differ in size, "+
-			"so not every case has every repeat, count and variant "+
-			"(%s never recorded); the rest is scored", lexical.Count(count, "trial"))
-	}
 	for _, notice := range found.Notices {
 		console.Say("%s", notice)
 	}

@@ -146,7 +146,7 @@ func isObject(text string) bool { return strings.HasPrefix(text, "{") && jsonx.V
 // fault says why the reply fails even the expectation made from it, or is "".
 func (x *exchange) fault() string {
 	expected := []suites.Expected{}
-	for _, call := range x.answer.Reply.Calls {
+	for _, call := range score.Made(x.set.tools, x.answer.Reply) {
 		if tool.Find(x.set.tools, call.Name) != nil {
 			expected = append(expected, suites.Expected{Tool: call.Name})
 		}
@@ -177,7 +177,7 @@ func (x *exchange) addStep(v *jsonx.Value, d *draft.Document) {
 		v.Add("parallel_tool_calls", jsonx.NewBool(*x.parallel))
 	}
 	expect := jsonx.NewArray()
-	for _, call := range x.answer.Reply.Calls {
+	for _, call := range score.Made(x.set.tools, x.answer.Reply) {
 		if called := tool.Find(x.set.tools, call.Name); called != nil {
 			expect.Items = append(expect.Items, expectation(d, called, call))
 		}
