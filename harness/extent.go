@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/conversation"
-	"github.com/tooltrial/tooltrial/internal/plan"
-	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 )
 
 // A replay owes the trials of each model's last run, and a gap among them is an error.

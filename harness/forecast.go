@@ -5,8 +5,8 @@ import (
 	"io/fs"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/conversation"
-	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 )
 
 // peek opens, for reading alone, the recording that the run would add to, if there is one yet.

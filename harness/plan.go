@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/plan"
-	"github.com/tooltrial/tooltrial/internal/recording"
-	"github.com/tooltrial/tooltrial/internal/source"
-	"github.com/tooltrial/tooltrial/internal/withhold"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/model/source"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/suites"
 )
 

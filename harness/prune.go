@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/conversation"
-	"github.com/tooltrial/tooltrial/internal/plan"
-	"github.com/tooltrial/tooltrial/internal/recording"
-	"github.com/tooltrial/tooltrial/internal/source"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/model/source"
+	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/suites"
 )
 

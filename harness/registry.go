@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
 

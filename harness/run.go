@@ -8,12 +8,12 @@ import (
 	"sync"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/client"
-	"github.com/tooltrial/tooltrial/internal/conversation"
-	"github.com/tooltrial/tooltrial/internal/interrupt"
-	"github.com/tooltrial/tooltrial/internal/plan"
-	"github.com/tooltrial/tooltrial/internal/recording"
-	"github.com/tooltrial/tooltrial/internal/source"
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/model/source"
+	"github.com/tooltrial/tooltrial/internal/system/interrupt"
+	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/suites"
 )

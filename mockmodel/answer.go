@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -29,7 +29,7 @@ func turnOf(messages []wire.Message) turn {
 	for _, m := range messages {
 		switch m.Role {
 		case "user":
-			t = turn{prompt: m.Text, earlier: lexical.Clip(t.prompt+"\n"+strings.Join(t.results, "\n")+"\n"+t.earlier, maxPrompt)}
+			t = turn{prompt: m.Text, earlier: phrase.Clip(t.prompt+"\n"+strings.Join(t.results, "\n")+"\n"+t.earlier, maxPrompt)}
 		case "assistant":
 			t.made, t.latest = append(t.made, m.Calls...), m.Calls
 		case "tool":
@@ -51,7 +51,7 @@ func (s *server) answer(in *wire.Incoming, tools []*offered, l luck) *wire.Outgo
 	if s.Script != nil {
 		out.Text, out.Calls = s.Script.answer(t, tools)
 	} else {
-		t.prompt = lexical.Clip(t.prompt, maxPrompt)
+		t.prompt = phrase.Clip(t.prompt, maxPrompt)
 		out.Calls = decide(in, t, tools)
 	}
 	if l.wrong && len(tools) > 0 {
@@ -71,7 +71,7 @@ func blunder(calls []wire.Call, t turn, tools []*offered, pick uint64) []wire.Ca
 	others := slices.DeleteFunc(slices.Clone(tools), func(o *offered) bool { return len(calls) > 0 && o.Name == calls[0].Name })
 	wrong := wire.Call{Name: "no_such_tool", Arguments: "{}"}
 	if len(others) > 0 {
-		wrong = others[pick%uint64(len(others))].call(clue{text: lexical.Clip(t.prompt, maxPrompt)})
+		wrong = others[pick%uint64(len(others))].call(clue{text: phrase.Clip(t.prompt, maxPrompt)})
 	}
 	return append([]wire.Call{wrong}, calls[min(1, len(calls)):]...)
 }

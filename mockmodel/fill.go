@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/schema"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/schema"
 )
 
 // clue is what arguments are taken from.
@@ -36,8 +36,8 @@ type slot struct {
 
 func (s slot) about() string { return strings.ToLower(s.name + " " + s.Keyword("description").Str()) }
 
-func (s slot) named(words ...string) bool {
-	return slices.ContainsFunc(lexical.Words(s.name), func(word string) bool { return slices.Contains(words, word) })
+func (s slot) named(parts ...string) bool {
+	return slices.ContainsFunc(words.Split(s.name), func(word string) bool { return slices.Contains(parts, word) })
 }
 
 func fill(node *schema.Node, from clue) *jsonx.Value {
@@ -95,7 +95,7 @@ func (f *filler) find(s slot, loose bool, depth int) *jsonx.Value {
 	case "integer", "number":
 		return f.number(s)
 	case "boolean":
-		if words := lexical.Words(s.name); len(words) > 0 && f.mentions(strings.Join(words, " ")) {
+		if words := words.Split(s.name); len(words) > 0 && f.mentions(strings.Join(words, " ")) {
 			return jsonx.NewBool(!regexp.MustCompile(`(?i)\b(no|not|without|don't) (\w+ )?` + regexp.QuoteMeta(words[0])).MatchString(f.text))
 		}
 		return nil
@@ -144,9 +144,9 @@ func bound(s slot, keyword string) int {
 }
 
 func (f *filler) mentions(phrase string) bool {
-	said, wanted := lexical.Terms(f.text), lexical.Terms(phrase)
+	said, wanted := words.Terms(f.text), words.Terms(phrase)
 	if len(wanted) == 0 {
-		return len(phrase) > 1 && slices.Contains(lexical.Words(f.text), strings.ToLower(phrase))
+		return len(phrase) > 1 && slices.Contains(words.Split(f.text), strings.ToLower(phrase))
 	}
 	return !slices.ContainsFunc(wanted, func(term string) bool { return !slices.Contains(said, term) })
 }

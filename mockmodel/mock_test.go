@@ -14,8 +14,8 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/mockmodel"
 )
 

@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/apirules"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
 // offered is a tool as the mock has read it. Definition is nil if it could not be read.
 type offered struct {
 	*tool.Definition
 	nested, typed bool
-	breach        *apirules.Breach
+	breach        *rules.Breach
 	// weights holds how much each term says about the tool.
 	weights map[string]float64
 }
@@ -35,8 +35,8 @@ const (
 func weigh(d *tool.Definition) map[string]float64 {
 	weights := map[string]float64{}
 	add := func(text string, weight float64) {
-		for _, term := range lexical.Terms(text) {
-			if strings.ContainsFunc(term, lexical.Unspaced) {
+		for _, term := range words.Terms(text) {
+			if strings.ContainsFunc(term, words.Unspaced) {
 				weights[term] += float64(weight * unspacedBonus)
 			} else {
 				weights[term] += weight
@@ -83,7 +83,7 @@ type ranking struct {
 
 func newRanking(tools []*offered, prompt string) *ranking {
 	r := &ranking{tools, map[string][]int{}}
-	for _, term := range lexical.Terms(prompt) {
+	for _, term := range words.Terms(prompt) {
 		for i, t := range tools {
 			if t.weights[term] > 0 {
 				r.holders[term] = append(r.holders[term], i)
@@ -97,11 +97,11 @@ func newRanking(tools []*offered, prompt string) *ranking {
 // for more, and whether that is enough to call it. Ties go to the earlier tool.
 func (r *ranking) best(text string) (best *offered, fits bool) {
 	scores, evidence := make([]float64, len(r.tools)), make([]float64, len(r.tools))
-	words := 0.0
-	for _, term := range lexical.Terms(text) {
+	parts := 0.0
+	for _, term := range words.Terms(text) {
 		// Pairs of Chinese characters overlap, so there are two for each word.
-		if words++; strings.ContainsFunc(term, lexical.Unspaced) {
-			words -= 0.5
+		if parts++; strings.ContainsFunc(term, words.Unspaced) {
+			parts -= 0.5
 		}
 		rarity := math.Log(1 + float64(len(r.tools))/float64(max(1, len(r.holders[term]))))
 		for _, i := range r.holders[term] {
@@ -112,5 +112,5 @@ func (r *ranking) best(text string) (best *offered, fits bool) {
 	}
 	top := slices.Index(scores, slices.Max(scores))
 	// One word in common means more in a short request than in a long one.
-	return r.tools[top], evidence[top] >= enough+float64(0.05*min(max(words-2, 0), 14))
+	return r.tools[top], evidence[top] >= enough+float64(0.05*min(max(parts-2, 0), 14))
 }

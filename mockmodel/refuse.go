@@ -9,11 +9,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/apirules"
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
 // refusal is an error in OpenAI's shape.
@@ -63,7 +63,7 @@ func (s *server) admit(in *wire.Incoming) ([]*offered, *refusal) {
 		return nil, invalid("", "tool_choice", "Invalid value for 'tool_choice': no function named '%s' was specified in the 'tools' parameter.", name)
 	}
 	if in.Format.Get("strict").Bool() {
-		if breach := certain(apirules.OpenAI(formatOf(in))); breach != nil {
+		if breach := certain(rules.OpenAI(formatOf(in))); breach != nil {
 			return nil, invalid("invalid_json_schema", "response_format", "Invalid schema for response_format '%s': %s.", in.Format.Get("name").Str, breach.Message)
 		}
 	}
@@ -74,17 +74,17 @@ func formatOf(in *wire.Incoming) *tool.Definition {
 	return &tool.Definition{Name: in.Format.Get("name").Str, Parameters: []byte(cmp.Or(in.Format.Get("schema").Raw, "{}")), Strict: in.Format.Get("strict").Bool()}
 }
 
-func certain(breaches []apirules.Breach) *apirules.Breach {
-	if i := slices.IndexFunc(breaches, func(b apirules.Breach) bool { return !b.Doubtful }); i >= 0 {
+func certain(breaches []rules.Breach) *rules.Breach {
+	if i := slices.IndexFunc(breaches, func(b rules.Breach) bool { return !b.Doubtful }); i >= 0 {
 		return &breaches[i]
 	}
 	return nil
 }
 
-func (s *server) breach(d *tool.Definition) *apirules.Breach {
-	breaches := apirules.OpenAI(d)
+func (s *server) breach(d *tool.Definition) *rules.Breach {
+	breaches := rules.OpenAI(d)
 	if s.AnySchema && !d.Strict {
-		breaches = slices.DeleteFunc(breaches, func(b apirules.Breach) bool { return b.Path != "/name" })
+		breaches = slices.DeleteFunc(breaches, func(b rules.Breach) bool { return b.Path != "/name" })
 	}
 	return certain(breaches)
 }

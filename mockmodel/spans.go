@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // The shapes that a value can have in a text. The first group, if there is one, is the value.
@@ -103,7 +103,7 @@ func (f *filler) string(s slot, loose bool) string {
 
 // labelled matches a value that follows its own name, as in: subject "Lunch".
 func labelled(name string) *regexp.Regexp {
-	label := `(?i:\b` + regexp.QuoteMeta(strings.Join(lexical.Words(name), " ")) + `)(?: is| of|:)? ?`
+	label := `(?i:\b` + regexp.QuoteMeta(strings.Join(words.Split(name), " ")) + `)(?: is| of|:)? ?`
 	if known, found := labels.get(label); found {
 		return known
 	}
@@ -122,20 +122,20 @@ func (f *filler) residue(first bool) string {
 	runes := []rune(chineseFiller.ReplaceAllString(f.text, " "))
 	kept := slices.Clone(runes)
 	for i := 1; i < len(runes); i++ {
-		if lexical.Unspaced(runes[i]) && f.known[string(runes[i-1:i+1])] >= inName {
+		if words.Unspaced(runes[i]) && f.known[string(runes[i-1:i+1])] >= inName {
 			kept[i-1], kept[i] = ' ', ' '
 		}
 	}
-	var words []string
+	var parts []string
 	for word := range strings.FieldsFuncSeq(string(kept), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if terms := lexical.Terms(word); len(terms) > 0 && f.known[terms[0]] < inName {
-			words = append(words, word)
+		if terms := words.Terms(word); len(terms) > 0 && f.known[terms[0]] < inName {
+			parts = append(parts, word)
 		}
 	}
-	if first && len(words) > 0 {
-		return words[0]
+	if first && len(parts) > 0 {
+		return parts[0]
 	}
-	return strings.Join(words, " ")
+	return strings.Join(parts, " ")
 }
 
 var numberWords = [][]string{

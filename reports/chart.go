@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
 )
 
 // chart is the pass rate against the tool count. Positions are percentages of the plot, from its top left.

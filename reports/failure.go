@@ -10,8 +10,8 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/analysis"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // Explain words a trial as a test failure does: the prompt, what was wanted,
@@ -21,7 +21,7 @@ func Explain(c *runfile.Case, t *runfile.Trial) string {
 	var text strings.Builder
 	line := func(label, content string) {
 		if content != "" {
-			fmt.Fprintf(&text, "  %-7s %s\n", label, lexical.Printable(lexical.Clip(content, 600)))
+			fmt.Fprintf(&text, "  %-7s %s\n", label, phrase.Printable(phrase.Clip(content, 600)))
 		}
 	}
 	line("prompt", c.Prompt)
@@ -122,14 +122,14 @@ func (r *Report) heading(row analysis.Row) string {
 	if row.Case.Line > 0 {
 		parts = append(parts, fmt.Sprintf("%s:%d", row.Case.File, row.Case.Line))
 	}
-	return lexical.Printable(strings.Join(parts, " · "))
+	return phrase.Printable(strings.Join(parts, " · "))
 }
 
 func (r *Report) countOf(row analysis.Row) string {
 	if row.Cell.AllTools && row.Sample != nil {
-		return lexical.Count(row.Sample.ToolCount, "tool")
+		return phrase.Count(row.Sample.ToolCount, "tool")
 	}
-	return lexical.Count(row.Cell.ToolCount, "tool")
+	return phrase.Count(row.Cell.ToolCount, "tool")
 }
 
 // explain is Explain with the command that reruns the row.
@@ -163,7 +163,7 @@ func (r *Report) rerun(row analysis.Row) string {
 	if h.Seed != 1 {
 		words = append(words, "--seed", strconv.FormatInt(h.Seed, 10))
 	}
-	return lexical.Printable(shellquote.Join(append(words, h.Command[2:]...)...))
+	return phrase.Printable(shellquote.Join(append(words, h.Command[2:]...)...))
 }
 
 // failures returns up to limit rows to explain, one for each case, and the number of cases left.

@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/analysis"
-	"github.com/tooltrial/tooltrial/internal/display"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // WriteForecast shows what a run would ask and cost, as JSON or, for any other format, as text.
@@ -46,6 +46,6 @@ func WriteForecast(w io.Writer, forecasts []runfile.Forecast, format Format) err
 		cost = fmt.Sprintf("The estimated cost is %.4f%s.", *total.Cost, map[bool]string{true: ", for the models that have prices"}[unpriced])
 	}
 	_, err := fmt.Fprintf(w, "\nDry run: %s, about %d prompt tokens and %d reply tokens. Nothing was sent.\n%s Reasoning, retries and further rounds of a step add to it.\n",
-		lexical.Count(total.Requests, "request"), total.Usage.Prompt, total.Usage.Completion, cost)
+		phrase.Count(total.Requests, "request"), total.Usage.Prompt, total.Usage.Completion, cost)
 	return err
 }

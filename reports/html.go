@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 var (
@@ -106,7 +106,7 @@ func (r *Report) grid() (g grid, limits string) {
 		}
 		if row.Case != current {
 			current = row.Case
-			g.Rows = append(g.Rows, &gridRow{Name: r.summary.Label(current), Tags: current.Tags, Prompt: lexical.Clip(current.Prompt, 200), Cells: make([]*gridCell, len(r.Cells))})
+			g.Rows = append(g.Rows, &gridRow{Name: r.summary.Label(current), Tags: current.Tags, Prompt: phrase.Clip(current.Prompt, 200), Cells: make([]*gridCell, len(r.Cells))})
 		}
 		line, cell := g.Rows[len(g.Rows)-1], &gridCell{Passes: row.Scores[0].Passes, Fails: row.Fails(), Errors: row.Errors}
 		if cells++; row.Reason.Kind != "" {
@@ -151,7 +151,7 @@ func opening(c *runfile.Case) []turn {
 	var turns []turn
 	add := func(role, text string) {
 		if text != "" {
-			turns = append(turns, turn{Role: role, Text: lexical.Clip(text, 2000)})
+			turns = append(turns, turn{Role: role, Text: phrase.Clip(text, 2000)})
 		}
 	}
 	add("system", c.System)

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/analysis"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // maxComment leaves a little room below the 65,536 characters that GitHub takes in a comment.
@@ -24,7 +24,7 @@ var (
 )
 
 func escapeMarkdown(text string) string {
-	text = markup.Replace(lexical.Printable(lexical.Clip(text, 1000)))
+	text = markup.Replace(phrase.Printable(phrase.Clip(text, 1000)))
 	return edgeUnderscores.ReplaceAllStringFunc(text, func(found string) string { return strings.ReplaceAll(found, "_", `\_`) })
 }
 
@@ -41,7 +41,7 @@ func fenced(language, text string) string {
 			fence = run + "`"
 		}
 	}
-	return fence + language + "\n" + strings.TrimSuffix(lexical.PrintableLines(text), "\n") + "\n" + fence + "\n\n"
+	return fence + language + "\n" + strings.TrimSuffix(phrase.PrintableLines(text), "\n") + "\n" + fence + "\n\n"
 }
 
 func (s section) markdown() string {
@@ -50,7 +50,7 @@ func (s section) markdown() string {
 	if t := s.Table; t != nil {
 		row := func(cells []string) {
 			for _, cell := range cells {
-				out.WriteString("| " + escapeMarkdown(lexical.Clip(cell, 160)) + " ")
+				out.WriteString("| " + escapeMarkdown(phrase.Clip(cell, 160)) + " ")
 			}
 			out.WriteString("|\n")
 		}
@@ -111,7 +111,7 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	var explained, breakdowns []string
 	shown, left := r.failures(failures)
 	for _, row := range shown {
-		explained = append(explained, fenced("text", lexical.Clip(r.heading(row)+"\n"+r.explain(row), 3000)))
+		explained = append(explained, fenced("text", phrase.Clip(r.heading(row)+"\n"+r.explain(row), 3000)))
 	}
 	for _, s := range filled(r.breakdowns(rows, true)) {
 		breakdowns = append(breakdowns, s.markdown())

@@ -8,7 +8,7 @@ import (
 	"os"
 	"regexp"
 
-	"github.com/tooltrial/tooltrial/internal/document"
+	"github.com/tooltrial/tooltrial/internal/value/document"
 )
 
 // signatures tell a report, of this or an earlier release, from a user's own file with the same extension.

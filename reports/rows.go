@@ -11,13 +11,13 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/analysis"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // inert keeps a spreadsheet from taking text for a formula.
 func inert(text string) string {
-	text = lexical.Printable(text)
+	text = phrase.Printable(text)
 	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("=+-@＝＋－＠", []rune(start)[0]) {
 		return "'" + text
 	}
@@ -38,7 +38,7 @@ func (r *Report) csv(w *bufio.Writer) error {
 			}
 		}
 		_ = out.Write(append(record, inert(row.Reason.Kind), inert(row.Reason.Message), inert(strings.Join(row.Case.Tags, " ")),
-			inert(lexical.Clip(row.Case.Prompt, 300)), strconv.FormatBool(r.Verdict.Partial)))
+			inert(phrase.Clip(row.Case.Prompt, 300)), strconv.FormatBool(r.Verdict.Partial)))
 	}
 	out.Flush()
 	return out.Error()
@@ -103,7 +103,7 @@ func (r *Report) junit(w *bufio.Writer) error {
 	}
 	if v := r.Verdict; v.Partial || v.GateFailed {
 		c := junitCase{Name: "verdict", Class: "tooltrial gates", Time: "0"}
-		c.Failure = &junitProblem{lexical.Printable(v.Reasons[0]), v.Status, lexical.PrintableLines(strings.Join(v.Reasons, "\n"))}
+		c.Failure = &junitProblem{phrase.Printable(v.Reasons[0]), v.Status, phrase.PrintableLines(strings.Join(v.Reasons, "\n"))}
 		if v.Partial {
 			c.Failure, c.Error = nil, c.Failure
 		}
@@ -117,17 +117,17 @@ func (r *Report) junit(w *bufio.Writer) error {
 }
 
 func (r *Report) junitCase(row analysis.Row) junitCase {
-	c := junitCase{Name: row.Case.ID, Class: lexical.Printable(row.Case.Suite), File: filepath.ToSlash(row.Case.File), Time: "0"}
+	c := junitCase{Name: row.Case.ID, Class: phrase.Printable(row.Case.Suite), File: filepath.ToSlash(row.Case.File), Time: "0"}
 	if len(r.Cells) > 1 {
 		c.Name += fmt.Sprintf(" [%s, %s tools]", row.Cell.Arm, strings.TrimSuffix(r.countLabel(row.Cell), "*"))
 	}
-	if c.Name = lexical.Printable(c.Name); row.Sample != nil {
+	if c.Name = phrase.Printable(c.Name); row.Sample != nil {
 		c.Time = fmt.Sprintf("%.3f", row.Sample.LatencyMS/1000)
 	}
 	if row.Status() == runfile.Pass {
 		return c
 	}
-	switch problem := (&junitProblem{lexical.Printable(row.Reason.Message), row.Reason.Kind, r.heading(row) + "\n" + r.explain(row)}); {
+	switch problem := (&junitProblem{phrase.Printable(row.Reason.Message), row.Reason.Kind, r.heading(row) + "\n" + r.explain(row)}); {
 	case row.Status() == runfile.Fail:
 		c.Failure = problem
 	case row.Cell.Refused:
@@ -149,12 +149,12 @@ func (r *Report) annotations(w *bufio.Writer) error {
 	level := "warning"
 	if r.Verdict.Status == analysis.Failed || r.Verdict.Status == analysis.Incomplete {
 		level = "error"
-		fmt.Fprintf(w, "::error title=tooltrial::%s\n", commandData.Replace(lexical.PrintableLines(strings.Join(r.Verdict.Reasons, "\n"))))
+		fmt.Fprintf(w, "::error title=tooltrial::%s\n", commandData.Replace(phrase.PrintableLines(strings.Join(r.Verdict.Reasons, "\n"))))
 	}
 	shown, _ := r.failures(most)
 	for _, row := range shown {
-		fmt.Fprintf(w, "::%s file=%s,line=%d,title=%s::%s\n", level, commandProperty.Replace(lexical.Printable(filepath.ToSlash(row.Case.File))), max(row.Case.Line, 1),
-			commandProperty.Replace(lexical.Printable(row.Case.Suite+"/"+row.Case.ID)), commandData.Replace(r.heading(row)+"\n"+strings.TrimSuffix(r.explain(row), "\n")))
+		fmt.Fprintf(w, "::%s file=%s,line=%d,title=%s::%s\n", level, commandProperty.Replace(phrase.Printable(filepath.ToSlash(row.Case.File))), max(row.Case.Line, 1),
+			commandProperty.Replace(phrase.Printable(row.Case.Suite+"/"+row.Case.ID)), commandData.Replace(r.heading(row)+"\n"+strings.TrimSuffix(r.explain(row), "\n")))
 	}
 	return nil
 }

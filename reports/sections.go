@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/analysis"
-	"github.com/tooltrial/tooltrial/internal/display"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // section is a part of a report in plain text, which each format escapes in its own way.
@@ -26,7 +26,7 @@ func (r *Report) title() string {
 	for _, suite := range h.Suites {
 		suites = append(suites, suite.Name)
 	}
-	return strings.TrimPrefix(fmt.Sprintf("%s: %s × %s", lexical.Some(suites, 4), lexical.Count(len(r.summary.Cases), "case"), lexical.Count(max(h.Repeat, 1), "repeat")), ": ")
+	return strings.TrimPrefix(fmt.Sprintf("%s: %s × %s", phrase.Some(suites, 4), phrase.Count(len(r.summary.Cases), "case"), phrase.Count(max(h.Repeat, 1), "repeat")), ": ")
 }
 
 func withInterval(rate *Rate) string {
@@ -103,7 +103,7 @@ func (r *Report) overview() []section {
 func (r *Report) budgets() []section {
 	var lines []string
 	for _, b := range r.summary.Budgets {
-		lines = append(lines, fmt.Sprintf("%s %s (margin %.3g points, %s).", b.Arm, b.Sentence, 100*b.Margin, lexical.Count(b.Cases, "case")),
+		lines = append(lines, fmt.Sprintf("%s %s (margin %.3g points, %s).", b.Arm, b.Sentence, 100*b.Margin, phrase.Count(b.Cases, "case")),
 			fmt.Sprintf("Each doubling of the tools changes its pass rate by %s points.", b.PerDoubling))
 		if i := slices.IndexFunc(b.Counts, func(c analysis.CountChange) bool { return c.Outcome == analysis.Undecided }); i >= 0 && b.Counts[i].SupportedMargin >= b.Margin {
 			lines[len(lines)-1] += fmt.Sprintf(" At %d tools the data rules out a loss above %.1f points.", b.Counts[i].ToolCount, 100*b.Counts[i].SupportedMargin)
@@ -131,7 +131,7 @@ func comparison(title string, c analysis.Comparison, rows int) []section {
 	changed := func(what string, changes []analysis.CaseChange) section {
 		table := &display.Table{Head: []string{"case", "fault", "tools", "before", "after", "beyond doubt"}, Labels: 2}
 		for _, change := range changes {
-			table.Add(change.Case, lexical.Clip(change.Reason, 70), strconv.Itoa(change.ToolCount), change.Before, change.After, map[bool]string{true: "yes"}[change.Certain])
+			table.Add(change.Case, phrase.Clip(change.Reason, 70), strconv.Itoa(change.ToolCount), change.Before, change.After, map[bool]string{true: "yes"}[change.Certain])
 		}
 		return section{Title: "Cases that " + what, Table: table.WithoutEmptyColumns().Limit(rows)}
 	}
@@ -159,7 +159,7 @@ func (r *Report) comparisons(rows int) []section {
 	outside := section{Title: "Cases that differ from the baseline's"}
 	list := func(label string, cases []string) {
 		if len(cases) > 0 {
-			outside.Lines = append(outside.Lines, label+": "+lexical.Some(cases, rows))
+			outside.Lines = append(outside.Lines, label+": "+phrase.Some(cases, rows))
 		}
 	}
 	list("Added", b.Added)
@@ -168,9 +168,9 @@ func (r *Report) comparisons(rows int) []section {
 	list("Only in the baseline", b.Removed)
 	sections = append(sections, outside)
 	for _, change := range b.Changes[:min(len(b.Changes), rows)] {
-		s := section{Title: capital(change.What), Code: lexical.Clip(change.Diff, 4000), Lines: []string{"No case that got worse needs or called it."}}
+		s := section{Title: capital(change.What), Code: phrase.Clip(change.Diff, 4000), Lines: []string{"No case that got worse needs or called it."}}
 		if len(change.Cases) > 0 {
-			s.Lines[0] = "Its cases that got worse: " + lexical.Some(change.Cases, rows)
+			s.Lines[0] = "Its cases that got worse: " + phrase.Some(change.Cases, rows)
 		} else if change.Tool == "" {
 			s.Lines = nil
 		}

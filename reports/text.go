@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/analysis"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 const (
@@ -43,26 +43,26 @@ func (r *Report) text(w *bufio.Writer) error {
 	overview := r.overview()
 	overview[0].Title = r.title()
 	for _, s := range filled(r.breakdowns(rows, !r.options.Verbose), overview, r.budgets(), r.floors(), r.comparisons(2*rows)) {
-		fmt.Fprintln(w, r.paint(bold, lexical.Printable(s.Title)))
+		fmt.Fprintln(w, r.paint(bold, phrase.Printable(s.Title)))
 		if s.Table != nil {
 			if err := s.Table.Write(w); err != nil {
 				return err
 			}
 		}
 		if s.Code != "" {
-			fmt.Fprintln(w, " "+strings.ReplaceAll(lexical.PrintableLines(s.Code), "\n", "\n "))
+			fmt.Fprintln(w, " "+strings.ReplaceAll(phrase.PrintableLines(s.Code), "\n", "\n "))
 		}
 		for _, line := range s.Lines {
-			fmt.Fprintln(w, " "+lexical.Printable(line))
+			fmt.Fprintln(w, " "+phrase.Printable(line))
 		}
 		fmt.Fprintln(w)
 	}
 	for _, note := range r.summary.Notes {
-		fmt.Fprintln(w, "Note: "+lexical.Printable(note))
+		fmt.Fprintln(w, "Note: "+phrase.Printable(note))
 	}
 	fmt.Fprint(w, r.paint(statusColors[r.Verdict.Status], strings.ToUpper(r.Verdict.Status)))
 	for i, reason := range r.Verdict.Reasons {
-		fmt.Fprintln(w, map[bool]string{true: ": ", false: "  "}[i == 0]+lexical.Printable(reason))
+		fmt.Fprintln(w, map[bool]string{true: ": ", false: "  "}[i == 0]+phrase.Printable(reason))
 	}
 	return nil
 }

@@ -5,9 +5,10 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/stable"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -91,9 +92,9 @@ func (p caseParser) readID(v *jsonx.Value) {
 
 // idFrom names a case after its prompt. A hash tells apart prompts that start alike.
 func (p caseParser) idFrom(prompt string) string {
-	id := lexical.Slug(prompt)
+	id := words.Slug(prompt)
 	if other := p.ids[id]; id == "" || other != nil && other.Prompt() != prompt {
-		id = cmp.Or(id, "case") + "-" + lexical.Hash(prompt)[:6]
+		id = cmp.Or(id, "case") + "-" + stable.Hash(prompt)[:6]
 	}
 	return id
 }

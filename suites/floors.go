@@ -3,8 +3,9 @@ package suites
 import (
 	"slices"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // readFloors reads a rate, or a mapping of scores to rates with further floors under tags.
@@ -35,8 +36,8 @@ func (p *parser) readFloors(v *jsonx.Value, tag string) {
 	}
 	tags = slices.Compact(slices.Sorted(slices.Values(tags)))
 	for _, member := range byTag.Members {
-		if !lexical.HasTag(tags, member.Key) {
-			p.report(member.Position, "no case has the tag %q%s", member.Key, lexical.Suggest(member.Key, tags))
+		if !words.HasTag(tags, member.Key) {
+			p.report(member.Position, "no case has the tag %q%s", member.Key, phrase.Suggest(member.Key, tags))
 		}
 		p.readFloors(member.Value, member.Key)
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/schema"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/schema"
 	"github.com/tooltrial/tooltrial/suites/internal/bfcl"
 )
 

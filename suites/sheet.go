@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 var sheetColumns = []string{"prompt", "tool", "id", "arguments", "tags"}
@@ -62,7 +62,7 @@ var meansArguments = regexp.MustCompile(`(?:^|[^a-z])(?:arg|argument|param|param
 func (p *parser) checkHeader(header []string, line int) {
 	for i, name := range header {
 		at := jsonx.Position{Line: int32(line), Column: int32(i + 1)}
-		nearest, distance := lexical.Nearest(name, sheetColumns)
+		nearest, distance := phrase.Nearest(name, sheetColumns)
 		if meansArguments.MatchString(name) && name != "arguments" {
 			nearest, distance = "arguments", 1
 		}
@@ -171,7 +171,7 @@ func (p *parser) rowCalls(names []string, arguments *jsonx.Value, at jsonx.Posit
 		return calls
 	}
 	if each != nil && len(each) != len(names) {
-		p.report(arguments.Position, "%s are expected, so the arguments must be a list of %d mappings", lexical.Count(len(names), "call"), len(names))
+		p.report(arguments.Position, "%s are expected, so the arguments must be a list of %d mappings", phrase.Count(len(names), "call"), len(names))
 		each = nil
 	}
 	for i, name := range names {

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/match"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // Tool is a tool's definition, with the fields Name and Description (string),

@@ -16,7 +16,7 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 
 	. "github.com/tooltrial/tooltrial/internal/testkit"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/load"
 )

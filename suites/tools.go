@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/schema"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/schema"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites/internal/distractors"
 )
 
@@ -214,7 +214,7 @@ func (p *parser) find(box *toolbox, name string, at jsonx.Position) *Tool {
 func (p *parser) lookUp(box *toolbox, name string, at jsonx.Position) *Tool {
 	t := box.byName[name]
 	if t == nil && !box.incomplete {
-		p.report(at, "no tool is named %q%s", name, lexical.Suggest(name, tool.Names(box.list)))
+		p.report(at, "no tool is named %q%s", name, phrase.Suggest(name, tool.Names(box.list)))
 	}
 	return t
 }

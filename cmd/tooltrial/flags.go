@@ -7,11 +7,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/harness"
-	"github.com/tooltrial/tooltrial/internal/analysis"
-	"github.com/tooltrial/tooltrial/internal/execute"
-	"github.com/tooltrial/tooltrial/internal/settings"
-	"github.com/tooltrial/tooltrial/internal/source"
+	"github.com/tooltrial/tooltrial/internal/model/source"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
 )
 
 func withHelpHint(command *cobra.Command, err error) error {

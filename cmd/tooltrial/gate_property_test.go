@@ -19,7 +19,7 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/reports"
 )

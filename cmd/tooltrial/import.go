@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tooltrial/tooltrial/internal/execute"
-	"github.com/tooltrial/tooltrial/internal/importer"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/internal/author/importer"
 )
 
 func importCommand(console execute.Console) *cobra.Command {

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tooltrial/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 )
 
 func initCommand(console execute.Console) *cobra.Command {

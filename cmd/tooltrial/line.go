@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tooltrial/tooltrial/internal/settings"
-	"github.com/tooltrial/tooltrial/internal/withhold"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // rerunFlags are those that one case needs again. The report adds the case, model, count, repeats and seed.

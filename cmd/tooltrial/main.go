@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tooltrial/tooltrial/internal/execute"
-	"github.com/tooltrial/tooltrial/internal/interrupt"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/internal/system/interrupt"
 )
 
 // version is set by the release script. Other builds take theirs from the module.

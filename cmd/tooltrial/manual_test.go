@@ -16,10 +16,10 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/execute"
-	"github.com/tooltrial/tooltrial/internal/match"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/mockmodel"
 	"github.com/tooltrial/tooltrial/suites"
 )

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/pflag"
 
-	"github.com/tooltrial/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/internal/mcp"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
-	"github.com/tooltrial/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 )
 
 func runCommand(console execute.Console) *cobra.Command {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/internal/diagnose"
-	"github.com/tooltrial/tooltrial/internal/execute"
 )
 
 func tuneCommand(console execute.Console) *cobra.Command {

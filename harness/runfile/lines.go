@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // Version is the format that this package writes. It reads every version up to it.
@@ -109,7 +109,7 @@ type Suite struct {
 // ClashWarning words Clashes.
 func (s Suite) ClashWarning() string {
 	return fmt.Sprintf("%s: skipped %s, as another definition has the same name: %s. Rename them to have them offered.",
-		s.Name, lexical.Count(len(s.Clashes), "distractor"), lexical.Some(s.Clashes, 5))
+		s.Name, phrase.Count(len(s.Clashes), "distractor"), phrase.Some(s.Clashes, 5))
 }
 
 // Floor is the lowest acceptable rate of a score, over a suite's cases or those with a tag.

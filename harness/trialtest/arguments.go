@@ -11,9 +11,9 @@ import (
 
 	"github.com/onsi/gomega/types"
 
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/match"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/suites"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tooltrial/tooltrial/internal/display"
 	"github.com/tooltrial/tooltrial/internal/lab"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/plan"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/display"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // Subject says whose answers an experiment rests on.
@@ -25,9 +25,9 @@ type Subject struct {
 
 func (s Subject) String() string {
 	if s.Mock {
-		return lexical.Printable(s.Model) + " (the mock, which is no language model)"
+		return phrase.Printable(s.Model) + " (the mock, which is no language model)"
 	}
-	return lexical.Printable(s.Model)
+	return phrase.Printable(s.Model)
 }
 
 // Explanations is what explain found.
@@ -69,14 +69,14 @@ func (all *Explanations) Write(w io.Writer) error {
 			return err
 		}
 	}
-	fmt.Fprintf(out, "%s, %s: %d pass, %d traced to a tool, %d not traced, %d unfinished (%s)\n", all.Subject, lexical.Count(len(all.Cases), "case"),
-		counts[Passes], counts[Blamed], counts[NotTheTools]+counts[NoSingleTool], counts[Unfinished], lexical.Count(trials, "trial"))
+	fmt.Fprintf(out, "%s, %s: %d pass, %d traced to a tool, %d not traced, %d unfinished (%s)\n", all.Subject, phrase.Count(len(all.Cases), "case"),
+		counts[Passes], counts[Blamed], counts[NotTheTools]+counts[NoSingleTool], counts[Unfinished], phrase.Count(trials, "trial"))
 	return out.Flush()
 }
 
 func (e *Explanation) write(w io.Writer) error {
-	say := func(format string, args ...any) { fmt.Fprintln(w, lexical.Printable(fmt.Sprintf(format, args...))) }
-	say("--- %s/%s: %s", e.Suite, e.Case, lexical.Clip(e.prompt, 200))
+	say := func(format string, args ...any) { fmt.Fprintln(w, phrase.Printable(fmt.Sprintf(format, args...))) }
+	say("--- %s/%s: %s", e.Suite, e.Case, phrase.Clip(e.prompt, 200))
 	rates := fmt.Sprintf("it passes %s with all the tools", e.Others.With)
 	if e.Others.Without.Repeats > 0 {
 		rates += fmt.Sprintf(", and %s with only those expected", e.Others.Without)
@@ -122,5 +122,5 @@ func sideBySide(expected []*tool.Definition, culprit *tool.Definition) *display.
 
 func describe(d *tool.Definition, width int) []string {
 	signature := d.Name + "(" + strings.Join(tool.SchemaOf(d).Node.Names(), ", ") + ")"
-	return append(display.Wrap(signature, width), display.Wrap(lexical.Clip(d.Description, 600), width)...)
+	return append(display.Wrap(signature, width), display.Wrap(phrase.Clip(d.Description, 600), width)...)
 }

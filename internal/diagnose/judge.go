@@ -12,9 +12,9 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/lab"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/stats"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/results/stats"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -157,8 +157,8 @@ func (t *Tuned) Write(w io.Writer) error {
 	}
 	heading := map[string]string{Better: "BETTER", NotBetter: "REJECTED", NothingToTune: "NOTHING TO TUNE"}[t.Verdict]
 	for i, line := range lines {
-		lines[i] = lexical.Printable(line)
+		lines[i] = phrase.Printable(line)
 	}
-	_, err := fmt.Fprintf(w, "%s\n%s: %s\n", strings.Join(lines, "\n"), heading, lexical.Printable(t.Reason))
+	_, err := fmt.Fprintf(w, "%s\n%s: %s\n", strings.Join(lines, "\n"), heading, phrase.Printable(t.Reason))
 	return err
 }

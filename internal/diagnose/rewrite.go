@@ -10,8 +10,8 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/lab"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // RewritesPerRound is the most tools that the writer is asked about in one round.
@@ -42,7 +42,7 @@ func failuresOf(a attempt) (all []failure) {
 			continue
 		}
 		wanted, came := cmp.Or(strings.Join(t.Expected, ", "), "no call"), cmp.Or(strings.Join(calledIn(t), ", "), "no call")
-		line := fmt.Sprintf("- Request: %q. Right: %s. The model chose: %s.", lexical.Clip(a.setups[i].Case.Prompt(), 400), wanted, came)
+		line := fmt.Sprintf("- Request: %q. Right: %s. The model chose: %s.", phrase.Clip(a.setups[i].Case.Prompt(), 400), wanted, came)
 		if wanted == came && len(t.Faults) > 0 {
 			line += " Its mistake: " + t.Faults[0].Message
 		}
@@ -91,7 +91,7 @@ func brief(d *tool.Definition, all []*tool.Definition, failures []failure, tried
 	var neighbours, mistakes, earlier []string
 	for _, other := range all {
 		if other != d && len(neighbours) < mostNeighboursShown {
-			neighbours = append(neighbours, "- "+other.Name+": "+lexical.Clip(other.Description, 200))
+			neighbours = append(neighbours, "- "+other.Name+": "+phrase.Clip(other.Description, 200))
 		}
 	}
 	for _, f := range failures {

@@ -10,10 +10,11 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/lab"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/plan"
-	"github.com/tooltrial/tooltrial/internal/stats"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/results/stats"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/stable"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -46,7 +47,7 @@ func Split(jobs []plan.Job, seed int64, rounds int) (*Tuning, error) {
 	}
 	place := map[*suites.Case]string{}
 	for _, c := range cases {
-		place[c] = subjectOf(c) + "\x00" + lexical.Hash(strconv.FormatInt(seed, 10), c.ID)
+		place[c] = subjectOf(c) + "\x00" + stable.Hash(strconv.FormatInt(seed, 10), c.ID)
 	}
 	slices.SortFunc(cases, func(a, b *suites.Case) int { return cmp.Compare(place[a], place[b]) })
 	// Cases with one prompt stay together, or the writer would see what judges it.
@@ -69,7 +70,7 @@ func Split(jobs []plan.Job, seed int64, rounds int) (*Tuning, error) {
 	bestCase := slices.Repeat([]stats.Pair{{Base: stats.Tally{Repeats: repeat}, New: stats.Tally{Passes: repeat, Repeats: repeat}}}, judges)
 	if judges < leastHeldOut || !stats.AtMost(gainP(bestCase), gainLevel) {
 		return nil, fmt.Errorf("the suite is too small to tune: it leaves %s to judge by, asked %s each, so no rewrite could be shown better. "+
-			"It needs %d different prompts or more, with --repeat 2 or more", lexical.Count(judges, "case"), lexical.Count(repeat, "time"), 2*leastHeldOut)
+			"It needs %d different prompts or more, with --repeat 2 or more", phrase.Count(judges, "case"), phrase.Count(repeat, "time"), 2*leastHeldOut)
 	}
 	return t, nil
 }
@@ -145,7 +146,7 @@ func (t *Tuning) Run(ctx context.Context, l *lab.Lab, say func(format string, ar
 		if err != nil {
 			return nil, err
 		}
-		say("round %d, rewriting %s: %s search trials pass", round, lexical.Some(tool.Names(changed), 5), next.count())
+		say("round %d, rewriting %s: %s search trials pass", round, phrase.Some(tool.Names(changed), 5), next.count())
 		if next.count().Passes > best.count().Passes {
 			best = next
 		}

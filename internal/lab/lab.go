@@ -12,12 +12,12 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/client"
-	"github.com/tooltrial/tooltrial/internal/conversation"
-	"github.com/tooltrial/tooltrial/internal/interrupt"
-	"github.com/tooltrial/tooltrial/internal/recording"
-	"github.com/tooltrial/tooltrial/internal/source"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/model/source"
+	"github.com/tooltrial/tooltrial/internal/system/interrupt"
+	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
 )
 
 // Recall fills in what the options of a replay leave unsaid, from how a command was recorded.

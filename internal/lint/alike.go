@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // actions maps a verb to the first of those with its meaning.
@@ -56,9 +58,9 @@ func meaningOf(d *tool.Definition) meaning {
 	}
 	firstWord, _, _ := strings.Cut(d.Description, " ")
 	m := meaning{
-		described: lexical.Terms(d.Description),
-		words:     lexical.Words(name),
-		opening:   lexical.Terms(firstWord),
+		described: words.Terms(d.Description),
+		words:     words.Split(name),
+		opening:   words.Terms(firstWord),
 		chinese:   readChinese(d.Description),
 	}
 	for _, word := range m.words {
@@ -68,7 +70,7 @@ func meaningOf(d *tool.Definition) meaning {
 		case slices.Contains(fillers, word):
 			m.padded = true
 		default:
-			m.objects = append(m.objects, lexical.Terms(word)...)
+			m.objects = append(m.objects, words.Terms(word)...)
 		}
 	}
 	// A name in pinyin has no verb that is known here, but its description has.
@@ -95,7 +97,7 @@ func (m meaning) isPrefixed(other meaning) bool {
 		return false
 	}
 	prefix := m.words[0]
-	isVerb := actions[prefix] != "" || slices.Equal(lexical.Terms(prefix), m.opening)
+	isVerb := actions[prefix] != "" || slices.Equal(words.Terms(prefix), m.opening)
 	return !isVerb && !slices.Contains(qualifiers, prefix)
 }
 
@@ -139,7 +141,7 @@ func (l *linter) lookAlikes() {
 		texts = append(texts, withoutChineseFillers(d.Description))
 		meanings = append(meanings, meaningOf(d))
 	}
-	vectors := lexical.Vectors(texts)
+	vectors := words.Vectors(texts)
 	for i, d := range l.tools {
 		var twin *tool.Definition
 		best := -1.0
@@ -156,18 +158,18 @@ func (l *linter) lookAlikes() {
 		}
 		if twin != nil {
 			l.add(d, "look-alike", "/description", "say in each when to use the other, or merge them",
-				"it is hard to tell from %s (%q)", twin.Name, lexical.Clip(twin.Description, 80))
+				"it is hard to tell from %s (%q)", twin.Name, phrase.Clip(twin.Description, 80))
 		}
 	}
 }
 
-var identifier = lexical.Pattern(`[\w-]+`)
+var identifier = lazy.Regexp(`[\w-]+`)
 
 // toldApart reports whether one description names the other tool, as advice on when to use which does.
 func toldApart(a, b *tool.Definition) bool {
 	names := func(d, other *tool.Definition) bool {
 		mentioned := identifier().FindAllString(d.Description, -1)
-		return len(lexical.Words(other.Name)) > 1 && slices.Contains(mentioned, other.Name)
+		return len(words.Split(other.Name)) > 1 && slices.Contains(mentioned, other.Name)
 	}
 	return a.Description != b.Description && (names(a, b) || names(b, a))
 }

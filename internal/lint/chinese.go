@@ -5,15 +5,16 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/text/words"
 )
 
 var (
 	// chineseFiller matches words that do not say what a tool is for, and would spoil the pairs of characters around.
-	chineseFiller = lexical.Pattern(`^(?:查询|获取|查看|读取|查找|搜索|检索)|信息|情况|状况|数据|详情|详细|` +
+	chineseFiller = lazy.Regexp(`^(?:查询|获取|查看|读取|查找|搜索|检索)|信息|情况|状况|数据|详情|详细|` +
 		`当前|目前|实时|最新|指定|给定|特定|某个|某一|一个|一封|一条|用于|相关|某|的`)
 	// chineseArgument matches a phrase for what a tool is given: "of a given city", "by order number".
-	chineseArgument = lexical.Pattern(`(?:指定|给定|特定|某)[^的，。]{1,5}的|^(?:根据|通过|按照?|给|向).*?\|`)
+	chineseArgument = lazy.Regexp(`(?:指定|给定|特定|某)[^的，。]{1,5}的|^(?:根据|通过|按照?|给|向).*?\|`)
 	chineseSynonyms = strings.NewReplacer(
 		"电子邮件", "邮件", "气象", "天气", "快递", "物流", "产品", "商品", "客户", "用户", "宾馆", "酒店",
 		"股票价格", "股价", "地区", "城市", "地点", "城市",
@@ -32,7 +33,7 @@ type chineseText struct {
 
 func readChinese(description string) chineseText {
 	sentence, _, _ := strings.Cut(description, "。")
-	if !strings.ContainsFunc(sentence, lexical.Unspaced) {
+	if !strings.ContainsFunc(sentence, words.Unspaced) {
 		return chineseText{}
 	}
 	var text chineseText

@@ -13,11 +13,12 @@ import (
 
 	"github.com/gobwas/glob"
 
-	"github.com/tooltrial/tooltrial/internal/apirules"
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/tokens"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
 // Options choose the rules.
@@ -35,7 +36,7 @@ type exemption struct {
 
 type linter struct {
 	Result
-	targets    map[string]apirules.Target
+	targets    map[string]rules.Target
 	exemptions []exemption
 	tokens     map[*tool.Definition]int
 	// tools holds each distinct definition once.
@@ -44,7 +45,7 @@ type linter struct {
 
 // Check lints definitions, and whatever suites and runs came with them.
 func Check(in *Input, options Options) (*Result, error) {
-	l := &linter{targets: map[string]apirules.Target{}, tokens: map[*tool.Definition]int{}}
+	l := &linter{targets: map[string]rules.Target{}, tokens: map[*tool.Definition]int{}}
 	if err := l.configure(options); err != nil {
 		return nil, err
 	}
@@ -83,9 +84,9 @@ func byPlace(a, b Finding) int {
 
 func (l *linter) configure(options Options) error {
 	for _, name := range options.Targets {
-		target, known := apirules.Targets[strings.ToLower(name)]
+		target, known := rules.Targets[strings.ToLower(name)]
 		if !known {
-			names := slices.Sorted(maps.Keys(apirules.Targets))
+			names := slices.Sorted(maps.Keys(rules.Targets))
 			return fmt.Errorf("unknown target %q; there are %s", name, strings.Join(names, ", "))
 		}
 		l.targets[strings.ToLower(name)] = target
@@ -103,7 +104,7 @@ func (l *linter) configure(options Options) error {
 
 func checkRule(name string) error {
 	if _, known := Rules[name]; !known {
-		return fmt.Errorf("no rule is named %q%s", name, lexical.Suggest(name, slices.Sorted(maps.Keys(Rules))))
+		return fmt.Errorf("no rule is named %q%s", name, phrase.Suggest(name, slices.Sorted(maps.Keys(Rules))))
 	}
 	return nil
 }
@@ -144,7 +145,7 @@ func (l *linter) collect(sets []Set) {
 				continue
 			}
 			anywhere[d.Name] = cmp.Or(first, d)
-			l.tokens[d] = lexical.Tokens(string(tool.Bare(d)))
+			l.tokens[d] = tokens.Count(string(tool.Bare(d)))
 			l.tools = append(l.tools, d)
 			l.Tools = append(l.Tools, Size{d.Name, l.tokens[d]})
 		}

@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/schema"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/schema"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // parameter is a property at any depth.
@@ -20,7 +21,7 @@ type parameter struct {
 	depth       int
 }
 
-var definitionAt = lexical.Pattern(`^/(?:\$defs|definitions)/[^/]+`)
+var definitionAt = lazy.Regexp(`^/(?:\$defs|definitions)/[^/]+`)
 
 // unusedDefinitions returns the pointers of the definitions that no reference leads to. Generators copy them into every tool.
 func unusedDefinitions(root *jsonx.Value) map[string]bool {
@@ -54,7 +55,7 @@ func eachObject(d *tool.Definition, visit func([]parameter)) {
 			all = append(all, parameter{
 				Value: member.Value, name: member.Key, depth: depth,
 				path:  jsonx.Child("/parameters"+pointer+"/properties", member.Key),
-				words: strings.Join(lexical.Words(member.Key), " "), description: descriptionOf(member.Value, root),
+				words: strings.Join(words.Split(member.Key), " "), description: descriptionOf(member.Value, root),
 			})
 		}
 		visit(all)

@@ -7,17 +7,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/apirules"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/schema"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/schema"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
 // refusals reports what an API would refuse in one definition.
 func (l *linter) refusals(d *tool.Definition) {
-	for _, b := range slices.Concat(apirules.OpenAI(d), apirules.Undocumented(d), l.targetBreaches(d)) {
+	for _, b := range slices.Concat(rules.OpenAI(d), rules.Undocumented(d), l.targetBreaches(d)) {
 		l.addAs(severityOf(b), d, b.Rule, b.Path, b.Fix, b.Message)
 	}
 	for _, b := range unknownRequired(d) {
@@ -25,14 +26,14 @@ func (l *linter) refusals(d *tool.Definition) {
 	}
 }
 
-func (l *linter) targetBreaches(d *tool.Definition) (breaches []apirules.Breach) {
+func (l *linter) targetBreaches(d *tool.Definition) (breaches []rules.Breach) {
 	for _, name := range slices.Sorted(maps.Keys(l.targets)) {
 		breaches = append(breaches, l.targets[name].Check(d)...)
 	}
 	return breaches
 }
 
-func severityOf(breach apirules.Breach) Severity {
+func severityOf(breach rules.Breach) Severity {
 	if breach.Doubtful {
 		return Warning
 	}
@@ -55,7 +56,7 @@ func (l *linter) responseSchemas(all []*suites.Suite) {
 }
 
 func (l *linter) responseSchema(format *tool.Definition, c *suites.Case) {
-	for _, b := range slices.Concat(apirules.ResponseFormat(format), l.targetBreaches(format), unknownRequired(format)) {
+	for _, b := range slices.Concat(rules.ResponseFormat(format), l.targetBreaches(format), unknownRequired(format)) {
 		fix, _, _ := strings.Cut(b.Fix, "; `tooltrial tools") // that command rewrites only tools
 		l.report(Finding{
 			Rule: b.Rule, Severity: severityOf(b), Tool: format.Name, Message: b.Message, Fix: fix,
@@ -66,9 +67,9 @@ func (l *linter) responseSchema(format *tool.Definition, c *suites.Case) {
 }
 
 // branch matches the pointer of a schema that only adds to another, which may hold the properties.
-var branch = lexical.Pattern(`/(?:(?:allOf|anyOf|oneOf)/\d+|if|then|else|not|dependentSchemas/[^/]+)$`)
+var branch = lazy.Regexp(`/(?:(?:allOf|anyOf|oneOf)/\d+|if|then|else|not|dependentSchemas/[^/]+)$`)
 
-func unknownRequired(d *tool.Definition) (breaches []apirules.Breach) {
+func unknownRequired(d *tool.Definition) (breaches []rules.Breach) {
 	schema.Walk(tool.SchemaOf(d).Source(), func(sub *jsonx.Value, pointer string, _ int) {
 		properties := sub.Get("properties")
 		free := properties == nil && pointer != ""
@@ -82,8 +83,8 @@ func unknownRequired(d *tool.Definition) (breaches []apirules.Breach) {
 		}
 		for i, name := range sub.Get("required").List() {
 			if name.Is(jsonx.String) && !names[name.Text] {
-				suggestion := lexical.Suggest(name.Text, properties.Keys())
-				breaches = append(breaches, apirules.Breach{
+				suggestion := phrase.Suggest(name.Text, properties.Keys())
+				breaches = append(breaches, rules.Breach{
 					Rule:    "required-unknown",
 					Path:    "/parameters" + pointer + "/required/" + strconv.Itoa(i),
 					Message: fmt.Sprintf("%q is required, and no property has that name%s", name.Text, suggestion),

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // manyTools is where OpenAI's guide advises to stop.
@@ -40,7 +41,7 @@ func (l *linter) together(set Set) {
 	if loose > 0 {
 		l.addToFile(set.File, "strict-unused", "`tooltrial tools FILE --strict` rewrites the schemas to fit",
 			"%d of %s leave strict mode off, so the server does not enforce their schemas",
-			loose, lexical.Count(len(tools), "tool"))
+			loose, phrase.Count(len(tools), "tool"))
 	}
 	l.styles("tools", toolNames)
 	l.styles("parameters", parameterNames)
@@ -56,7 +57,7 @@ func styleOf(text string) string {
 	text = strings.Trim(text, "_-")
 	snake := strings.Contains(text, "_")
 	kebab := strings.Contains(text, "-")
-	camel := len(lexical.Words(text)) > 1 && strings.ContainsFunc(text, unicode.IsUpper)
+	camel := len(words.Split(text)) > 1 && strings.ContainsFunc(text, unicode.IsUpper)
 	switch {
 	case snake && !kebab:
 		return "snake_case"
@@ -90,6 +91,6 @@ func (l *linter) styles(what string, names []name) {
 		}
 		first := byStyle[order[i]][0]
 		l.add(first.owner, "naming-style", first.path, "use "+order[0]+" throughout",
-			"the %s mix %s with %s: %s", what, order[0], order[i], lexical.Some(odd, 5))
+			"the %s mix %s with %s: %s", what, order[0], order[i], phrase.Some(odd, 5))
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -83,7 +83,7 @@ func (l *linter) toolCoverage(d *tool.Definition, calls []*jsonx.Value) {
 		}
 		if len(missing) > 0 {
 			l.add(d, "uncovered-value", path, "add a case for each",
-				"no case expects %s to be %s", name, lexical.Some(missing, 6))
+				"no case expects %s to be %s", name, phrase.Some(missing, 6))
 		}
 	}
 }

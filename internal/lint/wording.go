@@ -5,9 +5,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // A definition is oversized above either of these.
@@ -21,13 +23,13 @@ func (l *linter) wording(d *tool.Definition) {
 	const describe = "say what it does, when to use it and when not to"
 	if strings.TrimSpace(d.Description) == "" {
 		l.add(d, "tool-description", "/description", describe, "the tool has no description")
-	} else if slices.Equal(lexical.Words(d.Description), lexical.Words(d.Name)) {
+	} else if slices.Equal(words.Split(d.Description), words.Split(d.Name)) {
 		l.add(d, "tool-description", "/description", describe, "the description only repeats the name")
 	}
 	if length := utf8.RuneCountInString(d.Description); l.tokens[d] > mostTokens || length > mostCharacters {
 		fix := "shorten it, or split the tool"
 		if unused := len(unusedDefinitions(tool.SchemaOf(d).Source())); unused > 0 {
-			fix = "remove the " + lexical.Count(unused, "definition") + " under $defs that nothing refers to"
+			fix = "remove the " + phrase.Count(unused, "definition") + " under $defs that nothing refers to"
 		}
 		l.add(d, "oversized",
 			"", fix, "the definition adds about %d tokens to every request; its description has %d characters",
@@ -45,29 +47,29 @@ var (
 	item        = `(?:["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]|[\w.+-]+)`
 	quoted      = `["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]`
 	examples    = `(?i)e\.g\.|for example|example:|such as|\betc\b|\blike\b|comma[- ]separated|例如|比如|等等`
-	choiceIntro = lexical.Pattern(`(?i)(?:one of|either|` +
+	choiceIntro = lazy.Regexp(`(?i)(?:one of|either|` +
 		`(?:valid|possible|allowed|supported|accepted) (?:values|options|choices)(?: are)?|` +
 		`options(?: are|:)|(?:can|must) be):?\s*[(\[]?` +
 		item + `(?:\s*[,|/]\s*` + item + `){0,30}(?:\s*[,|/]\s*|,? or )` + item + `\s*(?:[.)\];]|$)`)
-	choiceList = lexical.Pattern(`(?:^|: |\(|, )` + quoted + `(?:\s*,\s*` + quoted + `)*,? or ` + quoted + `[.)]?$|` +
+	choiceList = lazy.Regexp(`(?:^|: |\(|, )` + quoted + `(?:\s*,\s*` + quoted + `)*,? or ` + quoted + `[.)]?$|` +
 		`[:(]\s*\w+(?:(?:, \w+)+,? or | ?\| ?(?:\w+ ?\| ?)*)\w+(?:[.)]|$)|` +
 		`(?:可选值?|取值)[为是有]?[:：]?\s*\S+[、，,或/]\S+`)
-	choiceName = lexical.Pattern(`(?:^| )(?:type|mode|kind|order|sort|direction|status|state|units?|format|` +
+	choiceName = lazy.Regexp(`(?:^| )(?:type|mode|kind|order|sort|direction|status|state|units?|format|` +
 		`level|priority|method|action|size|side|role|visibility)$`)
-	choicePair = lexical.Pattern(item + `,? or ` + item + `[.)]?(?:\.|$)|\S或者?\S|` +
+	choicePair = lazy.Regexp(item + `,? or ` + item + `[.)]?(?:\.|$)|\S或者?\S|` +
 		item + `, ` + item + `, ` + item)
-	openEnded = lexical.Pattern(examples)
-	dateName  = lexical.Pattern(`(?:^| )(?:date|datetime|time|timestamp|deadline|birthday|since|until)$|^date |` +
+	openEnded = lazy.Regexp(examples)
+	dateName  = lazy.Regexp(`(?:^| )(?:date|datetime|time|timestamp|deadline|birthday|since|until)$|^date |` +
 		`(?:created|updated|due|starts?|ends?|expires?) (?:at|on)$|日期|时间`)
-	dateFormat = lexical.Pattern(`(?i)iso[ -]?8601|\biso\b|rfc[ -]?\d|yyyy|hh:mm|\d{4}-\d\d|\d:\d\d|` +
+	dateFormat = lazy.Regexp(`(?i)iso[ -]?8601|\biso\b|rfc[ -]?\d|yyyy|hh:mm|\d{4}-\d\d|\d:\d\d|` +
 		`unix|epoch|format|natural language|格式|` + examples)
-	quantityName = lexical.Pattern(`(?:^| )(?:timeout|duration|delay|interval|ttl|distance|radius|` +
+	quantityName = lazy.Regexp(`(?:^| )(?:timeout|duration|delay|interval|ttl|distance|radius|` +
 		`weight|altitude|speed|price|cost|amount|latency)$`)
-	unitWord = lexical.Pattern(`(?i)\b(?:(?:milli|micro|nano)?sec(?:ond)?s?|ms|minutes?|hours?|days?|` +
+	unitWord = lazy.Regexp(`(?i)\b(?:(?:milli|micro|nano)?sec(?:ond)?s?|ms|minutes?|hours?|days?|` +
 		`weeks?|months?|years?|(?:kilo|centi|milli)?(?:met(?:er|re)|gram)s?|km|kg|miles?|` +
 		`feet|inch(?:es)?|pounds?|lbs?|pixels?|px|dollars?|cents?|` +
 		`euros?|usd|eur|currency|percent|units?|mph)\b|[%$€秒分时天米克元]`)
-	unitName = lexical.Pattern(`(?:^| )(?:units?|currency)(?: |$)`)
+	unitName = lazy.Regexp(`(?:^| )(?:units?|currency)(?: |$)`)
 )
 
 func (l *linter) parameter(d *tool.Definition, p parameter, siblings []parameter) {
@@ -78,7 +80,7 @@ func (l *linter) parameter(d *tool.Definition, p parameter, siblings []parameter
 	text := p.is("string") && !p.has("enum", "const", "pattern", "format", "$ref")
 	if text && p.listsChoices() {
 		l.add(d, "enum-in-prose", p.path, "list the choices in an enum",
-			"%s gives its choices only in prose: %s", p.name, lexical.Clip(p.description, 100))
+			"%s gives its choices only in prose: %s", p.name, phrase.Clip(p.description, 100))
 	}
 	if text && dateName().MatchString(p.words) && !dateFormat().MatchString(p.description) && !p.has("examples") {
 		l.add(d, "date-format", p.path, "set format to date or date-time, and show an example",

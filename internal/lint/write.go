@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // Writer returns the function that writes results as text, json or sarif.
@@ -36,21 +36,21 @@ func (r *Result) writeText(w io.Writer) error {
 		}
 		subject := strings.TrimSpace(f.Tool + " " + f.Path)
 		message := strings.TrimPrefix(subject+": "+f.Message, ": ")
-		fmt.Fprintln(out, lexical.Printable(fmt.Sprintf("%s: %s: %s [%s]", place, f.Severity, message, f.Rule)))
-		fmt.Fprintln(out, "    fix:", lexical.Printable(f.Fix))
+		fmt.Fprintln(out, phrase.Printable(fmt.Sprintf("%s: %s: %s [%s]", place, f.Severity, message, f.Rule)))
+		fmt.Fprintln(out, "    fix:", phrase.Printable(f.Fix))
 	}
 	tokens := 0
 	var largest []string
 	largestFirst := func(a, b Size) int { return cmp.Compare(b.Tokens, a.Tokens) }
 	for _, size := range slices.SortedStableFunc(slices.Values(r.Tools), largestFirst) {
 		tokens += size.Tokens
-		largest = append(largest, fmt.Sprintf("%s %d", lexical.Printable(size.Tool), size.Tokens))
+		largest = append(largest, fmt.Sprintf("%s %d", phrase.Printable(size.Tool), size.Tokens))
 	}
 	if len(r.Tools) > 0 {
 		fmt.Fprintf(out, "%s, about %d tokens: %s\n",
-			lexical.Count(len(r.Tools), "tool"), tokens, lexical.Some(largest, 5))
+			phrase.Count(len(r.Tools), "tool"), tokens, phrase.Some(largest, 5))
 	}
 	fmt.Fprintf(out, "%s, %s, %d info\n",
-		lexical.Count(counts[Error], "error"), lexical.Count(counts[Warning], "warning"), counts[Info])
+		phrase.Count(counts[Error], "error"), phrase.Count(counts[Warning], "warning"), counts[Info])
 	return out.Flush()
 }

@@ -13,7 +13,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/tooltrial/tooltrial/internal/client"
+	"github.com/tooltrial/tooltrial/internal/model/client"
 )
 
 var errOtherOrigin = errors.New("it asks for messages at another origin than its own, where none are sent")

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/mcp"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 func TestSpecs(t *testing.T) {

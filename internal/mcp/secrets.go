@@ -8,17 +8,17 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 )
 
 // shortestSecret spares values such as 1 or "on", which any message holds by chance.
 const shortestSecret = 4
 
 var (
-	secretName = lexical.Pattern(`(?i)key|token|secret|passw|credential`)
-	flagName   = lexical.Pattern(`^--?[a-zA-Z][a-z-]*$`)
-	plainWord  = lexical.Pattern(`^[A-Za-z][a-z]{0,10}$`)
-	piece      = lexical.Pattern(`[^\s=:/@?&,;"'{}\[\]]+`)
+	secretName = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
+	flagName   = lazy.Regexp(`^--?[a-zA-Z][a-z-]*$`)
+	plainWord  = lazy.Regexp(`^[A-Za-z][a-z]{0,10}$`)
+	piece      = lazy.Regexp(`[^\s=:/@?&,;"'{}\[\]]+`)
 )
 
 // secrets holds the texts that no message may show. No name tells which argument is a secret, so everything that

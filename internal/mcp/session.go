@@ -8,7 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 const (
@@ -61,7 +61,7 @@ func (s Server) list(ctx context.Context, options Options) (listing, error) {
 	message := secrets.hide(cmp.Or(context.Cause(ctx), err).Error())
 	if said := output.String(); said != "" {
 		// Hiding comes first, as clipping could cut a secret in two.
-		message += "; it wrote: " + lexical.Clip(secrets.hide(said), shownOutput)
+		message += "; it wrote: " + phrase.Clip(secrets.hide(said), shownOutput)
 	}
 	return listing{}, errors.New(message)
 }

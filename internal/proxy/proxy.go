@@ -17,10 +17,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tooltrial/tooltrial/internal/cassette"
-	"github.com/tooltrial/tooltrial/internal/client"
-	"github.com/tooltrial/tooltrial/internal/recording"
-	"github.com/tooltrial/tooltrial/internal/scrub"
+	"github.com/tooltrial/tooltrial/internal/author/traffic"
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/model/scrub"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -80,7 +80,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	text, unpackErr := cassette.Unpack(body)
+	text, unpackErr := traffic.Unpack(body)
 	clean, secrets := scrub.Request(text, r.Header, r.URL, p.upstream)
 	q, err := recording.Canonical(api, []byte(clean))
 	err = errors.Join(unpackErr, err)

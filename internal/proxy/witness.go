@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tooltrial/tooltrial/internal/cassette"
-	"github.com/tooltrial/tooltrial/internal/client"
-	"github.com/tooltrial/tooltrial/internal/recording"
+	"github.com/tooltrial/tooltrial/internal/author/traffic"
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -62,7 +62,7 @@ func (w *witness) finish() {
 	w.done = true
 	text := w.text.String()
 	if w.packed {
-		unpacked, err := cassette.Unpack([]byte(text))
+		unpacked, err := traffic.Unpack([]byte(text))
 		if err != nil {
 			w.proxy.warn("a reply is not in the recording: %v", err)
 			return

@@ -4,13 +4,13 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 )
 
 // Some errors are about what the model wrote or was asked. Retrying those would draw again until an answer passes.
 // Providers share no codes for them, so the wording has to serve.
 var (
-	saysBadCall = lexical.Pattern(strings.Join([]string{
+	saysBadCall = lazy.Regexp(strings.Join([]string{
 		// Groq, Cerebras
 		`tool_use_failed|output_parse_failed|tool call validation failed|failed to (call a function|generate tool.call)`,
 		// llama.cpp
@@ -25,17 +25,17 @@ var (
 		`unexpected tokens remaining in message header|while expecting start token`,
 	}, "|"))
 	// Under a status of 4xx, the same words would be about the request.
-	saysUnparsed = lexical.Pattern(strings.Join([]string{
+	saysUnparsed = lazy.Regexp(strings.Join([]string{
 		`xml syntax error|expected element type <|tool ['"][^'"]+['"] not found`,
 		`(malformed|invalid|unparseable|pars(e|ing)( the)?) (tool|function).call`,
 	}, "|"))
-	saysPolicy = lexical.Pattern(strings.Join([]string{
+	saysPolicy = lazy.Regexp(strings.Join([]string{
 		`content.?(filter|policy|management policy)|(cyber|bio|usage|safety).polic|policy.?violation`,
 		`prohibited.content|data.?inspection.?failed|(inappropriate|sensitive) content|content exists risk`,
 		`(was|been|is) flagged|moderation.blocked|guardrail.intervened`,
 		`(blocked|rejected|refused).{0,40}(safety|moderation|guardrail|recitation|blocklist)`,
 	}, "|"))
-	saysFilterDown = lexical.Pattern(`unavailable|timed? ?out|overloaded|content_filter_error`)
+	saysFilterDown = lazy.Regexp(`unavailable|timed? ?out|overloaded|content_filter_error`)
 )
 
 // blamesCall reports whether an error says that the server could not accept the model's call.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // chatEnvelope reads what a whole reply and a chunk share, and returns the first choice.

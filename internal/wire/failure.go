@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // Class sorts what is not a model's answer. Run files store it as the kind of an error.
@@ -91,7 +91,7 @@ func classify(status int, body string) *Failure {
 	if code := cmp.Or(detail.Get("status_code").Int(), detail.Get("code").Int()); status == http.StatusOK && code >= 400 && code < 600 {
 		status = int(code)
 	}
-	f := &Failure{Status: status, Message: lexical.Clip(message, 1000), attempt: detail.Get("failed_generation").String()}
+	f := &Failure{Status: status, Message: phrase.Clip(message, 1000), attempt: detail.Get("failed_generation").String()}
 	for _, delay := range detail.Get("details.#.retryDelay").Array() {
 		f.RetryAfter, _ = time.ParseDuration(delay.Str)
 	}

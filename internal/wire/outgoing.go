@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // Outgoing is an answer as a server writes it.

@@ -13,9 +13,9 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/cassette"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -175,7 +175,7 @@ var _ = It("reads the calls of every real exchange, and sorts each error", func(
 	}
 	for line := range strings.Lines(Read(Shared("cassettes", "expected.jsonl"))) {
 		file := gjson.Get(line, "file").Str
-		exchanges := Must(cassette.Read(Shared("cassettes", file), func(_ jsonx.Position, format string, _ ...any) { Fail(format) }))
+		exchanges := Must(traffic.Read(Shared("cassettes", file), func(_ jsonx.Position, format string, _ ...any) { Fail(format) }))
 		exchange := exchanges[gjson.Get(line, "index").Int()]
 		Expect(string(exchange.API)).To(Equal(gjson.Get(line, "api").Str), line)
 		reply, failure := wire.Decode(exchange.API, exchange.Status, exchange.Response)

@@ -8,8 +8,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/stable"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // Reply is a model's answer.
@@ -106,7 +107,7 @@ func (r *Reply) decode(api API, status int, body string) *Failure {
 	case r.Streamed:
 		return r.readResponsesStream(body)
 	case !validJSON(start):
-		return broken("the reply is neither JSON nor a stream: " + strconv.Quote(lexical.Clip(start, 120)))
+		return broken("the reply is neither JSON nor a stream: " + strconv.Quote(phrase.Clip(start, 120)))
 	case start[0] == '[' && gjson.Get(start, "0.error").Exists():
 		return classify(status, start)
 	case api == Chat:
@@ -141,7 +142,7 @@ func (r *Reply) settleCalls() {
 				r.Note("missing_id")
 			}
 			// Nine letters and digits suit every provider.
-			call.ID = lexical.Hash(r.id, strconv.Itoa(i), call.Name, call.Arguments)[:9]
+			call.ID = stable.Hash(r.id, strconv.Itoa(i), call.Name, call.Arguments)[:9]
 		}
 		if strings.TrimSpace(call.Arguments) == "" && !r.Truncated {
 			call.Arguments = "{}"

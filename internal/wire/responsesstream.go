@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // growingItem is an output item as a stream has told it so far.

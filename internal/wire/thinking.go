@@ -1,6 +1,6 @@
 package wire
 
-import "github.com/tooltrial/tooltrial/internal/jsonx"
+import "github.com/tooltrial/tooltrial/internal/value/jsonx"
 
 // thinkingParts joins the thinking that Mistral streams as parts of the content, and wants back in the next request.
 // It returns the content as an unstreamed reply has it, or nil if there was no thinking.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/lexical"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -104,5 +104,5 @@ func passedOver(files []string, all []*suites.Suite) string {
 		return ""
 	}
 	return fmt.Sprintf("passed over %s: %s; a suite is a .yaml, .yml or .json file with cases",
-		lexical.Count(len(doubtful), "file"), lexical.Some(doubtful, 10))
+		phrase.Count(len(doubtful), "file"), phrase.Some(doubtful, 10))
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/document"
+	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/examples"
 )

@@ -10,18 +10,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/document"
-	"github.com/tooltrial/tooltrial/internal/jsonx"
-	"github.com/tooltrial/tooltrial/internal/lexical"
-	"github.com/tooltrial/tooltrial/internal/tool"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites/internal/bfcl"
 )
 
 var (
 	// mentionsCases is for text that cannot be parsed. A NUL byte is UTF-16 that lacks its mark.
-	mentionsCases = lexical.Pattern(`(?mi)(^|[{,])[\s\p{Z}-]*["']?(cases?|expect|expect_any|prompt)["']?\s*[:：]|\x00`)
+	mentionsCases = lazy.Regexp(`(?mi)(^|[{,])[\s\p{Z}-]*["']?(cases?|expect|expect_any|prompt)["']?\s*[:：]|\x00`)
 	// swallowedCases is the key as the last part of a text: indented, it became part of the value above it.
-	swallowedCases = lexical.Pattern(`(?m)(^|\s)cases:(\s+-\s|\s*\[|\s+\S+\.[ct]sv\s*$)`)
+	swallowedCases = lazy.Regexp(`(?m)(^|\s)cases:(\s+-\s|\s*\[|\s+\S+\.[ct]sv\s*$)`)
 
 	// exampleKeys hold a tool's sample values, which may look like anything.
 	exampleKeys = []string{"default", "example", "examples", "input_examples", "const", "enum"}

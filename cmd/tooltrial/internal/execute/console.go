@@ -1,0 +1,60 @@
+// Package execute carries out the commands, given their flags.
+package execute
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// Code is an exit code other than 0, whose reason has been printed.
+type Code int
+
+// The exit codes.
+const (
+	GateFailed Code = 1
+	BadInput   Code = 2
+	Incomplete Code = 3
+)
+
+func (c Code) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+// Console is a command's standard output and standard error.
+type Console struct{ Out, Err io.Writer }
+
+// Say writes a line to standard error, with whatever could steer a terminal spelled out.
+func (c Console) Say(format string, args ...any) {
+	fmt.Fprintln(c.Err, phrase.PrintableLines(fmt.Sprintf(format, args...)))
+}
+
+func isTerminal(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+func (c Console) colorful() bool { return isTerminal(c.Out) && os.Getenv("NO_COLOR") == "" }
+
+// progress returns a sink that moves a bar, on a terminal alone.
+func (c Console) progress(trials int) runfile.Sink {
+	if !isTerminal(c.Err) || trials == 0 {
+		return func(runfile.Line) error { return nil }
+	}
+	bar := progressbar.NewOptions(trials, progressbar.OptionSetWriter(c.Err), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
+	return func(line runfile.Line) error {
+		switch line.(type) {
+		case *runfile.Trial:
+			_ = bar.Add(1) // a bar that cannot be drawn must not stop a run
+		case *runfile.End:
+			_ = bar.Clear()
+		}
+		return nil
+	}
+}

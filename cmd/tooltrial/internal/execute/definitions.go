@@ -1,0 +1,112 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/lint"
+	"github.com/tooltrial/tooltrial/internal/mcp"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
+)
+
+// Definitions names where a command's tools come from.
+type Definitions struct {
+	Paths []string
+	MCP   Servers
+}
+
+var errNoDefinitions = errors.New("give a file, or --mcp")
+
+func (d *Definitions) given() bool { return len(d.Paths) > 0 || d.MCP.given() }
+
+func (d *Definitions) read(ctx context.Context) ([]*tool.Definition, error) {
+	tools, _, err := readTools(d.Paths)
+	if err != nil {
+		return nil, err
+	}
+	served, err := d.MCP.Tools(ctx)
+	return append(tools, served...), err
+}
+
+// Tools prints definitions.
+type Tools struct {
+	Definitions
+	Format string
+	Strict bool
+}
+
+// Do prints the definitions, and says on standard error what strict mode lost.
+func (t *Tools) Do(ctx context.Context, console Console) error {
+	shape := map[string]func(*tool.Definition) []byte{"chat": tool.Chat, "responses": tool.Responses, "mcp": tool.MCP}[strings.ToLower(t.Format)]
+	if shape == nil {
+		return fmt.Errorf("--format takes chat, responses or mcp here, not %q", t.Format)
+	}
+	if !t.given() {
+		return errNoDefinitions
+	}
+	tools, err := t.read(ctx)
+	if err != nil {
+		return err
+	}
+	for i := 0; t.Strict && i < len(tools); i++ {
+		tools[i] = makeStrict(console, tools[i])
+	}
+	_, err = console.Out.Write(tool.List(tools, shape))
+	return err
+}
+
+func makeStrict(console Console, d *tool.Definition) *tool.Definition {
+	result, dropped, left := rules.MakeStrict(d)
+	for _, breach := range dropped {
+		console.Say("%s %s: changed: %s", d.Name, breach.Path, breach.Message)
+	}
+	for _, breach := range left {
+		console.Say("%s %s: could not be made strict: %s", d.Name, breach.Path, breach.Message)
+	}
+	return result
+}
+
+// Lint checks definitions.
+type Lint struct {
+	Definitions
+	lint.Options
+	Format, FailOn string
+}
+
+// Do prints the findings.
+func (l *Lint) Do(ctx context.Context, console Console) error {
+	write, err := lint.Writer(l.Format)
+	if err != nil {
+		return err
+	}
+	if !l.given() {
+		return errNoDefinitions
+	}
+	served, err := l.MCP.Tools(ctx)
+	if err != nil {
+		return err
+	}
+	var input lint.Input
+	if err := input.Read(l.Paths, served); err != nil {
+		return err
+	}
+	// A suite's set already holds the server's tools.
+	if len(served) > 0 && len(input.Suites) == 0 {
+		input.Sets = append(input.Sets, lint.Set{File: mcp.Origin, Tools: served})
+	}
+	result, err := lint.Check(&input, l.Options)
+	if err != nil {
+		return err
+	}
+	fails, err := result.Fails(l.FailOn)
+	if err == nil {
+		err = write(result, console.Out)
+	}
+	if err == nil && fails {
+		return GateFailed
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+package execute
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/reports"
+)
+
+// prepareGates notes the gates in the header, and refuses before any request those that could not be judged.
+func (r *Run) prepareGates(console Console, plan *harness.Plan) error {
+	header := plan.Header
+	r.OneShard = r.Trials.Shard.Of > 1
+	header.MinPass = r.MinPass
+	header.AwaitsBaseline = r.OneShard && r.Baseline != nil
+	hasFloor := func(s runfile.Suite) bool { return len(s.Require) > 0 }
+	gated := r.gated() || slices.ContainsFunc(header.Suites, hasFloor)
+	if gated && r.OneShard && r.Out == "" && !r.DryRun && r.Trials.BatchOut == "" {
+		return errors.New("floors and baselines apply after the shards are merged, so this shard needs --out; " +
+			"then give every shard's file to `tooltrial report`")
+	}
+	if err := r.checkBaseline(plan.Describe); err != nil {
+		return err
+	}
+	if r.use() != settings.Stored {
+		r.warnOfSweep(console, plan)
+	}
+	return nil
+}
+
+// gated reports whether a flag gives a gate.
+func (r *Run) gated() bool { return r.MinPass != nil || r.Baseline != nil }
+
+// warnOfSweep says what would disappoint, while nothing has been spent.
+func (r *Run) warnOfSweep(console Console, plan *harness.Plan) {
+	tooSmall := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin))
+	if tooSmall != "" && len(plan.Header.Counts) > 1 {
+		console.Say("warning: %s", tooSmall)
+	}
+	for _, suite := range plan.Header.Suites {
+		if len(suite.Clashes) > 0 {
+			console.Say("warning: %s", suite.ClashWarning())
+		}
+	}
+}
+
+// withBaselineOutcome returns a closing line that says what the baseline came to, for `report --check`.
+func (r *Run) withBaselineOutcome(end *runfile.End, results *reports.Results) *runfile.End {
+	if r.Baseline == nil {
+		return end
+	}
+	report, err := results.Report(&r.Options)
+	if err != nil {
+		return end // conclude reports it
+	}
+	noted := *end
+	noted.Baseline = report.BaselineOutcome()
+	return &noted
+}
+
+// followBaseline takes from the baseline the settings that were not given, unless stored answers decide them.
+func (r *Run) followBaseline() {
+	if r.Baseline == nil || r.use() == settings.Stored {
+		return
+	}
+	t, then := &r.Trials, r.Baseline.Header()
+	t.Repeat, t.Seed = cmp.Or(t.Repeat, then.Repeat), cmp.Or(t.Seed, &then.Seed)
+	if t.Sweep {
+		if t.Pick = cmp.Or(t.Pick, then.Pick); len(t.Counts) == 0 {
+			t.Counts = slices.Clone(then.Counts)
+			if i := slices.Index(t.Counts, then.All); i >= 0 {
+				t.Counts[i] = harness.AllTools
+			}
+		}
+	}
+}
+
+// conclude reports on whatever trials ended. trouble is what went wrong besides them, if anything did.
+func (r *Run) conclude(console Console, results *reports.Results, trouble error) error {
+	report, err := results.Report(&r.Options)
+	if err == nil {
+		err = r.publish(console, report)
+	}
+	if trouble != nil {
+		console.Say("tooltrial: %v", trouble)
+	}
+	if err != nil {
+		return err
+	}
+	if trouble != nil || report.Verdict.Status == reports.Incomplete {
+		r.sayHowToResume(console)
+		return Incomplete
+	}
+	return exitCode(&report.Verdict)
+}

@@ -1,0 +1,98 @@
+package execute
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites"
+	"github.com/tooltrial/tooltrial/suites/load"
+)
+
+// Inputs names the suites of a command, and the tools that join them.
+type Inputs struct {
+	Paths []string
+	MCP   Servers
+	// Distractors names tool files that take the place of each suite's own distractors.
+	Distractors []string
+}
+
+// Load returns the suites, and every file that they were read from.
+func (in *Inputs) Load(ctx context.Context, console Console) (all []*suites.Suite, files []string, err error) {
+	var options suites.Options
+	if options.Tools, err = in.MCP.Tools(ctx); err != nil {
+		return nil, nil, err
+	}
+	if all, err = load.Paths(in.Paths, &options); err != nil {
+		return nil, nil, err
+	}
+	distractors, files, err := readTools(in.Distractors)
+	for i, suite := range all {
+		for _, warning := range suite.Warnings() {
+			console.Say("warning: %s", warning)
+		}
+		if files = append(append(files, suite.File), suite.Files()...); len(distractors) > 0 {
+			all[i] = suite.WithDistractors(distractors)
+		}
+	}
+	return all, files, err
+}
+
+// readTools returns the definitions in tool files, suites and globs of them, and the files read.
+func readTools(patterns []string) (tools []*tool.Definition, files []string, err error) {
+	for _, path := range load.ToolFiles(patterns) {
+		found, err := load.Tools(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		tools, files = append(tools, found...), append(files, path)
+	}
+	return tools, files, nil
+}
+
+func readVariants(pairs []string) (variants []harness.Variant, files []string, err error) {
+	for _, pair := range pairs {
+		name, path, found := strings.Cut(pair, "=")
+		if !found || name == "" {
+			return nil, nil, fmt.Errorf("--variant %s: want NAME=TOOLFILE", pair)
+		}
+		tools, err := load.Tools(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		variants, files = append(variants, harness.Variant{Name: name, Tools: tools}), append(files, path)
+	}
+	return variants, files, nil
+}
+
+// parseCounts reads tool counts, each a number or "all".
+func parseCounts(texts []string) ([]int, error) {
+	var counts []int
+	for _, text := range slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" }) {
+		count, err := strconv.Atoi(strings.TrimSpace(text))
+		if strings.EqualFold(strings.TrimSpace(text), "all") {
+			count = harness.AllTools
+		} else if err != nil || count < 1 {
+			return nil, fmt.Errorf("--counts: %q is neither a whole number from 1 nor \"all\"", text)
+		}
+		counts = append(counts, count)
+	}
+	return counts, nil
+}
+
+func parseShard(text string) (shard runfile.Shard, err error) {
+	if text == "" {
+		return shard, nil
+	}
+	index, of, _ := strings.Cut(text, "/")
+	shard.Index, _ = strconv.Atoi(index)
+	if shard.Of, _ = strconv.Atoi(of); shard.Index < 1 || shard.Index > shard.Of {
+		return shard, fmt.Errorf("--shard %s: want I/N with I from 1 to N, as in 2/3", text)
+	}
+	return shard, nil
+}

@@ -1,0 +1,143 @@
+package execute
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/system/output"
+	"github.com/tooltrial/tooltrial/reports"
+)
+
+// Reporting is the gates that a run is held to, and where its reports go.
+type Reporting struct {
+	reports.Options
+	// BaselineFiles names a run file, or the shards of one run.
+	BaselineFiles []string
+	// Format is that of standard output, and Files get theirs from their extensions.
+	Format string
+	Files  []string
+	// Checked makes a report of one whole file exit as its run did.
+	Checked bool
+}
+
+func (r *Reporting) prepare() (err error) {
+	_, err = reports.ParseFormat(r.Format)
+	for _, path := range r.Files {
+		err = errors.Join(err, reports.CheckFile(path))
+	}
+	if err == nil && len(r.BaselineFiles) > 0 {
+		r.Baseline, err = reports.Read(r.BaselineFiles...)
+	}
+	return err
+}
+
+// publish writes the files first, so that a closed pipe cannot lose them.
+func (r *Reporting) publish(console Console, report *reports.Report) (err error) {
+	for _, path := range r.Files {
+		format, _ := reports.FormatOf(path)
+		err = errors.Join(err, output.Write(path, func(w io.Writer) error { return report.Write(w, format) }))
+	}
+	if console.colorful() {
+		report = report.Colored()
+	}
+	return errors.Join(err, report.Write(console.Out, reports.Format(r.Format)))
+}
+
+// Report renders a run file, or the shards of one run.
+func Report(console Console, paths []string, reporting Reporting) error {
+	verdict, err := reporting.render(console, paths)
+	if err != nil {
+		return err
+	}
+	return exitCode(verdict)
+}
+
+// exitCode is the one place where a verdict becomes a code, so that the two always agree.
+func exitCode(verdict *reports.Verdict) error {
+	switch verdict.Status {
+	case reports.Incomplete:
+		return Incomplete
+	case reports.Failed:
+		return GateFailed
+	}
+	return nil
+}
+
+func (r *Reporting) render(console Console, paths []string) (*reports.Verdict, error) {
+	if err := r.prepare(); err != nil {
+		return nil, err
+	}
+	if err := output.Guard(r.Files, slices.Concat(paths, r.BaselineFiles)); err != nil {
+		return nil, err
+	}
+	results, err := reports.Read(paths...)
+	if err != nil {
+		return nil, err
+	}
+	// Shards have no exit code but this one. A whole run has had its own, and may only be wanted as a page.
+	r.Unchecked = !r.Checked && results.Header().Shard.Of == 0
+	report, err := results.Report(&r.Options)
+	if err != nil {
+		return nil, err
+	}
+	return &report.Verdict, r.publish(console, report)
+}
+
+// Compare is Report where paths holds a baseline and then a run, each whole or in shards.
+func Compare(console Console, paths []string, reporting Reporting) error {
+	split, err := firstRun(paths[:len(paths)-1])
+	if err != nil {
+		return err
+	}
+	reporting.BaselineFiles = paths[:split]
+	return Report(console, paths[split:], reporting)
+}
+
+// firstRun returns how many of the leading paths are shards of one run.
+func firstRun(paths []string) (int, error) {
+	var shards []*runfile.Header
+	for i, path := range paths {
+		header, err := headerOf(path)
+		if err != nil {
+			return 0, err
+		}
+		if slices.ContainsFunc(shards, func(other *runfile.Header) bool {
+			return other.Fingerprint != header.Fingerprint || other.Shard.Of != header.Shard.Of || other.Shard == header.Shard
+		}) {
+			return i, nil
+		}
+		shards = append(shards, header)
+	}
+	return len(paths), nil
+}
+
+func headerOf(path string) (header *runfile.Header, err error) {
+	err = runfile.Read(path, func(line runfile.Line) error {
+		header, _ = line.(*runfile.Header)
+		return io.EOF
+	})
+	if header == nil {
+		return nil, err
+	}
+	return header, nil
+}
+
+// checkBaseline refuses, before any request, a baseline that the run could not be held to.
+func (r *Reporting) checkBaseline(describe func(runfile.Sink) error) error {
+	if r.Baseline == nil {
+		return r.Check()
+	}
+	alone, err := r.Baseline.Report(nil)
+	if err == nil && alone.Verdict.Partial {
+		err = fmt.Errorf("the baseline is %s", strings.Join(alone.Verdict.Reasons, "; "))
+	}
+	var planned reports.Results
+	if err = errors.Join(err, describe(planned.Add)); err == nil {
+		_, err = planned.Report(&r.Options)
+	}
+	return err
+}

@@ -1,0 +1,132 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/internal/mcp"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+)
+
+// Servers is what the command line says about MCP servers. The zero value is none, and has no tools.
+type Servers struct {
+	Timeout time.Duration
+	// Config returns the value of --config, whose keys are withheld from servers too. It may be nil.
+	Config func() string
+
+	written []ServerFlags
+	// early holds what stands before the first --mcp.
+	early ServerFlags
+}
+
+// ServerFlags is one --mcp, and the flags that follow it. Errors never quote them, as any may hold a secret.
+type ServerFlags struct {
+	target string
+	Name   string
+	// Headers holds "Name: value", and Env holds NAME or NAME=VALUE.
+	Headers, Env []string
+}
+
+// Add begins another server, given as a command or a URL. An empty target, as from an unset variable, is none.
+func (s *Servers) Add(target string) {
+	s.written = append(s.written, ServerFlags{target: target})
+}
+
+// Last returns the server that a flag at this point of the command line belongs to.
+func (s *Servers) Last() *ServerFlags {
+	if len(s.written) == 0 {
+		return &s.early
+	}
+	return &s.written[len(s.written)-1]
+}
+
+func (s *Servers) given() bool {
+	return slices.ContainsFunc(s.written, func(flags ServerFlags) bool { return flags.target != "" })
+}
+
+// Tools lists the tools of every server.
+func (s *Servers) Tools(ctx context.Context) ([]*tool.Definition, error) {
+	servers, err := s.resolve()
+	if err != nil {
+		return nil, err
+	}
+	options := mcp.Options{Timeout: s.Timeout}
+	if slices.ContainsFunc(servers, func(server mcp.Server) bool { return server.URL == "" }) {
+		config := ""
+		if s.Config != nil {
+			config = s.Config()
+		}
+		options.KeyVariables, err = settings.KeyVariables(config)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return mcp.Tools(ctx, servers, options)
+}
+
+func (s *Servers) resolve() ([]mcp.Server, error) {
+	several := len(s.written) > 1
+	if several && (s.early.Name != "" || len(s.early.Headers) > 0 || len(s.early.Env) > 0) {
+		return nil, errors.New("with several servers, put --header, --mcp-env and --mcp-name after their own --mcp")
+	}
+	var servers []mcp.Server
+	for _, flags := range s.written {
+		if flags.target == "" {
+			continue
+		}
+		flags.Name = cmp.Or(flags.Name, s.early.Name)
+		flags.Headers = slices.Concat(s.early.Headers, flags.Headers)
+		flags.Env = slices.Concat(s.early.Env, flags.Env)
+		server, err := flags.server()
+		switch {
+		case err != nil:
+			return nil, err
+		case server.URL != "" && len(server.Env) > 0:
+			return nil, errors.New("--mcp-env is for a command, and its --mcp is a URL")
+		case several && server.URL == "" && len(server.Headers) > 0:
+			return nil, errors.New("--header is for a URL, and the --mcp before it is a command")
+		}
+		servers = append(servers, server)
+	}
+	return servers, nil
+}
+
+func (f ServerFlags) server() (mcp.Server, error) {
+	server := mcp.Server{Name: f.Name, Headers: f.Headers}
+	for _, variable := range f.Env {
+		if !strings.Contains(variable, "=") {
+			value, set := os.LookupEnv(variable)
+			if !set {
+				return server, errors.New("--mcp-env names a variable that is not set; write NAME or NAME=VALUE")
+			}
+			variable += "=" + value
+		}
+		server.Env = append(server.Env, variable)
+	}
+	if scheme, _, _ := strings.Cut(strings.ToLower(f.target), "://"); scheme == "http" || scheme == "https" {
+		server.URL = f.target
+		return server, nil
+	}
+	line := f.target
+	if runtime.GOOS == "windows" {
+		line = strings.ReplaceAll(line, `\`, `/`)
+	}
+	words, err := shellquote.Split(line)
+	if err != nil || len(words) == 0 {
+		return server, errors.New("--mcp: the command is empty, or a quote in it is left open")
+	}
+	if name, _, assigns := strings.Cut(words[0], "="); assigns && !strings.Contains(name, "/") {
+		return server, errors.New("--mcp: the command is run without a shell; set a variable with --mcp-env")
+	}
+	server.Command = words
+	return server, nil
+}

@@ -1,0 +1,98 @@
+package settings
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"regexp"
+
+	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+)
+
+const configName = "tooltrial.yaml"
+
+// named is a model of tooltrial.yaml.
+type named struct {
+	harness.Model
+	keyVariable string
+}
+
+// readConfig returns the models that a file names. An empty path names none.
+func readConfig(path string) (map[string]named, error) {
+	models := map[string]named{}
+	if path == "" {
+		return models, nil
+	}
+	root, err := document.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	var problems document.Problems
+	report := problems.In(path)
+	report.Mapping(root, configName, "models", "$schema")
+	for _, member := range openMapping(root.Get("models"), "models", report) {
+		models[member.Key] = readModel(member.Value, report)
+	}
+	return models, problems.Err()
+}
+
+// openMapping returns the members of an optional mapping whose keys are the user's to choose.
+func openMapping(v *jsonx.Value, what string, report document.Reporter) []jsonx.Member {
+	if v.Given() {
+		report.Mapping(v, what, v.Keys()...)
+	}
+	return v.Fields()
+}
+
+var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+func readModel(v *jsonx.Value, report document.Reporter) named {
+	var m named
+	if !v.Given() {
+		return m
+	}
+	report.Mapping(v, "a model", "model", "base_url", "api", "api_key_env", "stream", "params", "prices")
+	m.ID = report.Text(v.Get("model"), "model")
+	m.Prices = readPrices(v.Get("prices"), report)
+	if stream := report.Bool(v.Get("stream"), "stream"); stream != nil {
+		m.Stream = *stream
+	}
+
+	m.BaseURL = report.Text(v.Get("base_url"), "base_url")
+	if _, err := client.ParseAddress(cmp.Or(m.BaseURL, client.OpenAI)); err != nil {
+		report(v.Get("base_url").Position, "%v", err)
+	}
+
+	m.API = report.Text(v.Get("api"), "api")
+	if m.API != "" && m.API != "chat" && m.API != "responses" {
+		report(v.Get("api").Position, "api must be chat or responses")
+	}
+
+	m.keyVariable = report.Text(v.Get("api_key_env"), "api_key_env")
+	if m.keyVariable != "" && !variableName.MatchString(m.keyVariable) {
+		// The value is not quoted, as it may be the key itself.
+		report(v.Get("api_key_env").Position, "api_key_env is the name of the variable that holds the key, not the key")
+	}
+
+	m.Params = map[string]json.RawMessage{}
+	for _, param := range openMapping(v.Get("params"), "params", report) {
+		m.Params[param.Key] = param.Value.Append(nil)
+	}
+	return m
+}
+
+func readPrices(v *jsonx.Value, report document.Reporter) *runfile.Prices {
+	if !v.Given() {
+		return nil
+	}
+	report.Mapping(v, "prices", "input", "cached_input", "output")
+	if v.Is(jsonx.Object) && (!v.Get("input").Given() || !v.Get("output").Given()) {
+		report(v.Position, "prices needs input and output, each for a million tokens")
+	}
+	price := func(key string) float64 { return report.Number(v.Get(key), key, 0, math.MaxInt32) }
+	return &runfile.Prices{Input: price("input"), CachedInput: price("cached_input"), Output: price("output")}
+}

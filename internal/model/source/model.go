@@ -1,0 +1,93 @@
+package source
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/mockmodel"
+)
+
+// Mock is the name of the built-in model.
+const Mock = "mock"
+
+// Model is a model and how to reach it. harness.Model converts to it, and documents its fields.
+type Model struct {
+	Name, ID        string
+	BaseURL, APIKey string
+	Handler         http.Handler
+	API             string
+	Stream          bool
+	Params          map[string]json.RawMessage
+	Prices          *runfile.Prices
+}
+
+func (m Model) handler() http.Handler {
+	if m.Handler == nil && m.BaseURL == "" && cmp.Or(m.ID, m.Name) == Mock {
+		return mockmodel.New(&mockmodel.Options{AnySchema: true})
+	}
+	return m.Handler
+}
+
+// Described returns what a run file and a recording may know of the model.
+func (m Model) Described() (*runfile.Model, error) {
+	if m.Name == "" {
+		return nil, errors.New("a model needs a name")
+	}
+	api, err := m.api()
+	if err != nil {
+		return nil, err
+	}
+	real, err := m.checkedParams()
+	if err != nil {
+		return nil, err
+	}
+	return &runfile.Model{
+		Name:   m.Name,
+		ID:     m.ID,
+		API:    string(api),
+		Stream: m.Stream,
+		Params: withhold.Params(real),
+		Prices: m.Prices,
+	}, nil
+}
+
+func (m Model) api() (wire.API, error) {
+	address, err := client.ParseAddress(cmp.Or(m.BaseURL, client.OpenAI))
+	if err != nil {
+		return "", err
+	}
+	switch api := wire.API(m.API); {
+	case api == wire.Chat || api == wire.Responses:
+		return api, nil
+	case api != "":
+		return "", fmt.Errorf("the API must be chat or responses, not %q", m.API)
+	case client.IsOpenAI(address) && m.handler() == nil:
+		return wire.Responses, nil
+	}
+	return wire.Chat, nil
+}
+
+// checkedParams returns the parameters as a request spells them.
+func (m Model) checkedParams() (params, error) {
+	checked := params{}
+	for key, text := range m.Params {
+		value, err := jsonx.Parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("the parameter %s is not JSON: %w", key, err)
+		}
+		if slices.Contains(wire.OwnKeys, key) || key == "n" && value.Text != "1" {
+			return nil, fmt.Errorf("%s cannot be a parameter: the suite or a flag decides it", key)
+		}
+		checked[key] = value.Append(nil)
+	}
+	return checked, nil
+}

@@ -1,0 +1,115 @@
+package source
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
+)
+
+// A question's parameters hold placeholders for what is withheld, and are recorded so. This file
+// puts the real values back: to send them, and to find the exchanges that were recorded with them.
+
+type params = map[string]json.RawMessage
+
+// filling holds real values of some parameters, and what stands for them in a question.
+type filling struct{ real, shown params }
+
+// newFilling keeps those of the parameters that have something withheld.
+func newFilling(real params) filling {
+	f := filling{real: params{}, shown: params{}}
+	for name, shown := range withhold.Params(real) {
+		if !bytes.Equal(shown, real[name]) {
+			f.real[name] = real[name]
+			f.shown[name] = shown
+		}
+	}
+	return f
+}
+
+// fill returns the question with the real values in the place of their own placeholders.
+func (f filling) fill(q Question) Question {
+	if len(f.real) == 0 {
+		return q
+	}
+	request := *q.Request
+	request.Params = maps.Clone(q.Params)
+	for name, shown := range f.shown {
+		if bytes.Equal(shown, q.Params[name]) {
+			request.Params[name] = f.real[name]
+		}
+	}
+	q.Request = &request
+	return q
+}
+
+// forBatch returns the question as a batch file holds it. A batch is signed by its upload, and needs no credential.
+func (s *Source) forBatch(q Question) Question {
+	given := s.given[q.Model.Name]
+	if len(given.real) == 0 {
+		return q
+	}
+	filled := given.fill(q)
+	filled.Params = withhold.WithoutCredentials(filled.Params)
+	return filled
+}
+
+// olderFillings returns the real values that the recording holds for a question's placeholders.
+// Earlier releases stored and hashed those.
+func (s *Source) olderFillings(q Question) []filling {
+	var names []string
+	for name, value := range q.Params {
+		if bytes.Contains(value, []byte(withhold.Placeholder)) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 || s.Recording == nil {
+		return nil
+	}
+	slices.Sort(names)
+	scan := sync.OnceValue(func() []filling {
+		var found []filling
+		for _, set := range s.Recording.Settings(q.Model.Name, names) {
+			if older := newFilling(set); len(older.real) > 0 {
+				found = append(found, older)
+			}
+		}
+		return found
+	})
+	once, _ := s.older.LoadOrStore(q.Model.Name+"\x00"+strings.Join(names, "\x00"), scan)
+	return once.(func() []filling)()
+}
+
+// Recorded returns the question as the recording knows it, or will.
+func (s *Source) Recorded(q Question) *recording.Question {
+	current := s.outline(q)
+	fillings := s.olderFillings(q)
+	if len(fillings) == 0 || s.Recording.Has(current.Key()) {
+		return current
+	}
+	// The given values also find a parameter that a request holds in another form, as it may `text`.
+	for _, f := range slices.Concat(fillings, []filling{s.given[q.Model.Name]}) {
+		if older := s.outline(f.fill(q)); s.Recording.Has(older.Key()) {
+			return older
+		}
+	}
+	return current
+}
+
+// gap says why the recording lacks a question, without quoting the real values that it may hold.
+func (s *Source) gap(q Question, recorded *recording.Question) string {
+	const quoted = 60 // as much of a value as Gap quotes
+	text := s.Recording.Gap(recorded)
+	for _, f := range s.olderFillings(q) {
+		for name, real := range f.real {
+			text = strings.ReplaceAll(text, phrase.Clip(string(real), quoted), phrase.Clip(string(f.shown[name]), quoted))
+		}
+	}
+	return text
+}

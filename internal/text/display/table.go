@@ -1,0 +1,98 @@
+// Package display lays tables out for a terminal.
+package display
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwarp"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// Table is rows of plain text.
+type Table struct {
+	Head []string
+	Rows [][]string
+	// Labels is the number of leading columns that hold words. The rest hold figures.
+	Labels int
+	// More is the number of rows left out.
+	More int
+}
+
+// Add appends a row.
+func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// Limit keeps the first rows, and returns t.
+func (t *Table) Limit(rows int) *Table {
+	if len(t.Rows) > rows {
+		t.Rows, t.More = t.Rows[:rows], len(t.Rows)-rows
+	}
+	return t
+}
+
+// WithoutEmptyColumns drops the columns that no row fills, puts a dash in other empty cells, and returns t.
+func (t *Table) WithoutEmptyColumns() *Table {
+	for column := range slices.Backward(t.Head) {
+		used := slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" })
+		for i, row := range t.Rows {
+			if row[column] = cmp.Or(row[column], "–"); !used {
+				t.Rows[i] = slices.Delete(row, column, column+1)
+			}
+		}
+		if !used {
+			t.Head = slices.Delete(t.Head, column, column+1)
+			if column < t.Labels {
+				t.Labels--
+			}
+		}
+	}
+	return t
+}
+
+// Wrap breaks a text into lines no wider than width, between words where it has any.
+func Wrap(text string, width int) (lines []string) {
+	byWords, _ := twwarp.WrapString(text, width)
+	for _, line := range byWords {
+		for part := range strings.SplitSeq(runewidth.Wrap(line, width), "\n") {
+			lines = append(lines, phrase.Printable(part))
+		}
+	}
+	return lines
+}
+
+const widestCell = 120
+
+// Write prints the table, with whatever could steer a terminal spelled out.
+func (t *Table) Write(w io.Writer) error {
+	alignment := slices.Repeat(tw.Alignment{tw.AlignRight}, len(t.Head))
+	copy(alignment, slices.Repeat(tw.Alignment{tw.AlignLeft}, t.Labels))
+	table := tablewriter.NewTable(w, tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithAlignment(alignment),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}}})))
+	printable := func(cells []string) []string {
+		cells = slices.Clone(cells)
+		for i, cell := range cells {
+			cells[i] = phrase.Printable(phrase.Clip(cell, widestCell))
+		}
+		return cells
+	}
+	table.Header(printable(t.Head))
+	for _, row := range t.Rows {
+		if err := table.Append(printable(row)); err != nil {
+			return err
+		}
+	}
+	if err := table.Render(); err != nil || t.More == 0 {
+		return err
+	}
+	_, err := fmt.Fprintf(w, " … and %d more\n", t.More)
+	return err
+}

@@ -1,0 +1,101 @@
+package conversation
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/text/stable"
+	"github.com/tooltrial/tooltrial/internal/trial/score"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
+// answer makes the results of a reply's calls and, if the conversation goes on, adds the turn and them to it.
+func (c conversation) answer(ctx context.Context, step *suites.Step, answer *client.Answer, goesOn bool) error {
+	calls := answer.Reply.Calls
+	noted := c.trial.Calls[len(c.trial.Calls)-len(calls):]
+	var live errgroup.Group
+	for i, call := range calls {
+		if content, found := scripted(step, c.question.Tools, call); found {
+			noted[i].Result, noted[i].DurationMS = &content, new(0.0)
+		} else if c.Source != nil && (c.Live != nil || c.Source.Recording != nil) {
+			run := func() error { return c.runLive(ctx, stable.Hash(answer.ID, strconv.Itoa(i)), call, &noted[i]) }
+			if c.Live != nil {
+				live.Go(run)
+			} else if err := run(); err != nil {
+				return err
+			}
+		}
+	}
+	if err := live.Wait(); err != nil || !goesOn {
+		return err
+	}
+	c.question.AddTurn(answer.Reply)
+	c.answerHosted(step, answer.Reply)
+	for i, call := range calls {
+		if noted[i].Result == nil {
+			noted[i].Result, noted[i].DurationMS = new("{}"), new(0.0)
+		}
+		c.question.Answer(call.ID, *noted[i].Result)
+	}
+	return nil
+}
+
+// answerHosted answers the hosted calls that wait for the client. Those that the server ran have their results already.
+func (c conversation) answerHosted(step *suites.Step, reply *wire.Reply) {
+	made := score.Made(c.question.Tools, reply)
+	noted := c.trial.Calls[len(c.trial.Calls)-len(made):]
+	for i, call := range reply.Hosted {
+		if !call.Waits {
+			continue
+		}
+		content, found := scripted(step, c.question.Tools, made[i])
+		if !found {
+			content = "{}"
+		}
+		noted[i].Result = &content
+		noted[i].DurationMS = new(0.0)
+		c.question.AnswerHosted(call, content)
+	}
+}
+
+func (c conversation) runLive(ctx context.Context, key string, call wire.Call, noted *runfile.Call) error {
+	var run func() recording.Result
+	if c.Live != nil {
+		run = func() recording.Result {
+			start := time.Now()
+			content := c.Live(ctx, call)
+			return recording.Result{Content: content, DurationMS: client.Milliseconds(time.Since(start))}
+		}
+	}
+	result, err := c.Source.Result(key, run)
+	if result != nil {
+		noted.Result, noted.DurationMS = &result.Content, &result.DurationMS
+	}
+	return err
+}
+
+func scripted(step *suites.Step, offered []*tool.Definition, call wire.Call) (content string, found bool) {
+	for _, result := range step.Results {
+		if result.Tool != call.Name {
+			continue
+		}
+		if result.When != nil {
+			arguments, _ := jsonx.Parse([]byte(call.Arguments))
+			node := tool.SchemaOf(tool.Find(offered, call.Name)).Node
+			if mismatches, err := result.When.Match(arguments, node); len(mismatches) > 0 || err != nil {
+				continue
+			}
+		}
+		return result.Content, true
+	}
+	return "", false
+}

@@ -1,0 +1,68 @@
+package tool
+
+import (
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+)
+
+var (
+	formerResponsesKeys = []string{"defer_loading", "output_schema", "allowed_callers"}
+	responsesKeys       = slices.Concat(formerResponsesKeys, []string{"async"})
+)
+
+// Each caution speaks for every tool of its kind, so that it need be given only once.
+const (
+	cautionStrict = `a tool in the shape of Responses with no "strict", such as this one, is sent with "strict": false, ` +
+		`where that API would try strict mode; write "strict": null to leave it out, or true or false`
+	cautionNamespace = "a tool in a namespace, such as this one, is sent on its own, without the namespace"
+	cautionExamples  = `"input_examples", here and in any other tool, is not sent: only Anthropic's own API takes it`
+	cautionDeferred  = `"defer_loading", here and in any other tool, is sent only with --api responses; ` +
+		`Chat Completions gets the tool at once`
+)
+
+// carry keeps what a function's file says beyond its name, description, parameters and strict.
+func carry(d *Definition, v, wrapper *jsonx.Value) {
+	d.extra = members(v, responsesKeys)
+	if wrapper != nil {
+		d.within = d.extra
+		d.beside = members(wrapper.Without(v.Keys()...), responsesKeys)
+		d.extra = slices.Concat(d.within, d.beside)
+	}
+	if wrapper == nil && v.Get("type").Str() == "function" && v.Get("strict") == nil {
+		d.cautions = append(d.cautions, cautionStrict)
+	}
+	if wrapper == nil && v.Get("defer_loading").True() {
+		d.cautions = append(d.cautions, cautionDeferred)
+	}
+	if v.Get("input_examples").Given() || wrapper.Get("input_examples").Given() {
+		d.cautions = append(d.cautions, cautionExamples)
+	}
+	if len(d.extra) == 0 {
+		d.extra = nil
+	}
+	d.former = former(d, v)
+}
+
+// former returns what earlier releases sent for a function, or nil if that is what is sent today.
+func former(d *Definition, v *jsonx.Value) *Definition {
+	before := &Definition{Name: d.Name, Description: d.Description, Strict: d.Strict}
+	before.extra = members(v, formerResponsesKeys)
+	if v.First(apiSchemaKeys...) != nil {
+		before.Parameters = d.Parameters
+	}
+	if !d.openStrict && d.within == nil && len(before.extra) == len(d.extra) && len(before.Parameters) == len(d.Parameters) {
+		return nil
+	}
+	return before
+}
+
+// members returns those of these keys that are given, each after a comma.
+func members(v *jsonx.Value, keys []string) (out []byte) {
+	for _, member := range v.Members {
+		if slices.Contains(keys, member.Key) && member.Value.Given() {
+			out = member.Value.Append(append(out, `,"`+member.Key+`":`...))
+		}
+	}
+	return out
+}

@@ -1,0 +1,125 @@
+package tool
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+)
+
+// Chat returns the definition as Chat Completions takes it. The caller must not change the bytes.
+func Chat(d *Definition) []byte { return encode(d).chat }
+
+// Responses returns the definition as the Responses API takes it. The caller must not change the bytes.
+func Responses(d *Definition) []byte { return encode(d).responses }
+
+// MCP returns the definition as an MCP server lists it.
+func MCP(d *Definition) []byte {
+	source := d.origin.Source
+	if source.Get("name").Str() == d.Name && source.Get("description").Str() == d.Description &&
+		bytes.Equal(source.Get("inputSchema").Append(nil), d.Parameters) {
+		return source.Append(nil)
+	}
+	return append(appendMembers([]byte("{"), d, "inputSchema", parametersOrNone(d)), '}')
+}
+
+// Bare returns the definition as a suite would write it.
+func Bare(d *Definition) []byte {
+	strict := strictMember(d)
+	if strict == "" {
+		strict = `,"strict":null`
+	}
+	switch {
+	case d.foreign != nil:
+		return Responses(d)
+	case d.beside != nil || d.within != nil:
+		return chatFunction(d, strict)
+	case d.extra != nil:
+		return responsesFunction(d, strict)
+	case !d.Strict && !d.openStrict:
+		strict = ""
+	}
+	return append(appendMembers([]byte("{"), d, "parameters", d.Parameters), strict+"}"...)
+}
+
+func encode(d *Definition) *derived {
+	cache := derive(d)
+	cache.encodeOnce.Do(func() {
+		if d.foreign != nil {
+			cache.chat = editedForeign(d).Append(nil)
+			cache.responses = cache.chat
+			return
+		}
+		cache.chat = chatFunction(d, strictMember(d))
+		cache.responses = responsesFunction(d, strictMember(d))
+	})
+	return cache
+}
+
+// strictMember states strict unless asked not to: left out, Responses rewrites the schema to fit strict mode.
+func strictMember(d *Definition) string {
+	if d.openStrict && !d.Strict {
+		return ""
+	}
+	return `,"strict":` + strconv.FormatBool(d.Strict)
+}
+
+func chatFunction(d *Definition, strict string) []byte {
+	head := appendMembers([]byte(`{"type":"function","function":{`), d, "parameters", d.Parameters)
+	return slices.Concat(head, []byte(strict), d.within, []byte("}"), d.beside, []byte("}"))
+}
+
+func responsesFunction(d *Definition, strict string) []byte {
+	parameters := parametersOrNone(d)
+	if d.Parameters == nil && d.Strict {
+		parameters = []byte(`{"type":"object","properties":{},"additionalProperties":false}`)
+	}
+	head := appendMembers([]byte(`{"type":"function",`), d, "parameters", parameters)
+	return slices.Concat(head, []byte(strict), d.extra, []byte("}"))
+}
+
+// editedForeign returns a tool that is not a function, with the fields that have been set since it was read.
+func editedForeign(d *Definition) *jsonx.Value {
+	whole := d.foreign.Clone()
+	fields := whole
+	if nested := whole.Get(whole.Get("type").Str()); nested.Is(jsonx.Object) {
+		fields = nested
+	}
+	if d.Name != foreignName(whole) {
+		fields.Set("name", jsonx.NewString(d.Name))
+	}
+	if d.Description != "" {
+		fields.Set("description", jsonx.NewString(d.Description))
+	}
+	if d.Parameters != nil {
+		fields.Set("parameters", parametersTree(d))
+	}
+	return whole
+}
+
+func foreignName(v *jsonx.Value) string {
+	kind := v.Get("type").Str()
+	return cmp.Or(v.Get("name").Str(), v.Get(kind).Get("name").Str(), v.Get("server_label").Str(), kind)
+}
+
+func appendMembers(out []byte, d *Definition, schemaKey string, parameters []byte) []byte {
+	out = jsonx.AppendString(append(out, `"name":`...), d.Name)
+	if d.Description != "" {
+		out = jsonx.AppendString(append(out, `,"description":`...), d.Description)
+	}
+	if parameters != nil {
+		out = append(append(out, `,"`+schemaKey+`":`...), parameters...)
+	}
+	return out
+}
+
+// List returns definitions in one shape, as an indented JSON list that ends its line.
+func List(definitions []*Definition, shape func(*Definition) []byte) []byte {
+	out := []byte("[")
+	for i, d := range definitions {
+		out = append(jsonx.Separate(out, i), shape(d)...)
+	}
+	return jsonx.Shown(append(out, ']'))
+}

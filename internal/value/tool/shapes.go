@@ -1,0 +1,152 @@
+package tool
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+)
+
+var (
+	geminiKeys = []string{"functionDeclarations", "function_declarations"}
+	listKeys   = []string{"tools", "functions", "result", "body", "toolConfig"}
+	// Keys are the keys that a definition has in any shape.
+	Keys = slices.Concat(schemaKeys, responsesKeys, []string{"name", "description", "strict", "type", "title",
+		"annotations", "outputSchema", "execution", "icons", "_meta", "cache_control", "input_examples", "x-lint-off"})
+)
+
+// ReadFile returns the definitions in a tool file.
+func ReadFile(path string) ([]*Definition, error) {
+	text, err := document.ReadText(path, document.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	root, err := document.Parse(path, text)
+	if mistaken := document.Mistaken(path, text, root, "a tool file"); mistaken != nil {
+		return nil, mistaken
+	}
+	if err != nil {
+		return nil, err
+	}
+	var problems document.Problems
+	definitions := Extract(root, path, problems.In(path))
+	if len(problems) == 0 && !slices.ContainsFunc(definitions, isKnownKind) {
+		problems.In(path)(root.Position, "no tool definition found here; %s", definitionAdvice)
+	}
+	return definitions, problems.Err()
+}
+
+// Extract returns the definitions in a value: one definition, a list of them,
+// or a request or listing that holds such a list.
+func Extract(v *jsonx.Value, file string, report document.Reporter) []*Definition {
+	return (&extractor{file: file, report: report}).extract(v)
+}
+
+type extractor struct {
+	file   string
+	report document.Reporter
+	// refusedRecord is set once a record has been reported: the thousand after it would say the same.
+	refusedRecord bool
+}
+
+func (e *extractor) extract(v *jsonx.Value) []*Definition {
+	var found []*Definition
+	switch kind := v.Get("type").Str(); {
+	case v.Is(jsonx.Array):
+		for _, item := range v.Items {
+			found = append(found, e.extract(item)...)
+		}
+	case !v.Is(jsonx.Object):
+		e.report(v.Position, "a tool definition must be a mapping, not %s", v.Kind)
+	case v.First(geminiKeys...) != nil:
+		for _, declaration := range document.OneOrMany(v.First(geminiKeys...)) {
+			found = append(found, e.define(declaration, nil, declaration.Get("parameters") != nil)...)
+		}
+	case v.First(listKeys...) != nil && v.First(schemaKeys...) == nil:
+		found = e.extract(v.First(listKeys...))
+		if kind == "namespace" {
+			for _, d := range found {
+				d.cautions = append(d.cautions, cautionNamespace)
+			}
+		}
+	case v.Get("function").Is(jsonx.Object):
+		return e.define(v.Get("function"), v, false)
+	case v.Get("toolSpec").Is(jsonx.Object):
+		spec := v.Get("toolSpec") // Bedrock's shape
+		return e.define(spec.Without("inputSchema").Add("inputSchema", spec.At("/inputSchema/json")), nil, false)
+	case kind == "tool_search" || kind != "" && !strings.EqualFold(kind, "function") && v.First(schemaKeys...) == nil:
+		return e.foreign(v, kind)
+	case len(v.Members) == 1 && v.Members[0].Value.Is(jsonx.Object) && len(v.Members[0].Value.Members) == 0:
+		// Gemini lists its own tools, such as {"googleSearch": {}}, beside the functions.
+	default:
+		return e.define(v, nil, false)
+	}
+	return found
+}
+
+func (e *extractor) foreign(v *jsonx.Value, kind string) []*Definition {
+	if nearest, distance := phrase.Nearest(kind, []string{"function"}); distance <= 2 {
+		e.report(v.Get("type").Position, "unknown tool type %q; did you mean %q?", kind, nearest)
+	} else if e.refuseRecord(v, whyNotHosted(v, kind)) {
+		return nil
+	}
+	d := &Definition{Name: foreignName(v), origin: Origin{File: e.file, Source: v}}
+	d.foreign = v
+	if parameters := v.Get("parameters"); parameters.Given() {
+		d.former = &Definition{Name: d.Name, Description: v.Get("description").Str(), Parameters: parameters.Append(nil)}
+	}
+	return []*Definition{d}
+}
+
+// define reads a function. wrapper is the mapping around it, in the shape of Chat Completions.
+func (e *extractor) define(v, wrapper *jsonx.Value, geminiSpelling bool) []*Definition {
+	if e.refuseRecord(v, whyNotFunction(v, wrapper != nil || v.Get("type") != nil)) {
+		return nil
+	}
+	d := &Definition{
+		Name:        e.report.Text(v.Get("name"), "a tool's name"),
+		Description: e.report.Text(v.Get("description"), "a tool's description"),
+		origin:      Origin{File: e.file, Source: v},
+	}
+	if d.Name == "" {
+		e.report(v.Position, "this is not a tool definition: it has no name")
+		return nil
+	}
+	strict := cmp.Or(v.Get("strict"), wrapper.Get("strict"))
+	d.Strict = *cmp.Or(e.report.Bool(strict, "strict"), new(false))
+	d.openStrict = strict.Is(jsonx.Null)
+	// After a misspelt "parameters", advice on where parameters go would only repeat it.
+	if !e.reportMisspelt(v, d.Name) {
+		d.origin.Parameters = readParameters(v, d.Name, geminiSpelling, e.report)
+	}
+	if d.origin.Parameters != nil {
+		d.Parameters = d.origin.Parameters.Append(nil)
+	}
+	carry(d, v, wrapper)
+	return []*Definition{d}
+}
+
+// reportMisspelt lets unknown keys pass, but not a misspelt "parameters", which would silently test another tool.
+func (e *extractor) reportMisspelt(v *jsonx.Value, name string) (found bool) {
+	for _, member := range v.Members {
+		if slices.Contains(Keys, member.Key) || len(member.Key) <= 5 {
+			continue
+		}
+		if nearest, distance := phrase.Nearest(member.Key, Keys); distance <= 2 && v.Get(nearest) == nil {
+			e.report(member.Position, "unknown key %q in the tool %s; did you mean %q?", member.Key, name, nearest)
+			found = true
+		}
+	}
+	return found
+}
+
+func (e *extractor) refuseRecord(v *jsonx.Value, reason string) bool {
+	if reason != "" && !e.refusedRecord {
+		e.report(v.Position, "this is not a tool definition: %s; %s", reason, definitionAdvice)
+		e.refusedRecord = true
+	}
+	return reason != ""
+}

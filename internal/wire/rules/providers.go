@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/schema"
+)
+
+func (c *checker) azure() {
+	if n := utf8.RuneCountInString(c.Description); n > 1024 {
+		c.add("azure-description", "/description", "shorten it, or move the detail to the system prompt",
+			"the description has %d characters, and Azure allows 1024", n)
+	}
+	if !c.Strict {
+		return
+	}
+	if s := c.measure(); s.properties > 100 || s.levels > 5 {
+		c.add("azure-strict", "/parameters", "make the schema smaller",
+			"Azure documents at most 100 properties and 5 levels in strict mode").Doubtful = true
+	}
+	c.doubtKeywords("azure-strict", "Azure's strict mode may not support",
+		"pattern", "format", "minimum", "maximum", "multipleOf", "minItems", "maxItems")
+}
+
+var (
+	geminiName        = lazy.Regexp(`^[a-zA-Z_]`)
+	geminiProperty    = lazy.Regexp(`^[a-zA-Z_][a-zA-Z0-9_]{0,63}$`)
+	anthropicProperty = lazy.Regexp(`^[a-zA-Z0-9_.-]{1,64}$`)
+)
+
+// Gemini takes either of two schema dialects, so what only one refuses is doubtful.
+func (c *checker) gemini() {
+	if !geminiName().MatchString(c.Name) {
+		c.add("gemini-name", "/name", "rename the tool",
+			"Gemini needs a name that starts with a letter or an underscore").Doubtful = true
+	}
+	c.doubtKeywords("gemini-keyword", "Gemini's own schema dialect refuses",
+		"$schema", "additionalProperties", "propertyNames", "const", "oneOf", "allOf", "exclusiveMinimum", "exclusiveMaximum",
+		"uniqueItems", "multipleOf", "$ref")
+	c.walk(c.geminiEnum)
+	c.propertyNames("gemini-property", geminiProperty(), true)
+}
+
+func (c *checker) geminiEnum(sub *jsonx.Value, path string, _ int) {
+	if slices.ContainsFunc(sub.Get("enum").List(), func(v *jsonx.Value) bool { return !v.Is(jsonx.String) }) {
+		c.add("gemini-enum", path+"/enum", "make the values strings, or list them in the description",
+			"Gemini's own schema dialect takes only strings in an enum").Doubtful = true
+	}
+}
+
+func (c *checker) llamaCpp() { c.eachPattern(c.grammarPattern) }
+
+func (c *checker) anthropic() {
+	c.propertyNames("anthropic-property", anthropicProperty(), false)
+	if !c.Strict {
+		return
+	}
+	const refuses = "Anthropic's strict mode refuses"
+	c.doubtKeywords("anthropic-strict", refuses,
+		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "maxItems")
+	c.walk(func(sub *jsonx.Value, path string, _ int) {
+		if least := sub.Get("minItems"); least != nil && least.Text != "0" && least.Text != "1" {
+			c.add("anthropic-strict", path+"/minItems", "state it in the description instead",
+				"%s minItems above 1", refuses)
+		}
+		pointer := strings.TrimPrefix(path, "/parameters")
+		if ref := sub.Get("$ref").Str(); ref != "" && c.reaches(ref, pointer, map[string]bool{}) {
+			c.add("anthropic-strict", path+"/$ref", "unroll it to a fixed depth", "%s a recursive schema", refuses)
+		}
+	})
+}
+
+// reaches reports whether following a reference can lead to the schema at a pointer.
+func (c *checker) reaches(ref, pointer string, seen map[string]bool) bool {
+	target := strings.TrimPrefix(ref, "#")
+	found := pointer == target || strings.HasPrefix(pointer, target+"/")
+	if found || seen[target] {
+		return found
+	}
+	seen[target] = true
+	schema.Walk(c.root.At(target), func(sub *jsonx.Value, _ string, _ int) {
+		found = found || sub.Get("$ref") != nil && c.reaches(sub.Get("$ref").Str(), pointer, seen)
+	})
+	return found
+}
+
+// doubtKeywords notes each use of these keywords as a doubtful breach.
+func (c *checker) doubtKeywords(rule, says string, keywords ...string) {
+	c.walk(func(sub *jsonx.Value, path string, _ int) {
+		for _, member := range sub.Members {
+			if slices.Contains(keywords, member.Key) {
+				c.add(rule, path+"/"+member.Key, "remove it, and state any rule in the description",
+					"%s %s", says, member.Key).Doubtful = true
+			}
+		}
+	})
+}
+
+func (c *checker) propertyNames(rule string, allowed *regexp.Regexp, doubtful bool) {
+	c.walk(func(sub *jsonx.Value, path string, _ int) {
+		for _, name := range sub.Get("properties").Keys() {
+			if !allowed.MatchString(name) {
+				c.add(rule, jsonx.Child(path+"/properties", name), "rename the parameter",
+					"the name %q does not match %s", name, allowed).Doubtful = doubtful
+			}
+		}
+	})
+}
