@@ -15,7 +15,8 @@ type Forecast struct {
 
 // Add counts further requests. prices may be nil.
 func (f *Forecast) Add(requests int, usage Usage, prices *Prices) {
-	f.Requests, f.Usage = f.Requests+requests, f.Usage.Plus(usage)
+	f.Requests += requests
+	f.Usage = f.Usage.Plus(usage)
 	if prices != nil {
 		f.Cost = new(prices.Cost(f.Usage))
 	}

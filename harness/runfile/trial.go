@@ -91,7 +91,12 @@ type Usage struct {
 
 // Plus returns the sum of two counts.
 func (u Usage) Plus(other Usage) Usage {
-	return Usage{u.Prompt + other.Prompt, u.Completion + other.Completion, u.Cached + other.Cached, u.Reasoning + other.Reasoning}
+	return Usage{
+		Prompt:     u.Prompt + other.Prompt,
+		Completion: u.Completion + other.Completion,
+		Cached:     u.Cached + other.Cached,
+		Reasoning:  u.Reasoning + other.Reasoning,
+	}
 }
 
 // Problem is why a trial has no verdict.

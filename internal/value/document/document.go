@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tooltrial/tooltrial/internal/value/jsonl"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
@@ -87,13 +88,10 @@ func HasExtension(path string, extensions ...string) bool {
 // line. It reports a line that is not JSON and goes on.
 func Lines(text []byte, report Reporter) iter.Seq[*jsonx.Value] {
 	return func(yield func(*jsonx.Value) bool) {
-		var number int32
-		for line := range bytes.Lines(text) {
-			number++
-			if len(bytes.TrimSpace(line)) == 0 {
-				continue
-			}
-			v, err := jsonx.ParseLoose(bytes.TrimRight(line, "\r\n"))
+		// Text in memory cannot fail to be read, and no line is longer than the whole.
+		for line := range jsonl.Lines(bytes.NewReader(text), len(text)) {
+			number := int32(line.Number)
+			v, err := jsonx.ParseLoose(line.Text)
 			if syntax, ok := errors.AsType[*jsonx.SyntaxError](err); ok {
 				report(jsonx.Position{Line: number, Column: syntax.Column}, "%s", syntax.Reason)
 				continue
