@@ -34,7 +34,7 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
+    - uses: actions/setup-go@v6
       with:
         go-version: "1.26"
         cache: false
@@ -59,7 +59,7 @@ runs:
         INPUT_OUTPUT: ${{ inputs.output }}
     - name: Keep the reports
       if: ${{ !cancelled() }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.artifact }}
         path: ${{ inputs.output }}
