@@ -1,9 +1,25 @@
 version: "2"
 linters:
-  enable: [copyloopvar, errorlint, ginkgolinter, gocritic, misspell, modernize, nolintlint, revive, unconvert, usestdlibvars]
+  enable:
+    - copyloopvar
+    - errorlint
+    - ginkgolinter
+    - gocritic
+    - lll
+    - misspell
+    - modernize
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
   settings:
     gocritic:
       disabled-checks: [ifElseChain]
+      # A statement does one thing, and a condition changes nothing.
+      enabled-checks: [boolExprSimplify, evalOrder, initClause, sloppyReassign, unlabelStmt, unnecessaryBlock, yodaStyleExpr]
+    lll:
+      line-length: 120
+      tab-width: 4
     revive:
       rules:
         - name: exported
