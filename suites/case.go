@@ -2,7 +2,6 @@ package suites
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/text/stable"
@@ -78,7 +77,8 @@ func (p caseParser) need(t *Tool) {
 func (p caseParser) readID(v *jsonx.Value) {
 	at := v.Position
 	if id := v.Get("id"); id != nil {
-		p.c.ID, at = p.report.Text(id, "id"), id.Position
+		p.c.ID = p.report.Text(id, "id")
+		at = id.Position
 	}
 	if p.c.ID == "" {
 		p.c.ID = p.idFrom(p.c.Prompt())
@@ -97,54 +97,6 @@ func (p caseParser) idFrom(prompt string) string {
 		id = cmp.Or(id, "case") + "-" + stable.Hash(prompt)[:6]
 	}
 	return id
-}
-
-var roles = []string{"system", "developer", "user", "assistant", "tool"}
-
-func (p caseParser) readOpening(v *jsonx.Value) {
-	messages, prompt := v.Get("messages"), v.Get("prompt")
-	if steps := v.Get("steps").List(); messages == nil && prompt == nil && len(steps) > 0 {
-		prompt = steps[0].Get("user")
-	}
-	switch {
-	case messages != nil && prompt != nil:
-		p.report(messages.Position, "give prompt or messages, not both")
-	case messages != nil && len(messages.Items) == 0:
-		p.report(messages.Position, "messages must be a list with at least one message")
-	case messages == nil && (!prompt.Given() || prompt.Is(jsonx.String) && prompt.Text == ""):
-		p.report(v.Position, "the case has no prompt or messages")
-	case messages == nil:
-		text := jsonx.NewString(p.report.Text(prompt, "prompt"))
-		p.c.Messages = []json.RawMessage{jsonx.Pair("role", jsonx.NewString("user")).Add("content", text).Append(nil)}
-	}
-	for _, message := range messages.List() {
-		if role := message.Get("role").Str(); !slices.Contains(roles, role) {
-			p.report(message.Position, "a message needs a role: system, developer, user, assistant or tool")
-			continue
-		}
-		if message.First("content", "tool_calls", "refusal") == nil {
-			p.report(message.Position, "the message has no content")
-		}
-		p.c.Messages = append(p.c.Messages, asSent(message).Append(nil))
-	}
-}
-
-var partTypes = []string{"text", "image_url", "input_audio", "file", "refusal", "thinking", "video_url", "input_text", "input_image", "input_file", "output_text"}
-
-// asSent turns into text what YAML lets people write as data: a result, or a call's arguments.
-func asSent(message *jsonx.Value) *jsonx.Value {
-	message = message.Clone()
-	if content := message.Get("content"); content.Given() && !content.Is(jsonx.String) &&
-		(len(content.Items) == 0 || !slices.Contains(partTypes, content.Items[0].Get("type").Str())) {
-		message.Set("content", jsonx.NewString(content.String()))
-	}
-	for _, call := range message.Get("tool_calls").List() {
-		if function := call.Get("function"); function.Is(jsonx.Object) {
-			function.Set("arguments", jsonx.NewString(cmp.Or(function.First("arguments"), jsonx.NewObject()).Plain()))
-			call.Set("type", jsonx.NewString("function"))
-		}
-	}
-	return message
 }
 
 func (p caseParser) readSteps(v *jsonx.Value) {
@@ -191,7 +143,8 @@ func (p caseParser) readSingleStep(v *jsonx.Value) {
 	callsFirst := len(step.Expect) > 0 && !slices.ContainsFunc(step.Expect, p.needNoResult)
 	if step.ResponseSchema != nil && callsFirst && v.First("output", "response_schema") != nil {
 		last := *step
-		last.Expect, last.ToolChoice = [][]Expected{{}}, ""
+		last.Expect = [][]Expected{{}}
+		last.ToolChoice = ""
 		step.Output, step.Reply = nil, nil
 		p.c.Steps = append(p.c.Steps, &last)
 	}

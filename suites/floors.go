@@ -23,7 +23,8 @@ func (p *parser) readFloors(v *jsonx.Value, tag string) {
 	p.report.Mapping(v, "require", known...)
 	for _, member := range v.Members {
 		if slices.Contains(scoreNames, member.Key) {
-			p.suite.Require = append(p.suite.Require, Floor{member.Key, tag, p.report.Number(member.Value, "a floor", 0, 1)})
+			rate := p.report.Number(member.Value, "a floor", 0, 1)
+			p.suite.Require = append(p.suite.Require, Floor{Score: member.Key, Tag: tag, Rate: rate})
 		}
 	}
 	byTag := v.Get("tags")

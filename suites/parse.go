@@ -20,10 +20,12 @@ var (
 	}
 	sharedCaseKeys = []string{"system", "tags", "tools", "needs", "exclude"}
 	checkKeys      = []string{"expect", "expect_any", "reply", "output"}
-	suiteKeys      = slices.Concat([]string{"name", "description", "version", "$schema", "distractors", "require", "cases"}, sharedCaseKeys, sharedStepKeys)
-	caseKeys       = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"}, checkKeys, sharedCaseKeys, sharedStepKeys)
-	stepKeys       = slices.Concat([]string{"user"}, checkKeys, sharedStepKeys)
-	scoreNames     = []string{"pass", "selection", "valid", "arguments", "parallel"}
+	suiteKeys      = slices.Concat([]string{"name", "description", "version", "$schema", "distractors", "require", "cases"},
+		sharedCaseKeys, sharedStepKeys)
+	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"},
+		checkKeys, sharedCaseKeys, sharedStepKeys)
+	stepKeys   = slices.Concat([]string{"user"}, checkKeys, sharedStepKeys)
+	scoreNames = []string{"pass", "selection", "valid", "arguments", "parallel"}
 )
 
 // Options adjust how a suite is read. The zero value is right for most uses.
@@ -77,7 +79,7 @@ func newParser(file string, options *Options) *parser {
 func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	// Keys that start with x- are a place for YAML anchors.
 	if root.Is(jsonx.Object) {
-		root = root.Without(slices.DeleteFunc(root.Keys(), func(key string) bool { return !strings.HasPrefix(key, "x-") })...)
+		root = root.Keep(func(key string) bool { return !strings.HasPrefix(key, "x-") })
 	}
 	if !p.report.Mapping(root, "a suite", suiteKeys...) {
 		return nil, p.problems.Err()
@@ -87,7 +89,8 @@ func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	}
 	base := filepath.Base(p.file)
 	p.root = root
-	p.suite = &Suite{File: p.file, Name: cmp.Or(p.report.Text(root.Get("name"), "name"), strings.TrimSuffix(base, filepath.Ext(base)))}
+	name := cmp.Or(p.report.Text(root.Get("name"), "name"), strings.TrimSuffix(base, filepath.Ext(base)))
+	p.suite = &Suite{File: p.file, Name: name}
 	p.toolbox = p.readTools(root.Get("tools"), p.Tools)
 	p.suite.Tools = p.toolbox.list
 	p.readDistractors(root.Get("distractors"))
@@ -117,7 +120,8 @@ func (p *parser) readCases(cases *jsonx.Value) {
 
 // resolve makes a path in the suite relative to the suite's file, and notes it as an input.
 func (p *parser) resolve(path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); !filepath.IsAbs(path) {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(p.file), path)
 	}
 	if !slices.Contains(p.suite.files, path) {
@@ -129,13 +133,16 @@ func (p *parser) resolve(path string) string {
 func parseLeaderboard(file string, text []byte) (*Suite, error) {
 	p := newParser(file, &Options{SkipToolChecks: true})
 	name, entries, answers := bfcl.Convert(file, text, p.problems)
-	p.root, p.suite, p.toolbox = jsonx.NewObject(), &Suite{Name: name, File: file, files: answers}, &toolbox{}
+	p.root = jsonx.NewObject()
+	p.suite = &Suite{Name: name, File: file, files: answers}
+	p.toolbox = &toolbox{}
 	p.readDistractors(nil)
 	for _, entry := range entries {
 		c := p.readCase(entry.Case)
 		c.Leaderboard = entry.Original
 		// The leaderboard's options may break its own schemas, so they are not held to them.
-		c.Steps[0].Expect, c.Steps[0].AnyCall = nil, entry.AnyCall
+		c.Steps[0].Expect = nil
+		c.Steps[0].AnyCall = entry.AnyCall
 		if !entry.AnyCall {
 			c.Steps[0].Expect = [][]Expected{p.readCalls(entry.Expect, &toolbox{incomplete: true})}
 		}

@@ -20,12 +20,13 @@ func (s *Step) wantsNoCall() bool { return len(s.Expect) == 1 && len(s.Expect[0]
 
 func (p caseParser) readStep(levels scope) *Step {
 	v := levels[0]
+	maxRounds := int(p.report.Number(levels.get("max_rounds"), "max_rounds", 1, 1000))
 	step := &Step{
 		User:              p.report.Text(v.Get("user"), "user"),
 		ParallelToolCalls: p.report.Bool(levels.get("parallel_tool_calls"), "parallel_tool_calls"),
-		Serial:            *cmp.Or(p.report.Bool(levels.get("serial"), "serial"), new(false)),
-		Ordered:           *cmp.Or(p.report.Bool(levels.get("ordered"), "ordered"), new(false)),
-		MaxRounds:         cmp.Or(int(p.report.Number(levels.get("max_rounds"), "max_rounds", 1, 1000)), defaultMaxRounds),
+		Serial:            p.report.On(levels.get("serial"), "serial"),
+		Ordered:           p.report.On(levels.get("ordered"), "ordered"),
+		MaxRounds:         cmp.Or(maxRounds, defaultMaxRounds),
 		ResponseSchema:    p.readResponseSchema(levels.get("response_schema")),
 		Reply:             match.Compile(asText(v.Get("reply")), p.report),
 		Output:            match.Compile(v.Get("output"), p.report),
@@ -36,39 +37,55 @@ func (p caseParser) readStep(levels scope) *Step {
 	}
 	forced := p.readToolChoice(step, levels.get("tool_choice"))
 	p.readExpectations(step, v)
-	for _, name := range document.OneOrMany(levels.get("forbid")) {
-		t := p.findAnywhere(p.box, name)
-		if t != nil && step.expects(t.Name) {
-			// A step may expect what the case or suite forbids elsewhere.
-			if v.Get("forbid") != nil {
-				p.report(name.Position, "%s is both expected and forbidden", t.Name)
-			}
-			continue
-		}
-		p.needObservable(t, name.Position)
-		step.Forbid = append(step.Forbid, name.Text)
-	}
-	for _, name := range document.OneOrMany(levels.get("ignore")) {
-		if t := p.findAnywhere(p.box, name); t != nil && !step.expects(t.Name) && !slices.Contains(step.Forbid, t.Name) {
-			step.Ignore = append(step.Ignore, t.Name)
-		}
-	}
+	p.readForbidden(step, levels)
+	p.readIgnored(step, levels)
 	for _, level := range levels {
 		p.readResults(step, level.Get("results"), level == p.root)
 	}
-	switch {
-	case v.Get("expect") != nil || v.Get("expect_any") != nil:
-	case forced != nil && step.Output != nil:
-		step.Expect = [][]Expected{{{Tool: forced.Name}}}
-	case step.Reply != nil && len(step.Forbid) == 0 || step.Output != nil || step.ResponseSchema != nil:
-		step.Expect = [][]Expected{{}}
-	case len(step.Forbid) == 0:
-		p.report(v.Position, "this checks nothing: give expect (`expect: []` for no call), expect_any, forbid, reply or output")
+	if v.Get("expect") == nil && v.Get("expect_any") == nil {
+		p.implyExpectation(step, forced, v.Position)
 	}
 	if forced != nil && step.ResponseSchema == nil {
 		step.Output.Check(p.nodeOf(forced), forced.Name, p.report)
 	}
 	return step
+}
+
+func (p caseParser) readForbidden(step *Step, levels scope) {
+	ownList := levels[0].Get("forbid") != nil
+	for _, name := range document.OneOrMany(levels.get("forbid")) {
+		t := p.findAnywhere(p.box, name)
+		switch {
+		case t == nil || !step.expects(t.Name):
+			p.needObservable(t, name.Position)
+			step.Forbid = append(step.Forbid, name.Text)
+		case ownList: // a step may expect what its case or suite forbids elsewhere
+			p.report(name.Position, "%s is both expected and forbidden", t.Name)
+		}
+	}
+}
+
+func (p caseParser) readIgnored(step *Step, levels scope) {
+	for _, name := range document.OneOrMany(levels.get("ignore")) {
+		t := p.findAnywhere(p.box, name)
+		if t != nil && !step.expects(t.Name) && !slices.Contains(step.Forbid, t.Name) {
+			step.Ignore = append(step.Ignore, t.Name)
+		}
+	}
+}
+
+// implyExpectation says which calls are wanted by a step that lists none.
+func (p caseParser) implyExpectation(step *Step, forced *Tool, at jsonx.Position) {
+	wantsOutput := step.Output != nil || step.ResponseSchema != nil
+	wantsOnlyText := step.Reply != nil && len(step.Forbid) == 0
+	switch {
+	case forced != nil && step.Output != nil:
+		step.Expect = [][]Expected{{{Tool: forced.Name}}}
+	case wantsOutput || wantsOnlyText:
+		step.Expect = [][]Expected{{}}
+	case len(step.Forbid) == 0:
+		p.report(at, "this checks nothing: give expect (`expect: []` for no call), expect_any, forbid, reply or output")
+	}
 }
 
 // asText lets `reply: 42` mean the text.
@@ -100,7 +117,8 @@ func (p caseParser) readToolChoice(step *Step, v *jsonx.Value) (forced *Tool) {
 	step.ToolChoice = p.report.Text(v, "tool_choice")
 	if !slices.Contains([]string{"", "auto", "none", "required"}, step.ToolChoice) {
 		forced = p.find(p.box, step.ToolChoice, v.Position)
-		if p.need(forced); forced != nil && !tool.IsFunction(forced) {
+		p.need(forced)
+		if forced != nil && !tool.IsFunction(forced) {
 			p.report(v.Position, "tool_choice can name only a function, and %s is none", forced.Name)
 		}
 	}
@@ -139,9 +157,11 @@ func (p *parser) readCalls(v *jsonx.Value, box *toolbox) []Expected {
 			calls = append(calls, Expected{Tool: item.Text})
 		case len(item.Members) == 1:
 			call := item.Members[0]
-			calls = append(calls, Expected{call.Key, p.readArguments(call.Value, p.find(box, call.Key, call.Position))})
+			t := p.find(box, call.Key, call.Position)
+			calls = append(calls, Expected{call.Key, p.readArguments(call.Value, t)})
 		default:
-			p.report(item.Position, "an expected call is a tool's name, or one name with its arguments below it (check the indentation)")
+			p.report(item.Position,
+				"an expected call is a tool's name, or one name with its arguments below it (check the indentation)")
 		}
 	}
 	return calls
@@ -162,37 +182,6 @@ func (p *parser) readArguments(v *jsonx.Value, t *Tool) *Matcher {
 	return matcher
 }
 
-func (p caseParser) readResults(step *Step, v *jsonx.Value, ofSuite bool) {
-	if !v.Given() || !p.report.Mapping(v, "results", v.Keys()...) {
-		return
-	}
-	for _, member := range v.Members {
-		t := p.box.byName[member.Key]
-		if t == nil && ofSuite && p.box != p.toolbox {
-			continue
-		}
-		if t == nil {
-			t = p.findAnywhere(p.box, &jsonx.Value{Kind: jsonx.String, Text: member.Key, Position: member.Position})
-		}
-		rules := member.Value.Items
-		if len(rules) == 0 || slices.ContainsFunc(rules, func(rule *jsonx.Value) bool { return rule.Get("when") == nil }) {
-			step.Results = append(step.Results, Result{Tool: member.Key, Content: member.Value.Plain()})
-			continue
-		}
-		for _, rule := range rules {
-			p.report.Mapping(rule, "a result", "when", "result", "error")
-			content, failure := rule.Get("result"), rule.Get("error")
-			if (content == nil) == (failure == nil) {
-				p.report(rule.Position, "give either result or error beside when")
-			}
-			if failure != nil {
-				content = jsonx.Pair("error", failure)
-			}
-			step.Results = append(step.Results, Result{member.Key, p.readArguments(rule.Get("when"), t), content.Plain()})
-		}
-	}
-}
-
 // readResponseSchema reads a schema, or the API's wrapper of name, schema and strict.
 func (p caseParser) readResponseSchema(v *jsonx.Value) *Tool {
 	if !v.Given() || !p.report.Mapping(v, "response_schema", v.Keys()...) {
@@ -206,7 +195,7 @@ func (p caseParser) readResponseSchema(v *jsonx.Value) *Tool {
 		p.report.Mapping(v, "response_schema", "name", "description", "schema", "strict")
 		format.Name = cmp.Or(p.report.Text(v.Get("name"), "name"), format.Name)
 		format.Description = p.report.Text(v.Get("description"), "description")
-		format.Strict = *cmp.Or(p.report.Bool(v.Get("strict"), "strict"), new(false))
+		format.Strict = p.report.On(v.Get("strict"), "strict")
 		source = inner
 	}
 	format.Parameters = source.Append(nil)

@@ -12,13 +12,19 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
-// Tool is a tool's definition, with the fields Name and Description (string),
-// Parameters (a JSON Schema as json.RawMessage) and Strict (bool).
+// Tool is a tool's definition, as a model is shown it. It may be edited between runs, but not during one.
+// Its fields are:
+//
+//	Name        string
+//	Description string
+//	Parameters  json.RawMessage // the arguments' JSON Schema, in the author's order; nil means no arguments
+//	Strict      bool            // asks the server to enforce the schema
 type Tool = tool.Definition
 
 // Suite is a checked set of cases and the tools that they are offered. Treat it as read-only.
@@ -68,14 +74,16 @@ func (s *Suite) Shadowed() []string {
 
 // AllTools returns the suite's tools, followed by those that only some cases have.
 func (s *Suite) AllTools() []*Tool {
-	all, seen := slices.Clone(s.Tools), map[*Tool]bool{}
+	all := slices.Clone(s.Tools)
+	seen := map[*Tool]bool{}
 	for _, t := range all {
 		seen[t] = true
 	}
 	for _, c := range s.Cases {
 		for _, t := range c.Needs {
 			if !seen[t] {
-				seen[t], all = true, append(all, t)
+				seen[t] = true
+				all = append(all, t)
 			}
 		}
 	}
@@ -99,12 +107,8 @@ func (s *Suite) drawFrom(list func() []*Tool) {
 func (s *Suite) Files() []string { return s.files }
 
 // Floor is the lowest acceptable rate of a score, over all cases or those with a tag.
-type Floor struct {
-	// Score is pass, selection, valid, arguments or parallel.
-	Score string  `json:"score"`
-	Tag   string  `json:"tag,omitempty"`
-	Rate  float64 `json:"rate"`
-}
+// It is the same type as [runfile.Floor], which lists its fields.
+type Floor = runfile.Floor
 
 // Case is one conversation and what the model should do in it.
 type Case struct {
@@ -157,7 +161,14 @@ type Step struct {
 	Results []Result
 }
 
-// Matcher is a compiled expectation about a value; its String method returns it as JSON. Nil accepts anything.
+// Matcher is a compiled expectation about a value. A nil *Matcher accepts anything. Its methods are:
+//
+//	String() string      // the expectation as JSON
+//	Source() *jsonx.Value // the expectation as it was written
+//	Match(*jsonx.Value, *schema.Node) ([]match.Mismatch, error) // how a value differs
+//	Check(*schema.Node, string, func(jsonx.Position, string, ...any)) // reports what a schema makes impossible
+//
+// Match and Check take internal types, and serve the harness.
 type Matcher = match.Matcher
 
 // Expected is a call that the model should make.
@@ -208,7 +219,8 @@ func distinct(tools []*Tool) []*Tool {
 	var kept []*Tool
 	for _, t := range tools {
 		if !seen[t.Name] {
-			seen[t.Name], kept = true, append(kept, t)
+			seen[t.Name] = true
+			kept = append(kept, t)
 		}
 	}
 	return kept

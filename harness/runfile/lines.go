@@ -114,6 +114,7 @@ func (s Suite) ClashWarning() string {
 
 // Floor is the lowest acceptable rate of a score, over a suite's cases or those with a tag.
 type Floor struct {
+	// Score is pass, selection, valid, arguments or parallel.
 	Score string  `json:"score"`
 	Tag   string  `json:"tag,omitempty"`
 	Rate  float64 `json:"rate"`

@@ -1,4 +1,5 @@
-// Package load finds and reads suite files.
+// Package load finds and reads suite files. It assumes that a folder may hold other files too, and says which it
+// passed over.
 package load
 
 import (
@@ -39,7 +40,8 @@ func read(path string) ([]byte, error) {
 	text, err := fs.ReadFile(examples.Files(), name+".yaml")
 	if err != nil {
 		names, _ := fs.Glob(examples.Files(), "*.yaml")
-		return nil, fmt.Errorf("no example is named %q; there are %s", name, strings.ReplaceAll(strings.Join(names, ", "), ".yaml", ""))
+		known := strings.ReplaceAll(strings.Join(names, ", "), ".yaml", "")
+		return nil, fmt.Errorf("no example is named %q; there are %s", name, known)
 	}
 	return text, nil
 }
@@ -64,7 +66,8 @@ func Paths(paths []string, options *suites.Options) ([]*suites.Suite, error) {
 			seen[absolute(file)] = true
 			suite, err := File(file, options)
 			if err == nil && named[suite.Name] != "" {
-				err = fmt.Errorf("%s: %s is also named %q; give one of them another name", file, named[suite.Name], suite.Name)
+				err = fmt.Errorf("%s: %s is also named %q; give one of them another name",
+					file, named[suite.Name], suite.Name)
 			}
 			if err != nil {
 				problems = append(problems, err)

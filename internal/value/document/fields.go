@@ -49,6 +49,12 @@ func (report Reporter) Bool(v *jsonx.Value, what string) *bool {
 	return nil
 }
 
+// On is Bool for a switch that is off unless it is given.
+func (report Reporter) On(v *jsonx.Value, what string) bool {
+	on := report.Bool(v, what)
+	return on != nil && *on
+}
+
 // Number returns a number from low to high, or 0 if it is absent.
 func (report Reporter) Number(v *jsonx.Value, what string, low, high float64) float64 {
 	if v == nil {

@@ -166,8 +166,13 @@ func (v *Value) Set(key string, value *Value) *Value {
 
 // Without returns a shallow copy of an object that lacks these keys.
 func (v *Value) Without(keys ...string) *Value {
+	return v.Keep(func(key string) bool { return !slices.Contains(keys, key) })
+}
+
+// Keep returns a shallow copy of an object with only the keys that are wanted.
+func (v *Value) Keep(wanted func(key string) bool) *Value {
 	copied := *v
-	copied.Members = slices.DeleteFunc(slices.Clone(v.Members), func(m Member) bool { return slices.Contains(keys, m.Key) })
+	copied.Members = slices.DeleteFunc(slices.Clone(v.Members), func(m Member) bool { return !wanted(m.Key) })
 	return &copied
 }
 

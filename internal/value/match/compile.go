@@ -35,7 +35,9 @@ func isOperator(key string) bool { return strings.HasPrefix(key, "$") }
 
 // Names returns the names of all matchers.
 func Names() []string {
-	return slices.Sorted(slices.Values(append(slices.Collect(maps.Keys(operators())), "$only", "$within", "$exact")))
+	names := slices.AppendSeq(slices.Clone(modifiers), maps.Keys(operators()))
+	slices.Sort(names)
+	return names
 }
 
 func (c *compiler) compile(source *jsonx.Value) *Matcher {
@@ -44,7 +46,8 @@ func (c *compiler) compile(source *jsonx.Value) *Matcher {
 	case predicate != nil:
 		m.tests = []test{{want: source.Text, holds: func(s *subject) bool { return s.decide(predicate(s.value)) }}}
 	case source.Kind == jsonx.Array:
-		m.isList, m.items = true, c.each(source.Items)
+		m.isList = true
+		m.items = c.each(source.Items)
 	case source.Kind == jsonx.Object:
 		m.isMap = len(source.Members) == 0
 		for _, member := range source.Members {
@@ -70,7 +73,8 @@ func (c *compiler) each(sources []*jsonx.Value) []*Matcher {
 func (c *compiler) member(m *Matcher, member jsonx.Member) {
 	switch key := member.Key; {
 	case !isOperator(key):
-		m.isMap, m.fields = true, append(m.fields, field{member, c.compile(member.Value)})
+		m.isMap = true
+		m.fields = append(m.fields, field{member, c.compile(member.Value)})
 	case key == "$only":
 		m.only = c.flag(member)
 		m.isMap = m.isMap || m.only

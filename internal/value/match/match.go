@@ -1,12 +1,12 @@
-// Package match decides whether a value is what a suite expects.
+// Package match decides whether a value is what a suite expects. It assumes that a matcher is used only if
+// [Compile] reported nothing against it.
+//
+// A new matcher is a row of the table in matchers.go, and a row of the manual's.
 package match
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
 )
@@ -134,115 +134,6 @@ func (m *Matcher) describe() string {
 		return m.tests[0].want
 	}
 	return schema.Show(m.source)
-}
-
-// Check reports what the schema makes impossible: a key that it does not have, or a value that it forbids.
-func (m *Matcher) Check(node *schema.Node, owner string, report func(jsonx.Position, string, ...any)) {
-	if m == nil || node == nil {
-		return
-	}
-	if v := m.sample(); v != nil {
-		if reason := node.Forbids(v); reason != nil && (reason.Path == "" || m.literal != nil) {
-			hint := ""
-			if v.Kind < jsonx.String && node.Type() == "string" {
-				hint = "; put it in quotes if it is text"
-			}
-			report(m.source.Position, "the schema of %s forbids this value: %s%s", owner, reason.Message(), hint)
-			return
-		}
-	}
-	for i, item := range m.items {
-		item.Check(node.Item(i), owner, report)
-	}
-	for _, f := range m.fields {
-		inner, provided := node.Property(f.Key)
-		if !provided {
-			report(f.Position, "%s has no argument %q%s", owner, f.Key, phrase.Suggest(f.Key, node.Names()))
-		}
-		f.matcher.Check(inner, owner, report)
-	}
-	for _, t := range m.tests {
-		for _, inner := range t.inner {
-			inner.Check(node, owner, report)
-		}
-		for _, item := range t.anyItem {
-			item.Check(node.Item(-1), owner, report)
-		}
-		if t.negated != nil {
-			t.negated.checkNegated(node, owner, report)
-		}
-	}
-}
-
-// checkNegated reports a slip under $not, which would make it always hold: a misspelt key, another type, or another letter case.
-func (m *Matcher) checkNegated(node *schema.Node, owner string, report func(jsonx.Position, string, ...any)) {
-	takes := ""
-	switch {
-	case m.isMap:
-		m.Check(node, owner, report)
-	case m.isList:
-		takes = "array"
-	case m.literal.Given():
-		takes = map[jsonx.Kind]string{jsonx.String: "string", jsonx.Number: "number", jsonx.Bool: "boolean"}[m.literal.Kind]
-	}
-	for _, t := range m.tests {
-		takes = cmp.Or(t.takes, takes)
-		for _, inner := range t.inner {
-			inner.checkNegated(node, owner, report)
-		}
-	}
-	if takes != "" && node.Type() != "" && !node.Allows(takes) && (takes != "number" || !node.Allows("integer")) {
-		report(m.source.Position, "$not would always hold: the schema of %s has type %s here, not %s", owner, node.Type(), takes)
-	} else if text := m.literal.Str(); text != "" && node.Forbids(m.literal) != nil &&
-		slices.ContainsFunc(node.Choices(), func(choice *jsonx.Value) bool { return fold(choice.Str()) == fold(text) }) {
-		report(m.source.Position, "$not would always hold: the schema of %s spells %q in another letter case", owner, text)
-	}
-}
-
-// sample returns the one value that the matcher accepts, if there is only one.
-func (m *Matcher) sample() *jsonx.Value {
-	if m.isList && !slices.ContainsFunc(m.items, func(item *Matcher) bool { return item.source.Kind >= jsonx.Array }) {
-		return m.source
-	}
-	return m.literal
-}
-
-// Pair finds a largest pairing of left things with distinct right things, and
-// returns each left thing's partner, or -1. Taking the first fit would miss pairings that exist.
-func Pair(left, right int, fits func(l, r int) bool) []int {
-	partners, owners := slices.Repeat([]int{-1}, left), slices.Repeat([]int{-1}, right)
-	known := make([]int8, left*right)
-	cached := func(l, r int) bool {
-		if known[l*right+r] == 0 {
-			known[l*right+r] = -1
-			if fits(l, r) {
-				known[l*right+r] = 1
-			}
-		}
-		return known[l*right+r] == 1
-	}
-	tried := make([]bool, right)
-	var place func(l int) bool
-	place = func(l int) bool {
-		for _, displace := range []bool{false, true} {
-			for r := range right {
-				if tried[r] || (owners[r] >= 0) != displace || !cached(l, r) {
-					continue
-				}
-				tried[r] = true
-				if !displace || place(owners[r]) {
-					partners[l], owners[r] = r, l
-					return true
-				}
-			}
-		}
-		return false
-	}
-	for l := range left {
-		clear(tried)
-		place(l)
-	}
-	return partners
 }
 
 // String returns the expectation as JSON.

@@ -1,5 +1,5 @@
 // Package bfcl rewrites the single-turn files of the Berkeley Function Calling
-// Leaderboard as cases of a suite.
+// Leaderboard as cases of a suite. It assumes that the suite's parser checks what it returns.
 package bfcl
 
 import (
@@ -29,7 +29,10 @@ type Entry struct {
 // Recognize reports whether text is a file of the leaderboard's cases.
 func Recognize(text []byte) bool {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
-	return bytes.HasPrefix(first, []byte("{")) && gjson.GetBytes(first, "question").IsArray() && gjson.GetBytes(first, "id").Exists()
+	if !bytes.HasPrefix(first, []byte("{")) {
+		return false
+	}
+	return gjson.GetBytes(first, "question").IsArray() && gjson.GetBytes(first, "id").Exists()
 }
 
 var numbering = regexp.MustCompile(`_[\d-]+$`)
@@ -49,12 +52,14 @@ func Convert(file string, text []byte, problems *document.Problems) (name string
 		var truth *jsonx.Value
 		if !strings.Contains(category, "relevance") {
 			if truths == nil {
-				if truths = readTruths(answerFile, file, problems); truths == nil {
+				truths = readTruths(answerFile, file, problems)
+				if truths == nil {
 					return "", nil, nil
 				}
 				read = []string{answerFile}
 			}
-			if truth = truths[id]; !truth.Is(jsonx.Array) {
+			truth = truths[id]
+			if !truth.Is(jsonx.Array) {
 				report(line.Position, "%s has no ground truth for %s", answerFile, id)
 				continue
 			}
@@ -67,7 +72,8 @@ func Convert(file string, text []byte, problems *document.Problems) (name string
 func readTruths(path, from string, problems *document.Problems) map[string]*jsonx.Value {
 	text, err := document.ReadText(path, document.MaxBytes)
 	if err != nil {
-		problems.Include(fmt.Errorf("the expected calls belong in possible_answer/ beside this file: %w", err), from, jsonx.Position{Line: 1})
+		err = fmt.Errorf("the expected calls belong in possible_answer/ beside this file: %w", err)
+		problems.Include(err, from, jsonx.Position{Line: 1})
 		return nil
 	}
 	truths := map[string]*jsonx.Value{}
@@ -87,9 +93,9 @@ func convert(line *jsonx.Value, category string, truth *jsonx.Value) Entry {
 			name.Text = sendable(name.Text)
 			schemas[name.Text] = function.Get("parameters")
 		}
-		*function = *function.Without(slices.DeleteFunc(function.Keys(), func(key string) bool {
+		*function = *function.Keep(func(key string) bool {
 			return key == "name" || key == "description" || key == "parameters"
-		})...)
+		})
 		schema.Walk(function.Get("parameters"), func(sub *jsonx.Value, _ string, _ int) { tidy(sub) })
 	}
 	expect := jsonx.NewArray()
@@ -99,10 +105,12 @@ func convert(line *jsonx.Value, category string, truth *jsonx.Value) Entry {
 			expect.Items = append(expect.Items, jsonx.Pair(name, arguments(member.Value, schemas[name])))
 		}
 	}
-	c := jsonx.Pair("id", line.Get("id")).Add("tags", jsonx.NewString(category)).Add("messages", line.Get("question").Items[0]).
+	c := jsonx.Pair("id", line.Get("id")).Add("tags", jsonx.NewString(category)).
+		Add("messages", line.Get("question").Items[0]).
 		Add("tools", tools).Add("expect", jsonx.NewArray())
 	c.Position = line.Position
-	original := jsonx.Pair("category", jsonx.NewString(category)).Add("function", line.Get("function")).Add("ground_truth", truth)
+	original := jsonx.Pair("category", jsonx.NewString(category)).
+		Add("function", line.Get("function")).Add("ground_truth", truth)
 	anyCall := truth == nil && !strings.Contains(category, "irrelevance")
 	return Entry{Case: c, Expect: expect, AnyCall: anyCall, Original: original.Append(nil)}
 }
@@ -132,68 +140,4 @@ func tidy(sub *jsonx.Value) {
 			choices.Items = append(choices.Items, &jsonx.Value{})
 		}
 	}
-}
-
-// arguments turns a call's options into a matcher. An argument that the ground
-// truth leaves out may only be absent or spell out its default.
-func arguments(options, parameters *jsonx.Value) *jsonx.Value {
-	matcher := template(options).Without("$only")
-	for _, property := range parameters.Get("properties").Fields() {
-		if options.Get(property.Key) != nil {
-			continue
-		}
-		if fallback := property.Value.Get("default"); fallback.Given() {
-			matcher.Add(property.Key, jsonx.Pair("$optional", jsonx.Pair("$exact", fallback)))
-		} else {
-			matcher.Add(property.Key, jsonx.Pair("$absent", jsonx.NewBool(true)))
-		}
-	}
-	return matcher
-}
-
-func template(options *jsonx.Value) *jsonx.Value {
-	matcher := jsonx.NewObject()
-	for _, member := range options.Members {
-		if strings.HasPrefix(member.Key, "$") {
-			return jsonx.Pair("$exact", options)
-		}
-		matcher.Add(member.Key, anyOf(member.Value))
-	}
-	return matcher.Add("$only", jsonx.NewBool(true))
-}
-
-// anyOf turns a list of options into a matcher. The option "" also lets the argument be left out.
-func anyOf(options *jsonx.Value) *jsonx.Value {
-	choices, optional := jsonx.NewArray(), false
-	for _, option := range document.OneOrMany(options) {
-		optional = optional || option.Is(jsonx.String) && option.Text == ""
-		choices.Items = append(choices.Items, value(option))
-	}
-	matcher := jsonx.Pair("$oneOf", choices)
-	switch len(choices.Items) {
-	case 0:
-		matcher = jsonx.Pair("$absent", jsonx.NewBool(true))
-	case 1:
-		matcher = choices.Items[0]
-	}
-	if optional {
-		return jsonx.Pair("$optional", matcher)
-	}
-	return matcher
-}
-
-func value(option *jsonx.Value) *jsonx.Value {
-	switch {
-	case option.Str() != "":
-		return jsonx.Pair("$text", option)
-	case option.Is(jsonx.Object):
-		return template(option)
-	case option.Is(jsonx.Array):
-		items := jsonx.NewArray()
-		for _, item := range option.Items {
-			items.Items = append(items.Items, value(item))
-		}
-		return items
-	}
-	return option
 }

@@ -1,11 +1,9 @@
 package match
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
@@ -17,7 +15,10 @@ import (
 // operator builds the test for one `$` key of the mapping whole.
 type operator func(c *compiler, member jsonx.Member, whole *jsonx.Value) test
 
-// operators is the table behind the manual's list of matchers.
+// modifiers are the `$` keys that add no test of their own. They change how the mapping around them is compiled.
+var modifiers = []string{"$only", "$within", "$exact"}
+
+// operators is the table of matchers. It is a function because its rows compile the matchers nested in them.
 func operators() map[string]operator {
 	return map[string]operator{
 		"$oneOf":     oneOf,
@@ -57,7 +58,9 @@ func oneOf(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
 
 func not(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
 	inner := c.compile(member.Value)
-	return test{want: "anything but " + inner.describe(), negated: inner, holds: func(s *subject) bool { return !inner.accepts(s) }}
+	return test{want: "anything but " + inner.describe(), negated: inner, holds: func(s *subject) bool {
+		return !inner.accepts(s)
+	}}
 }
 
 func optional(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
@@ -76,8 +79,10 @@ func presence(whenTrue bool) operator {
 	}
 }
 
+// fold gives one spelling to texts that differ only in letter case, spacing or Unicode composition.
 func fold(text string) string {
-	return strings.Join(strings.Fields(norm.NFC.String(cases.Fold().String(norm.NFD.String(text)))), " ")
+	folded := cases.Fold().String(norm.NFD.String(text))
+	return strings.Join(strings.Fields(norm.NFC.String(folded)), " ")
 }
 
 func textual(want string, compare func(got, want string) bool) operator {
@@ -116,53 +121,26 @@ func approx(c *compiler, member jsonx.Member, whole *jsonx.Value) test {
 	margin := new(big.Rat).Mul(new(big.Rat).Abs(centre), big.NewRat(1, 1e6))
 	if within := whole.Get("$within"); within != nil {
 		want = member.Value.Text + " ± " + within.Text
-		if margin = within.Rat(); margin == nil || margin.Sign() < 0 {
+		margin = within.Rat()
+		if margin == nil || margin.Sign() < 0 {
 			c.report(within.Position, "$within takes a number that is not negative")
 		}
 	}
 	return test{want: want, holds: func(s *subject) bool {
 		got := s.value.Rat()
-		return got != nil && got.Abs(got.Sub(got, centre)).Cmp(margin) <= 0
-	}}
-}
-
-// moment is a date or a time as it was written.
-type moment struct {
-	time.Time
-	dateOnly, zoned bool
-}
-
-func parseMoment(v *jsonx.Value) (moment, bool) {
-	text := strings.Replace(strings.ToUpper(v.Str()), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return moment{t, layout == time.DateOnly, strings.Contains(layout, "Z")}, true
+		if got == nil {
+			return false
 		}
-	}
-	return moment{}, false
-}
-
-// compareTo orders a value against a bound: by the day written if the bound is
-// a date. A time without a zone names no instant, so it compares only with its like.
-func (m moment) compareTo(bound moment) (sign int, comparable bool) {
-	if bound.dateOnly {
-		return cmp.Compare(m.Format(time.DateOnly), bound.Format(time.DateOnly)), true
-	}
-	return m.Compare(bound.Time), !m.dateOnly && m.zoned == bound.zoned
-}
-
-func timeTest(want string, bound moment, accept func(sign int) bool) test {
-	return test{want: want, holds: func(s *subject) bool {
-		got, isTime := parseMoment(s.value)
-		sign, comparable := got.compareTo(bound)
-		return isTime && comparable && accept(sign)
+		distance := new(big.Rat).Sub(got, centre)
+		return distance.Abs(distance).Cmp(margin) <= 0
 	}}
 }
 
 func sameTime(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
 	bound, ok := parseMoment(member.Value)
 	if !ok {
-		c.report(member.Value.Position, "$time takes a date (2031-03-01) or an instant (2031-03-01T09:30:00Z), not %s", schema.Show(member.Value))
+		c.report(member.Value.Position, "$time takes a date (2031-03-01) or an instant (2031-03-01T09:30:00Z), not %s",
+			schema.Show(member.Value))
 	}
 	return timeTest("the time "+member.Value.Text, bound, func(sign int) bool { return sign == 0 })
 }
@@ -176,7 +154,8 @@ func ordered(want string, accept func(sign int) bool) operator {
 		}
 		bound, ok := parseMoment(member.Value)
 		if !ok {
-			c.report(member.Value.Position, "%s takes a number, a date (2031-03-01) or an instant, not %s", member.Key, schema.Show(member.Value))
+			c.report(member.Value.Position, "%s takes a number, a date (2031-03-01) or an instant, not %s",
+				member.Key, schema.Show(member.Value))
 		}
 		return timeTest(want+member.Value.Text, bound, accept)
 	}
@@ -188,8 +167,9 @@ func unordered(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
 		if !s.value.Is(jsonx.Array) || len(s.value.Items) != len(items) {
 			return false
 		}
-		return !slices.Contains(Pair(len(items), len(items), func(want, got int) bool {
+		partners := Pair(len(items), len(items), func(want, got int) bool {
 			return items[want].accepts(s.part(s.value.Items[got], s.node.Item(got)))
-		}), -1)
+		})
+		return !slices.Contains(partners, unpaired)
 	}}
 }

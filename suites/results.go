@@ -1,0 +1,48 @@
+package suites
+
+import (
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+)
+
+func (p caseParser) readResults(step *Step, v *jsonx.Value, ofSuite bool) {
+	if !v.Given() || !p.report.Mapping(v, "results", v.Keys()...) {
+		return
+	}
+	for _, member := range v.Members {
+		t := p.box.byName[member.Key]
+		if t == nil && ofSuite && p.box != p.toolbox {
+			continue
+		}
+		if t == nil {
+			t = p.findAnywhere(p.box, &jsonx.Value{Kind: jsonx.String, Text: member.Key, Position: member.Position})
+		}
+		rules := member.Value.Items
+		if !areRules(rules) {
+			step.Results = append(step.Results, Result{Tool: member.Key, Content: member.Value.Plain()})
+			continue
+		}
+		for _, rule := range rules {
+			step.Results = append(step.Results, p.readRule(rule, member.Key, t))
+		}
+	}
+}
+
+// areRules tells results that depend on the arguments from a result that happens to be a list.
+func areRules(items []*jsonx.Value) bool {
+	lacksWhen := func(item *jsonx.Value) bool { return item.Get("when") == nil }
+	return len(items) > 0 && !slices.ContainsFunc(items, lacksWhen)
+}
+
+func (p caseParser) readRule(rule *jsonx.Value, name string, t *Tool) Result {
+	p.report.Mapping(rule, "a result", "when", "result", "error")
+	content, failure := rule.Get("result"), rule.Get("error")
+	if (content == nil) == (failure == nil) {
+		p.report(rule.Position, "give either result or error beside when")
+	}
+	if failure != nil {
+		content = jsonx.Pair("error", failure)
+	}
+	return Result{Tool: name, When: p.readArguments(rule.Get("when"), t), Content: content.Plain()}
+}
