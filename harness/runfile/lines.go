@@ -1,5 +1,6 @@
 // Package runfile holds the results of a run, and reads and writes them as JSON
 // Lines: a [Header], each [Tool] and [Case] once, a [Trial] as each ends, and an [End].
+// It assumes that a file may be torn, or hold types of line that a later release added.
 package runfile
 
 import (

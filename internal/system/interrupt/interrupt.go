@@ -1,4 +1,5 @@
-// Package interrupt decides how long stopped work waits for the replies that it has paid for.
+// Package interrupt decides how long stopped work waits for the replies that it has paid for. It assumes
+// that only a program's main calls OnSignal, which may end the process.
 package interrupt
 
 import (

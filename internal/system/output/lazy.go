@@ -20,13 +20,15 @@ type Lazy struct {
 	buffer *bufio.Writer
 }
 
-func (l *Lazy) Write(p []byte) (n int, err error) {
+func (l *Lazy) Write(p []byte) (int, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.file == nil {
-		if l.file, err = create(l.Path); err != nil {
+		file, err := create(l.Path)
+		if err != nil {
 			return 0, err
 		}
+		l.file = file
 		l.buffer = bufio.NewWriterSize(l.file, 64<<10)
 	}
 	if l.buffer.Buffered() == 0 {

@@ -1,4 +1,5 @@
-// Package output guards and writes the files that a command makes.
+// Package output guards and writes the files that a command makes. It assumes that any path may be an
+// input, a pipe, or a file that another run is writing.
 package output
 
 import (
@@ -28,9 +29,10 @@ func Guard(outputs, inputs []string) error {
 			continue // a pipe or a device loses nothing
 		}
 		if _, err := os.Lstat(path); err != nil {
-			defer os.Remove(path)
+			defer os.Remove(path) // the probe makes it, and it must stay until the other outputs are compared with it
 		}
-		if info, err = probe(path); err != nil {
+		info, err = probe(path)
+		if err != nil {
 			return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 		}
 		for _, other := range taken {

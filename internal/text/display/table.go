@@ -1,4 +1,4 @@
-// Package display lays tables out for a terminal.
+// Package display lays tables out for a terminal. It assumes that every row is as long as the head.
 package display
 
 import (
@@ -33,7 +33,8 @@ func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
 // Limit keeps the first rows, and returns t.
 func (t *Table) Limit(rows int) *Table {
 	if len(t.Rows) > rows {
-		t.Rows, t.More = t.Rows[:rows], len(t.Rows)-rows
+		t.More = len(t.Rows) - rows
+		t.Rows = t.Rows[:rows]
 	}
 	return t
 }
@@ -42,19 +43,25 @@ func (t *Table) Limit(rows int) *Table {
 func (t *Table) WithoutEmptyColumns() *Table {
 	for column := range slices.Backward(t.Head) {
 		used := slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" })
-		for i, row := range t.Rows {
-			if row[column] = cmp.Or(row[column], "–"); !used {
-				t.Rows[i] = slices.Delete(row, column, column+1)
-			}
-		}
 		if !used {
-			t.Head = slices.Delete(t.Head, column, column+1)
-			if column < t.Labels {
-				t.Labels--
-			}
+			t.dropColumn(column)
+			continue
+		}
+		for _, row := range t.Rows {
+			row[column] = cmp.Or(row[column], "–")
 		}
 	}
 	return t
+}
+
+func (t *Table) dropColumn(column int) {
+	t.Head = slices.Delete(t.Head, column, column+1)
+	for i, row := range t.Rows {
+		t.Rows[i] = slices.Delete(row, column, column+1)
+	}
+	if column < t.Labels {
+		t.Labels--
+	}
 }
 
 // Wrap breaks a text into lines no wider than width, between words where it has any.
@@ -70,20 +77,30 @@ func Wrap(text string, width int) (lines []string) {
 
 const widestCell = 120
 
+func printable(cells []string) []string {
+	shown := make([]string, len(cells))
+	for i, cell := range cells {
+		shown[i] = phrase.Printable(phrase.Clip(cell, widestCell))
+	}
+	return shown
+}
+
 // Write prints the table, with whatever could steer a terminal spelled out.
 func (t *Table) Write(w io.Writer) error {
 	alignment := slices.Repeat(tw.Alignment{tw.AlignRight}, len(t.Head))
 	copy(alignment, slices.Repeat(tw.Alignment{tw.AlignLeft}, t.Labels))
-	table := tablewriter.NewTable(w, tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithAlignment(alignment),
-		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone), tablewriter.WithTrimSpace(tw.Off),
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{Borders: tw.BorderNone, Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}}})))
-	printable := func(cells []string) []string {
-		cells = slices.Clone(cells)
-		for i, cell := range cells {
-			cells[i] = phrase.Printable(phrase.Clip(cell, widestCell))
-		}
-		return cells
+	unruled := tw.Rendition{
+		Borders:  tw.BorderNone,
+		Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
 	}
+	table := tablewriter.NewTable(w,
+		tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithAlignment(alignment),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithRenderer(renderer.NewBlueprint(unruled)),
+	)
 	table.Header(printable(t.Head))
 	for _, row := range t.Rows {
 		if err := table.Append(printable(row)); err != nil {

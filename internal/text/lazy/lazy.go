@@ -1,4 +1,5 @@
-// Package lazy puts off work that most commands never need, to keep their start short.
+// Package lazy puts off work that most commands never need, to keep their start short. It assumes that
+// expressions are the program's own: a bad one panics.
 package lazy
 
 import (

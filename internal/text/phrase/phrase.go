@@ -41,6 +41,12 @@ func Some(items []string, limit int) string {
 
 // Diff returns the lines that differ between two texts, marked - and +, with a little around them.
 func Diff(before, after string) string {
-	lines := strings.Split(udiff.Unified("", "", strings.TrimSuffix(before, "\n")+"\n", strings.TrimSuffix(after, "\n")+"\n"), "\n")
-	return strings.Join(lines[min(3, len(lines)-1):len(lines)-1], "\n")
+	ended := func(text string) string { return strings.TrimSuffix(text, "\n") + "\n" }
+	unified := udiff.Unified("", "", ended(before), ended(after))
+	if unified == "" {
+		return ""
+	}
+	const headerLines = 3 // the two file names, and the first hunk's range
+	lines := strings.Split(strings.TrimSuffix(unified, "\n"), "\n")
+	return strings.Join(lines[headerLines:], "\n")
 }

@@ -10,10 +10,13 @@ import (
 
 // Nearest returns the candidate closest in spelling to name and its edit distance, ignoring letter case.
 func Nearest(name string, candidates []string) (nearest string, distance int) {
+	// The distance takes quadratic time, so long names are compared by their starts.
+	spelling := func(text string) string { return strings.ToLower(Clip(text, 100)) }
 	distance = math.MaxInt
 	for _, candidate := range candidates {
-		if d := levenshtein.ComputeDistance(strings.ToLower(Clip(name, 100)), strings.ToLower(Clip(candidate, 100))); d < distance {
-			nearest, distance = candidate, d
+		if d := levenshtein.ComputeDistance(spelling(name), spelling(candidate)); d < distance {
+			nearest = candidate
+			distance = d
 		}
 	}
 	return nearest, distance

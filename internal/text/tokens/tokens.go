@@ -12,10 +12,12 @@ var tokenizer = sync.OnceValue(codec.NewO200kBase)
 // Count counts a text's tokens in the o200k_base encoding, which is loaded on first use.
 func Count(text string) int {
 	// The encoder takes quadratic time on one long word, so it is given pieces.
-	const piece = 4096
+	const pieceBytes = 4096
 	total := 0
-	for ; text != ""; text = text[min(len(text), piece):] {
-		n, _ := tokenizer().Count(text[:min(len(text), piece)])
+	for text != "" {
+		piece := text[:min(len(text), pieceBytes)]
+		text = text[len(piece):]
+		n, _ := tokenizer().Count(piece)
 		total += n
 	}
 	return total

@@ -3,7 +3,6 @@
 package words
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,8 +19,9 @@ func Split(text string) []string {
 	start, previous := -1, ' '
 	for i, r := range text + " " {
 		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-		if start >= 0 && (!inWord || Unspaced(r) != Unspaced(previous) || unicode.IsUpper(r) && unicode.IsLower(previous)) {
-			words, start = append(words, strings.ToLower(text[start:i])), -1
+		if start >= 0 && (!inWord || startsWord(previous, r)) {
+			words = append(words, strings.ToLower(text[start:i]))
+			start = -1
 		}
 		if start < 0 && inWord {
 			start = i
@@ -29,6 +29,11 @@ func Split(text string) []string {
 		previous = r
 	}
 	return words
+}
+
+// startsWord reports whether a new word starts with no space: at a change of script, or a hump of camelCase.
+func startsWord(previous, r rune) bool {
+	return Unspaced(r) != Unspaced(previous) || unicode.IsLower(previous) && unicode.IsUpper(r)
 }
 
 // Unspaced reports whether a character belongs to a script written without spaces.
@@ -54,58 +59,11 @@ func Terms(text string) []string {
 	return slices.Compact(terms)
 }
 
-// Vector is a text's terms, weighted by their rarity among a set of texts, at unit length.
-type Vector []weighted
-
-type weighted struct {
-	term   string
-	weight float64
-}
-
-// Vectors returns the vector of each text.
-func Vectors(texts []string) []Vector {
-	terms := make([][]string, len(texts))
-	holders := map[string]float64{}
-	for i, text := range texts {
-		terms[i] = Terms(text)
-		for _, term := range terms[i] {
-			holders[term]++
-		}
-	}
-	vectors := make([]Vector, len(texts))
-	for i := range texts {
-		var length float64
-		for _, term := range terms[i] {
-			weight := math.Log(1 + float64(len(texts))/holders[term])
-			vectors[i] = append(vectors[i], weighted{term, weight})
-			length += weight * weight
-		}
-		for j := range vectors[i] {
-			vectors[i][j].weight /= math.Sqrt(length)
-		}
-	}
-	return vectors
-}
-
-// Similarity is the cosine of two vectors: 0 for no shared term, 1 for the same terms.
-func (v Vector) Similarity(other Vector) float64 {
-	var sum float64
-	for len(v) > 0 && len(other) > 0 {
-		switch strings.Compare(v[0].term, other[0].term) {
-		case -1:
-			v = v[1:]
-		case 1:
-			other = other[1:]
-		default:
-			sum += v[0].weight * other[0].weight
-			v, other = v[1:], other[1:]
-		}
-	}
-	return sum
-}
-
 // Slug makes an identifier from the first words of a text.
 func Slug(text string) string {
-	words := Split(strings.NewReplacer("'", "", "’", "").Replace(phrase.Clip(text, 200)))
-	return strings.TrimRight(phrase.Clip(strings.Join(words[:min(len(words), 8)], "-"), 48), "…-")
+	const maxWords, maxLength = 8, 48
+	withoutApostrophes := strings.NewReplacer("'", "", "’", "").Replace(phrase.Clip(text, 200))
+	words := Split(withoutApostrophes)
+	slug := strings.Join(words[:min(len(words), maxWords)], "-")
+	return strings.TrimRight(phrase.Clip(slug, maxLength), "…-")
 }

@@ -1,5 +1,6 @@
 // Package document turns users' YAML and JSON files into values that know
-// their line and column, and collects what is wrong with them.
+// their line and column, and collects what is wrong with them. It assumes nothing of a file:
+// its encoding, size and depth are all checked here.
 package document
 
 import (

@@ -21,8 +21,10 @@ var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
 var bareFraction = regexp.MustCompile(`^-?\.\d+$`)
 
 var yamlAdvice = map[string]string{
-	"mapping values are not allowed in this context": "; put a text that holds a colon in quotes, or check the indentation",
-	"found character that cannot start any token":    "; indent with spaces, not tabs, and put a text that starts with @, % or ` in quotes",
+	"mapping values are not allowed in this context": "; put a text that holds a colon in quotes, " +
+		"or check the indentation",
+	"found character that cannot start any token": "; indent with spaces, not tabs, " +
+		"and put a text that starts with @, % or ` in quotes",
 }
 
 // numberSign is a comment that was more likely meant as text, as in "order #7".
@@ -37,7 +39,8 @@ func LoadYAML(file string, text []byte) (*yaml.Node, error) {
 		if load.ContextMsg != "" && load.ContextMark.Line != load.Mark.Line {
 			message += fmt.Sprintf(" (%s from line %d)", load.ContextMsg, load.ContextMark.Line)
 		}
-		return nil, Problem{file, jsonx.Position{Line: int32(load.Mark.Line), Column: int32(load.Mark.Column)}, message}
+		at := jsonx.Position{Line: int32(load.Mark.Line), Column: int32(load.Mark.Column)}
+		return nil, Problem{file, at, message}
 	}
 	if err != nil {
 		return nil, Problem{File: file, Message: err.Error()}
@@ -62,6 +65,7 @@ func FromYAML(file string, root *yaml.Node) (*jsonx.Value, error) {
 	return result.value, problems.Err()
 }
 
+// converted is a value with its size and height, once its aliases are written out.
 type converted struct {
 	value        *jsonx.Value
 	size, height int
@@ -95,7 +99,8 @@ func (c *converter) convert(node *yaml.Node, depth int) converted {
 	result := converted{value: &jsonx.Value{Position: positionOf(node)}, size: nodeWeight + len(node.Value)}
 	child := func(node *yaml.Node) *jsonx.Value {
 		inner := c.convert(node, depth+1)
-		result.size, result.height = result.size+inner.size, max(result.height, inner.height+1)
+		result.size += inner.size
+		result.height = max(result.height, inner.height+1)
 		return inner.value
 	}
 	switch node.Kind {
@@ -108,9 +113,10 @@ func (c *converter) convert(node *yaml.Node, depth int) converted {
 		}
 		result = target
 	case yaml.ScalarNode:
-		c.scalar(node, result.value)
+		result.value.Kind, result.value.Text = c.scalar(node)
 	case yaml.SequenceNode:
-		result.value.Kind, result.value.Items = jsonx.Array, make([]*jsonx.Value, len(node.Content))
+		result.value.Kind = jsonx.Array
+		result.value.Items = make([]*jsonx.Value, len(node.Content))
 		for i, item := range node.Content {
 			result.value.Items[i] = child(item)
 		}
@@ -119,7 +125,8 @@ func (c *converter) convert(node *yaml.Node, depth int) converted {
 	}
 	switch {
 	case result.size > maxExpanded:
-		return c.stop(node, fmt.Sprintf("with its aliases written out this is larger than the limit of %d MiB", maxExpanded>>20))
+		const format = "with its aliases written out this is larger than the limit of %d MiB"
+		return c.stop(node, fmt.Sprintf(format, maxExpanded>>20))
 	case depth+result.height > jsonx.MaxDepth:
 		return c.stop(node, jsonx.ErrTooDeep.Error())
 	case node.Anchor != "":
@@ -128,41 +135,42 @@ func (c *converter) convert(node *yaml.Node, depth int) converted {
 	return result
 }
 
-func (c *converter) scalar(node *yaml.Node, v *jsonx.Value) {
-	v.Kind, v.Text = jsonx.String, node.Value
-	if node.Style&^yaml.TaggedStyle != 0 || node.Style == yaml.TaggedStyle && node.ShortTag() == "!!str" {
-		return
+// scalar returns what a scalar is, and its text as JSON spells it.
+func (c *converter) scalar(node *yaml.Node) (jsonx.Kind, string) {
+	quoted := node.Style&^yaml.TaggedStyle != 0
+	taggedAsText := node.Style == yaml.TaggedStyle && node.ShortTag() == "!!str"
+	if quoted || taggedAsText {
+		return jsonx.String, node.Value
 	}
-	switch text := node.Value; text {
+	switch node.Value {
 	case "", "~", "null", "Null", "NULL":
-		v.Kind, v.Text = jsonx.Null, ""
+		return jsonx.Null, ""
 	case "true", "True", "TRUE", "false", "False", "FALSE":
-		v.Kind, v.Text = jsonx.Bool, strings.ToLower(text)
-	default:
-		if text[0] > '9' {
-			return
-		}
-		if bareFraction.MatchString(text) {
-			text = strings.Replace(text, ".", "0.", 1)
-		}
-		if !jsonNumber.MatchString(text) {
-			return
-		}
-		if err := jsonx.CheckNumber(text); err != nil {
-			c.report(v.Position, "%v; put it in quotes if it is text", err)
-			return
-		}
-		v.Kind, v.Text = jsonx.Number, text
+		return jsonx.Bool, strings.ToLower(node.Value)
 	}
+	literal := node.Value
+	if bareFraction.MatchString(literal) {
+		literal = strings.Replace(literal, ".", "0.", 1)
+	}
+	if !jsonNumber.MatchString(literal) {
+		return jsonx.String, node.Value
+	}
+	if err := jsonx.CheckNumber(literal); err != nil {
+		c.report(positionOf(node), "%v; put it in quotes if it is text", err)
+		return jsonx.String, node.Value
+	}
+	return jsonx.Number, literal
 }
 
 func (c *converter) mapping(node *yaml.Node, v *jsonx.Value, child func(*yaml.Node) *jsonx.Value) {
-	v.Kind, v.Members = jsonx.Object, make([]jsonx.Member, 0, len(node.Content)/2)
+	v.Kind = jsonx.Object
+	v.Members = make([]jsonx.Member, 0, len(node.Content)/2)
 	seen := map[string]bool{}
 	var merged []*jsonx.Value
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		keyNode := node.Content[i]
-		key, value := child(keyNode), child(node.Content[i+1])
+		key := child(keyNode)
+		value := child(node.Content[i+1])
 		name := keyNode.Value
 		if keyNode.Kind == yaml.AliasNode {
 			name = key.Text
@@ -171,7 +179,8 @@ func (c *converter) mapping(node *yaml.Node, v *jsonx.Value, child func(*yaml.No
 		case key.Is(jsonx.Array) || key.Is(jsonx.Object):
 			c.report(key.Position, "a key must be text, not %s", key.Kind)
 		case keyNode.ShortTag() == "!!merge":
-			merged = append(append(merged, value), value.Items...)
+			merged = append(merged, value)
+			merged = append(merged, value.Items...)
 		case seen[name]:
 			c.report(key.Position, "the key %q is given twice", name)
 		default:
@@ -179,7 +188,12 @@ func (c *converter) mapping(node *yaml.Node, v *jsonx.Value, child func(*yaml.No
 			v.Members = append(v.Members, jsonx.Member{Key: name, Value: value, Position: positionOf(keyNode)})
 		}
 	}
-	for _, source := range merged {
+	c.merge(v, merged, seen)
+}
+
+// merge adds the members that << names. A mapping's own keys win, and then the earlier source's.
+func (c *converter) merge(v *jsonx.Value, sources []*jsonx.Value, seen map[string]bool) {
+	for _, source := range sources {
 		if !source.Is(jsonx.Object) && !source.Is(jsonx.Array) {
 			c.report(source.Position, "<< merges mappings, not %s", source.Kind)
 		}

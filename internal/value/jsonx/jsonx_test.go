@@ -10,7 +10,11 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{`{"b":1.0,"a":[-0,1e3,"\u00e9\ud83d\ude00\n",null,true]}`, `"\ud800"`, `{"a":1,"a":2}`, `[1,]`, `1e9999`, ` {} x`} {
+	seeds := []string{
+		`{"b":1.0,"a":[-0,1e3,"\u00e9\ud83d\ude00\n",null,true]}`,
+		`"\ud800"`, `{"a":1,"a":2}`, `[1,]`, `1e9999`, ` {} x`,
+	}
+	for _, seed := range seeds {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -63,26 +61,6 @@ func MustParse(text string) *Value {
 	return v
 }
 
-// Marshal encodes a Go value as compact JSON, with no escapes that JSON does not need.
-func Marshal(v any) ([]byte, error) { return json.Marshal(v, goOptions) }
-
-// MarshalTo is Marshal into a buffer.
-func MarshalTo(out *bytes.Buffer, v any) error { return json.MarshalWrite(out, v, goOptions) }
-
-// Valid reports whether text is one JSON value.
-func Valid(text []byte) bool { return jsontext.Value(text).IsValid(goOptions) }
-
-// Unmarshal decodes JSON into a Go value, ignoring fields that it does not know.
-func Unmarshal(text []byte, into any) error { return json.Unmarshal(text, into, goOptions) }
-
-// Indent lays valid JSON out over several lines.
-func Indent(text []byte) []byte {
-	out, _ := jsontext.AppendFormat(nil, text, jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return append(out, '\n')
-}
-
-var goOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.Deterministic(true))
-
 type parser struct {
 	decoder jsontext.Decoder
 	text    []byte
@@ -97,20 +75,25 @@ func parse(text []byte, loose bool) (*Value, error) {
 	p := parsers.Get().(*parser)
 	defer parsers.Put(p)
 	p.decoder.Reset(bytes.NewBuffer(text), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(loose))
-	p.text, p.loose, p.offset, p.at = text, loose, 0, Position{1, 1}
+	p.text = text
+	p.loose = loose
+	p.offset = 0
+	p.at = Position{Line: 1, Column: 1}
 	v, err := p.value(0)
 	if err != nil {
 		return nil, p.explain(err)
 	}
 	if rest := bytes.TrimLeft(text[p.decoder.InputOffset():], " \t\r\n"); len(rest) > 0 {
-		return nil, &SyntaxError{Position: p.advance(len(text) - len(rest)), Reason: "more text follows the first JSON value"}
+		at := p.advance(len(text) - len(rest))
+		return nil, &SyntaxError{Position: at, Reason: "more text follows the first JSON value"}
 	}
 	return v, nil
 }
 
 func (p *parser) explain(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return &SyntaxError{Position: p.advance(len(p.text)), Reason: "the JSON ends before its value does", Unfinished: true}
+		end := p.advance(len(p.text))
+		return &SyntaxError{Position: end, Reason: "the JSON ends before its value does", Unfinished: true}
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		reason := syntax.Err.Error()
@@ -154,11 +137,14 @@ func (p *parser) value(depth int) (*Value, error) {
 	v := &Value{Position: at}
 	switch token.Kind() {
 	case '"':
-		v.Kind, v.Text = String, token.String()
+		v.Kind = String
+		v.Text = token.String()
 	case 't', 'f':
-		v.Kind, v.Text = Bool, token.String()
+		v.Kind = Bool
+		v.Text = token.String()
 	case '0':
-		v.Kind, v.Text = Number, token.String()
+		v.Kind = Number
+		v.Text = token.String()
 		err = CheckNumber(v.Text)
 	case '[':
 		v.Kind = Array
@@ -190,7 +176,8 @@ func (p *parser) members(object *Value, depth int) error {
 			return err
 		}
 		member := Member{Key: token.String(), Position: at}
-		if member.Value, err = p.value(depth); err != nil {
+		member.Value, err = p.value(depth)
+		if err != nil {
 			return err
 		}
 		if i, repeated := seen[member.Key]; repeated {
@@ -205,25 +192,3 @@ func (p *parser) members(object *Value, depth int) error {
 	_, err := p.decoder.ReadToken()
 	return err
 }
-
-// Print writes a Go value as indented JSON and a line end. It escapes the
-// characters that could steer a terminal, which JSON itself lets stand.
-func Print(w io.Writer, v any) error {
-	text, err := Marshal(v)
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(Shown(text))
-	return err
-}
-
-// Shown indents JSON for standard output, and escapes what could steer a terminal or a CI runner.
-func Shown(text []byte) []byte {
-	text = steering.ReplaceAllFunc(bytes.TrimSpace(Indent(text)), func(found []byte) []byte {
-		first, size := utf8.DecodeRune(found)
-		return fmt.Appendf(nil, `\u%04x%s`, first, found[size:])
-	})
-	return append(text, '\n')
-}
-
-var steering = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]|#(?i:vso|teamcity)?\[`)

@@ -1,14 +1,16 @@
 // Package jsonx holds JSON exactly as it was written: members in order,
-// numbers as their literals, and each value with its place in the source.
+// numbers as their literals, and each value with its place in the source. It assumes
+// that a value which is shared is not changed; the methods that copy say so.
+//
+// Use it for users' documents, for whatever is edited or written, and to marshal the project's own structs.
+// Use gjson only to read, without editing, what a server sent or a stored line holds.
 package jsonx
 
 import (
 	"math/big"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -145,76 +147,6 @@ func (v *Value) Getter() func(string) *Value {
 	return func(key string) *Value { return index[key] }
 }
 
-// Add appends a member whose key is new, unless value is nil, and returns v.
-func (v *Value) Add(key string, value *Value) *Value {
-	if value != nil {
-		v.Members = append(v.Members, Member{Key: key, Value: value, Position: value.Position})
-	}
-	return v
-}
-
-// Set replaces a member in its place, or appends it, and returns v.
-func (v *Value) Set(key string, value *Value) *Value {
-	for i := range v.Members {
-		if v.Members[i].Key == key {
-			v.Members[i].Value = value
-			return v
-		}
-	}
-	return v.Add(key, value)
-}
-
-// Without returns a shallow copy of an object that lacks these keys.
-func (v *Value) Without(keys ...string) *Value {
-	return v.Keep(func(key string) bool { return !slices.Contains(keys, key) })
-}
-
-// Keep returns a shallow copy of an object with only the keys that are wanted.
-func (v *Value) Keep(wanted func(key string) bool) *Value {
-	copied := *v
-	copied.Members = slices.DeleteFunc(slices.Clone(v.Members), func(m Member) bool { return !wanted(m.Key) })
-	return &copied
-}
-
-// MapStrings returns a deep copy of v with every string value passed through change.
-func (v *Value) MapStrings(change func(string) string) *Value {
-	if v == nil {
-		return nil
-	}
-	copied := *v
-	if v.Kind == String {
-		copied.Text = change(v.Text)
-	}
-	copied.Items, copied.Members = slices.Clone(v.Items), slices.Clone(v.Members)
-	for i, item := range v.Items {
-		copied.Items[i] = item.MapStrings(change)
-	}
-	for i, member := range v.Members {
-		copied.Members[i].Value = member.Value.MapStrings(change)
-	}
-	return &copied
-}
-
-// Clone returns a deep copy.
-func (v *Value) Clone() *Value { return v.MapStrings(func(s string) string { return s }) }
-
-// Sorted returns a copy of v with the members of every object in order of their keys.
-func (v *Value) Sorted() *Value {
-	var sort func(*Value)
-	sort = func(v *Value) {
-		slices.SortFunc(v.Members, func(a, b Member) int { return strings.Compare(a.Key, b.Key) })
-		for _, member := range v.Members {
-			sort(member.Value)
-		}
-		for _, item := range v.Items {
-			sort(item)
-		}
-	}
-	v = v.Clone()
-	sort(v)
-	return v
-}
-
 // Rat returns a number's exact value, and nil for any other value.
 func (v *Value) Rat() *big.Rat {
 	if !v.Is(Number) {
@@ -242,75 +174,4 @@ func Equal(a, b *Value) bool {
 	default:
 		return a.Text == b.Text || norm.NFC.String(a.Text) == norm.NFC.String(b.Text)
 	}
-}
-
-// Append appends v as compact JSON.
-func (v *Value) Append(out []byte) []byte {
-	switch {
-	case !v.Given():
-		return append(out, "null"...)
-	case v.Kind == String:
-		return AppendString(out, v.Text)
-	case v.Kind == Array:
-		out = append(out, '[')
-		for i, item := range v.Items {
-			out = item.Append(Separate(out, i))
-		}
-		return append(out, ']')
-	case v.Kind == Object:
-		out = append(out, '{')
-		for i, member := range v.Members {
-			out = member.Value.Append(append(AppendString(Separate(out, i), member.Key), ':'))
-		}
-		return append(out, '}')
-	}
-	return append(out, v.Text...)
-}
-
-// String returns v as compact JSON.
-func (v *Value) String() string { return string(v.Append(nil)) }
-
-// Plain returns a string's content, and any other value as JSON.
-func (v *Value) Plain() string {
-	if v.Is(String) {
-		return v.Text
-	}
-	return v.String()
-}
-
-// MarshalJSON implements json.Marshaler.
-func (v *Value) MarshalJSON() ([]byte, error) { return v.Append(nil), nil }
-
-// Separate appends the comma that goes before every element but the first.
-func Separate(out []byte, index int) []byte {
-	if index > 0 {
-		return append(out, ',')
-	}
-	return out
-}
-
-// AppendString appends text as a JSON string. Invalid UTF-8 becomes U+FFFD.
-func AppendString(out []byte, text string) []byte {
-	out, _ = jsontext.AppendQuote(out, text)
-	return out
-}
-
-// Quote returns text as a JSON string.
-func Quote(text string) string { return string(AppendString(nil, text)) }
-
-var pointerEscapes = strings.NewReplacer("~", "~0", "/", "~1")
-
-// Child extends a JSON Pointer by one key.
-func Child(pointer, key string) string { return pointer + "/" + pointerEscapes.Replace(key) }
-
-// At returns the value that a JSON Pointer names, or nil.
-func (v *Value) At(pointer string) *Value {
-	for key := range jsontext.Pointer(pointer).Tokens() {
-		if i, err := strconv.Atoi(key); err == nil && v.Is(Array) && i >= 0 && i < len(v.Items) {
-			v = v.Items[i]
-		} else {
-			v = v.Get(key)
-		}
-	}
-	return v
 }

@@ -12,50 +12,68 @@ import (
 // References let a small schema ask for exponentially many, and the validator cannot be interrupted.
 const maxSteps = 1_000_000
 
-// affordable walks what the validator could visit, and reports whether the
-// budget covers it. entered holds the schemas already applied to this very value.
-func affordable(s *jsonschema.Schema, v *jsonx.Value, entered []*jsonschema.Schema, budget *int) bool {
-	if s == nil || slices.Contains(entered, s) {
-		return true
+// affordable reports whether all that the validator could visit is within maxSteps.
+func affordable(s *jsonschema.Schema, v *jsonx.Value) bool {
+	b := budget{left: maxSteps}
+	b.visit(s, v, nil)
+	return b.left >= 0
+}
+
+type budget struct{ left int }
+
+// visit pays for one schema on one value. entered holds the schemas already applied to this very value.
+func (b *budget) visit(s *jsonschema.Schema, v *jsonx.Value, entered []*jsonschema.Schema) {
+	if b.left < 0 || s == nil || slices.Contains(entered, s) {
+		return
 	}
-	if *budget -= 1 + len(entered)/16; *budget < 0 {
-		return false
-	}
-	inPlace := slices.Concat(s.AllOf, s.AnyOf, s.OneOf)
-	if s.DynamicRef != nil {
-		inPlace = append(inPlace, s.DynamicRef.Ref)
-	}
-	for _, dependent := range s.DependentSchemas {
-		inPlace = append(inPlace, dependent)
-	}
-	for _, dependent := range s.Dependencies {
-		inPlace = append(inPlace, asSchema(dependent))
+	b.left -= 1 + len(entered)/16 // a long chain is dear to search, here and in the validator
+	if b.left < 0 {
+		return
 	}
 	entered = append(entered, s)
-	each := func(v *jsonx.Value, entered []*jsonschema.Schema, schemas ...*jsonschema.Schema) {
-		for _, sub := range schemas {
-			if *budget >= 0 {
-				affordable(sub, v, entered, budget)
-			}
-		}
+	for _, sub := range composed(s) {
+		b.visit(sub, v, entered)
 	}
-	each(v, entered, inPlace...)
-	each(v, entered, s.Ref, s.RecursiveRef, s.Not, s.If, s.Then, s.Else)
+	for _, sub := range []*jsonschema.Schema{s.Ref, s.RecursiveRef, s.Not, s.If, s.Then, s.Else} {
+		b.visit(sub, v, entered)
+	}
 	for _, member := range v.Members {
-		each(member.Value, nil, s.Properties[member.Key], asSchema(s.AdditionalProperties), s.UnevaluatedProperties, s.PropertyNames)
+		b.descend(member.Value, s.Properties[member.Key], asSchema(s.AdditionalProperties))
+		b.descend(member.Value, s.UnevaluatedProperties, s.PropertyNames)
 		for _, sub := range s.PatternProperties {
-			each(member.Value, nil, sub)
+			b.descend(member.Value, sub)
 		}
 	}
 	tuple, _ := s.Items.([]*jsonschema.Schema)
 	tuple = slices.Concat(tuple, s.PrefixItems)
 	for i, item := range v.Items {
-		each(item, nil, s.Items2020, asSchema(s.Items), asSchema(s.AdditionalItems), s.Contains, s.UnevaluatedItems)
+		b.descend(item, s.Items2020, asSchema(s.Items), asSchema(s.AdditionalItems), s.Contains, s.UnevaluatedItems)
 		if i < len(tuple) {
-			each(item, nil, tuple[i])
+			b.descend(item, tuple[i])
 		}
 	}
-	return *budget >= 0
+}
+
+// descend pays for schemas on a part of the value, where none has been entered yet.
+func (b *budget) descend(inner *jsonx.Value, schemas ...*jsonschema.Schema) {
+	for _, s := range schemas {
+		b.visit(s, inner, nil)
+	}
+}
+
+// composed returns the branches and dependents that apply to the same value as s.
+func composed(s *jsonschema.Schema) []*jsonschema.Schema {
+	schemas := slices.Concat(s.AllOf, s.AnyOf, s.OneOf)
+	if s.DynamicRef != nil {
+		schemas = append(schemas, s.DynamicRef.Ref)
+	}
+	for _, dependent := range s.DependentSchemas {
+		schemas = append(schemas, dependent)
+	}
+	for _, dependent := range s.Dependencies {
+		schemas = append(schemas, asSchema(dependent))
+	}
+	return schemas
 }
 
 func asSchema(keyword any) *jsonschema.Schema {

@@ -14,6 +14,11 @@ type part struct {
 	pointer string
 }
 
+// named returns the part that one member of a keyword such as "properties" holds.
+func (p part) named(keyword string, member jsonx.Member) part {
+	return part{member.Value, jsonx.Child(p.pointer+"/"+keyword, member.Key)}
+}
+
 // Node is all that a schema says about one place in a value, through
 // references and compositions. A nil Node says nothing.
 type Node struct {
@@ -27,9 +32,12 @@ type Node struct {
 	// freeform means that one alternative takes any object.
 	freeform bool
 	patterns []patternPart
-	// alternatives says of each part whether it need not apply, and choices is set where a value may fit one union's branch and not another.
+	// alternatives says of each part whether it need not apply.
 	alternatives map[*jsonx.Value]bool
-	choices, top bool
+	// choices is set where a value may fit one branch of a union and not another.
+	choices bool
+	// top is set for the whole value, as against a part of it.
+	top bool
 	// value, if set, leaves out the branches that it does not fit.
 	value *jsonx.Value
 
@@ -56,103 +64,6 @@ func (n *Node) For(v *jsonx.Value) *Node {
 		return n
 	}
 	return (&Node{schema: n.schema, direct: n.direct, top: n.top, either: n.either, value: v}).build()
-}
-
-// fitting returns the branches that the node's value fits or, with no value or no such branch, all.
-func (n *Node) fitting(branches []part) []part {
-	typed := slices.DeleteFunc(slices.Clone(branches), func(p part) bool { return p.value.Get("type").Str() == "null" })
-	if n.choices = n.choices || len(typed) > 1; n.value == nil || len(typed) < 2 {
-		return branches
-	}
-	if fit := slices.DeleteFunc(typed, func(p part) bool {
-		found, _ := n.schema.validate(p, n.value) // a branch that cannot be decided stays
-		return len(found) > 0
-	}); len(fit) > 0 {
-		return fit
-	}
-	return branches
-}
-
-func (n *Node) build() *Node {
-	n.alternatives = map[*jsonx.Value]bool{}
-	for _, p := range n.direct {
-		n.gather(p, n.either)
-	}
-	listed, others := false, false
-	for _, p := range n.parts {
-		// An empty list means no arguments at the top, and a free-form object below it.
-		properties := p.value.Get("properties")
-		listed = listed || len(properties.Fields()) > 0 || n.top && properties.Is(jsonx.Object)
-		for _, keyword := range []string{"additionalProperties", "unevaluatedProperties"} {
-			others = others || p.value.Get(keyword).Given() && !p.value.Get(keyword).False()
-		}
-		for _, member := range p.value.Get("patternProperties").Fields() {
-			if pattern, err := compilePattern(member.Key, n.schema.relax.Unicode); err == nil {
-				n.patterns = append(n.patterns, patternPart{pattern, part{member.Value, jsonx.Child(p.pointer+"/patternProperties", member.Key)}})
-			}
-		}
-	}
-	n.closed = listed && !others && !n.freeform
-	return n
-}
-
-func (n *Node) gather(p part, alternative bool) {
-	if _, seen := n.alternatives[p.value]; seen || !p.value.Is(jsonx.Object) {
-		return
-	}
-	n.alternatives[p.value] = alternative
-	n.parts = append(n.parts, p)
-	if alternative && HasType(p.value, "object") && len(p.value.Get("properties").Fields()) == 0 &&
-		p.value.First("$ref", "allOf", "anyOf", "oneOf", "required") == nil && !p.value.Get("additionalProperties").False() {
-		n.freeform = true
-	}
-	for _, member := range p.value.Members {
-		switch at := p.pointer + "/" + member.Key; member.Key {
-		case "$ref", "$dynamicRef":
-			n.gather(n.schema.resolve(member.Value.Str()), alternative)
-		case "allOf", "anyOf", "oneOf":
-			var branches []part
-			for i, item := range member.Value.Items {
-				branches = append(branches, part{item, at + "/" + strconv.Itoa(i)})
-			}
-			if member.Key != "allOf" {
-				branches = n.fitting(branches)
-			}
-			for _, branch := range branches {
-				n.gather(branch, member.Key != "allOf")
-			}
-		case "then", "else":
-			n.gather(part{member.Value, at}, false)
-		case "dependentSchemas", "dependencies":
-			for _, dependent := range member.Value.Members {
-				n.gather(part{dependent.Value, jsonx.Child(at, dependent.Key)}, false)
-			}
-		}
-	}
-}
-
-func (n *Node) index() {
-	n.once.Do(func() {
-		described, either := map[string][]part{}, map[string]bool{}
-		for _, p := range n.parts {
-			for _, member := range p.value.Get("properties").Fields() {
-				if described[member.Key] == nil {
-					n.names = append(n.names, member.Key)
-				}
-				either[member.Key] = either[member.Key] || n.alternatives[p.value]
-				described[member.Key] = append(described[member.Key], part{member.Value, jsonx.Child(p.pointer+"/properties", member.Key)})
-			}
-		}
-		n.properties = make(map[string]func() *Node, len(described))
-		for _, name := range slices.Concat(n.names, n.Required()) {
-			n.properties[name] = sync.OnceValue(func() *Node {
-				if len(described[name]) < 2 {
-					return n.schema.node(described[name], false)
-				}
-				return (&Node{schema: n.schema, direct: described[name], either: either[name]}).build()
-			})
-		}
-	})
 }
 
 // Names returns the listed properties in the author's order.
@@ -209,7 +120,8 @@ func (n *Node) Item(index int) *Node {
 			case len(tuple) > 0 && index < 0:
 				return nil
 			case index >= 0 && index < len(tuple):
-				return n.schema.node([]part{{tuple[index], p.pointer + "/" + keyword + "/" + strconv.Itoa(index)}}, false)
+				item := part{tuple[index], p.pointer + "/" + keyword + "/" + strconv.Itoa(index)}
+				return n.schema.node([]part{item}, false)
 			}
 		}
 	}

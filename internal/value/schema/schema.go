@@ -1,5 +1,6 @@
 // Package schema checks values against a JSON Schema and finds what a schema
-// says about each part of a value. It reads no file and no URL.
+// says about each part of a value. It reads no file and no URL, and
+// assumes that a schema may be a stranger's, so that every check has a limit.
 package schema
 
 import (
@@ -7,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 
@@ -190,46 +190,4 @@ func native(v *jsonx.Value) any {
 		return members
 	}
 	return nil
-}
-
-var (
-	namedSubschemas = []string{"properties", "patternProperties", "$defs", "definitions", "dependentSchemas",
-		"dependencies"}
-	innerSubschemas = []string{"items", "prefixItems", "additionalItems", "additionalProperties", "unevaluatedProperties",
-		"unevaluatedItems", "contains", "propertyNames", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"}
-)
-
-// Walk visits a schema and every schema written inside it, without following
-// references. depth counts the objects whose properties enclose it.
-func Walk(root *jsonx.Value, visit func(sub *jsonx.Value, pointer string, depth int)) {
-	var walk func(*jsonx.Value, string, int)
-	walk = func(sub *jsonx.Value, pointer string, depth int) {
-		for i, item := range sub.List() {
-			walk(item, fmt.Sprintf("%s/%d", pointer, i), depth)
-		}
-		if !sub.Is(jsonx.Object) {
-			return
-		}
-		visit(sub, pointer, depth)
-		for _, member := range sub.Members {
-			if slices.Contains(innerSubschemas, member.Key) {
-				walk(member.Value, pointer+"/"+member.Key, depth)
-			} else if slices.Contains(namedSubschemas, member.Key) {
-				inner := depth
-				if member.Key == "properties" {
-					inner++
-				}
-				for _, named := range member.Value.Members {
-					walk(named.Value, jsonx.Child(pointer+"/"+member.Key, named.Key), inner)
-				}
-			}
-		}
-	}
-	walk(root, "", 0)
-}
-
-// HasType reports whether one schema's own "type" names this type, alone or in a list.
-func HasType(sub *jsonx.Value, name string) bool {
-	declared := sub.Get("type")
-	return declared.Str() == name || slices.ContainsFunc(declared.List(), func(t *jsonx.Value) bool { return t.Str() == name })
 }

@@ -13,7 +13,8 @@ var (
 
 // Each caution speaks for every tool of its kind, so that it need be given only once.
 const (
-	cautionStrict = `a tool in the shape of Responses with no "strict", such as this one, is sent with "strict": false, ` +
+	cautionStrict = `a tool in the shape of Responses with no "strict", such as this one, ` +
+		`is sent with "strict": false, ` +
 		`where that API would try strict mode; write "strict": null to leave it out, or true or false`
 	cautionNamespace = "a tool in a namespace, such as this one, is sent on its own, without the namespace"
 	cautionExamples  = `"input_examples", here and in any other tool, is not sent: only Anthropic's own API takes it`
@@ -51,7 +52,9 @@ func former(d *Definition, v *jsonx.Value) *Definition {
 	if v.First(apiSchemaKeys...) != nil {
 		before.Parameters = d.Parameters
 	}
-	if !d.openStrict && d.within == nil && len(before.extra) == len(d.extra) && len(before.Parameters) == len(d.Parameters) {
+	sameMembers := d.within == nil && len(before.extra) == len(d.extra)
+	sameSchema := len(before.Parameters) == len(d.Parameters)
+	if sameMembers && sameSchema && !d.openStrict {
 		return nil
 	}
 	return before

@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	apiSchemaKeys = []string{"parameters", "inputSchema", "input_schema", "parametersJsonSchema", "parameters_json_schema"}
+	apiSchemaKeys = []string{"parameters", "inputSchema", "input_schema",
+		"parametersJsonSchema", "parameters_json_schema"}
 	// frameworkSchemaKeys are LangChain's, LlamaIndex's and the OpenAI Agents SDK's.
 	frameworkSchemaKeys = []string{"args_schema", "argsSchema", "tool_call_schema", "fn_schema", "params_json_schema"}
 	schemaKeys          = slices.Concat(apiSchemaKeys, frameworkSchemaKeys, []string{cohereKey})
@@ -49,16 +50,22 @@ func isSchema(v *jsonx.Value) bool {
 // reportUnreadParameters keeps a tool whose arguments are under an unknown key from being tried as one with none.
 func reportUnreadParameters(v *jsonx.Value, name string, report document.Reporter) {
 	for _, member := range v.Members {
-		key := strings.ToLower(member.Key)
-		empty := len(member.Value.Members) == 0 && len(member.Value.Items) == 0 && member.Value.Str() == ""
-		if empty || slices.Contains(Keys, member.Key) || containsAny(key, "output", "return", "response", "result", "$") {
-			continue
-		}
-		if containsAny(key, "param", "args", "argument", "schema", "input", "properties", "fields", "signature") ||
-			member.Value.Get("properties") != nil {
-			report(member.Position, "%q seems to hold the arguments of %s, and is not read: %s", member.Key, name, schemaAdvice)
+		if seemsToHoldArguments(member) {
+			report(member.Position, "%q seems to hold the arguments of %s, and is not read: %s",
+				member.Key, name, schemaAdvice)
 		}
 	}
+}
+
+func seemsToHoldArguments(member jsonx.Member) bool {
+	key := strings.ToLower(member.Key)
+	empty := len(member.Value.Members) == 0 && len(member.Value.Items) == 0 && member.Value.Str() == ""
+	describesResult := containsAny(key, "output", "return", "response", "result")
+	if empty || describesResult || slices.Contains(Keys, member.Key) || strings.Contains(key, "$") {
+		return false
+	}
+	return containsAny(key, "param", "args", "argument", "schema", "input", "properties", "fields", "signature") ||
+		member.Value.Get("properties") != nil
 }
 
 func containsAny(text string, parts ...string) bool {
@@ -104,15 +111,20 @@ func fromPythonType(spelling string) *jsonx.Value {
 	return result
 }
 
+// isQuotedBound finds the likes of "maxItems": "3", as protocol buffers write 64-bit numbers.
+func isQuotedBound(member jsonx.Member) bool {
+	text := member.Value.Str()
+	isBound := strings.HasPrefix(member.Key, "min") || strings.HasPrefix(member.Key, "max")
+	return isBound && text != "" && len(text) < 19 && strings.Trim(text, "0123456789") == ""
+}
+
 // fromOpenAPI rewrites Gemini's dialect, which other servers refuse, as JSON Schema.
 func fromOpenAPI(parameters *jsonx.Value) *jsonx.Value {
 	parameters = parameters.Clone()
 	schema.Walk(parameters, func(sub *jsonx.Value, _ string, _ int) {
 		for _, member := range sub.Members {
-			// Protocol buffers write 64-bit numbers as strings.
-			if text := member.Value.Str(); text != "" && strings.Trim(text, "0123456789") == "" && len(text) < 19 &&
-				(strings.HasPrefix(member.Key, "min") || strings.HasPrefix(member.Key, "max")) {
-				*member.Value = *jsonx.NewNumber(cmp.Or(strings.TrimLeft(text, "0"), "0"))
+			if isQuotedBound(member) {
+				*member.Value = *jsonx.NewNumber(cmp.Or(strings.TrimLeft(member.Value.Text, "0"), "0"))
 			}
 		}
 		declared := sub.Get("type")

@@ -16,8 +16,9 @@ const definitionAdvice = "a tool has a name, a description and parameters (toolt
 var (
 	// recordKeys are spelled in lower case, without underscores.
 	recordKeys = []string{"input", "output", "outputs", "prompt", "question", "query", "answer", "messages", "role",
-		"content", "expect", "expected", "expectedoutput", "expectedtool", "expectedtools", "groundtruth", "assert", "vars",
-		"toolcalls", "callid", "traceid", "spanid", "starttime", "timestamp", "dependencies", "scripts"}
+		"content", "expect", "expected", "expectedoutput", "expectedtool", "expectedtools", "groundtruth",
+		"assert", "vars", "toolcalls", "callid", "traceid", "spanid", "starttime", "timestamp",
+		"dependencies", "scripts"}
 	// hostedKinds are how the types of providers' own tools start.
 	hostedKinds = []string{"custom", "web_", "file_search", "code_", "computer", "image_generation", "mcp", "shell",
 		"local_shell", "apply_patch", "tool_search", "programmatic_tool_calling", "bash_", "text_editor_", "memory_",

@@ -79,31 +79,40 @@ func (e *extractor) extract(v *jsonx.Value) []*Definition {
 		return e.define(spec.Without("inputSchema").Add("inputSchema", spec.At("/inputSchema/json")), nil, false)
 	case kind == "tool_search" || kind != "" && !strings.EqualFold(kind, "function") && v.First(schemaKeys...) == nil:
 		return e.foreign(v, kind)
-	case len(v.Members) == 1 && v.Members[0].Value.Is(jsonx.Object) && len(v.Members[0].Value.Members) == 0:
-		// Gemini lists its own tools, such as {"googleSearch": {}}, beside the functions.
+	case isGeminiHosted(v):
+		return nil
 	default:
 		return e.define(v, nil, false)
 	}
 	return found
 }
 
+// isGeminiHosted finds the tools of its own, such as {"googleSearch": {}}, that Gemini lists beside the functions.
+func isGeminiHosted(v *jsonx.Value) bool {
+	return len(v.Members) == 1 && v.Members[0].Value.Is(jsonx.Object) && len(v.Members[0].Value.Members) == 0
+}
+
 func (e *extractor) foreign(v *jsonx.Value, kind string) []*Definition {
 	if nearest, distance := phrase.Nearest(kind, []string{"function"}); distance <= 2 {
 		e.report(v.Get("type").Position, "unknown tool type %q; did you mean %q?", kind, nearest)
-	} else if e.refuseRecord(v, whyNotHosted(v, kind)) {
+	} else if reason := whyNotHosted(v, kind); reason != "" {
+		e.refuseRecord(v, reason)
 		return nil
 	}
 	d := &Definition{Name: foreignName(v), origin: Origin{File: e.file, Source: v}}
 	d.foreign = v
 	if parameters := v.Get("parameters"); parameters.Given() {
-		d.former = &Definition{Name: d.Name, Description: v.Get("description").Str(), Parameters: parameters.Append(nil)}
+		description := v.Get("description").Str()
+		d.former = &Definition{Name: d.Name, Description: description, Parameters: parameters.Append(nil)}
 	}
 	return []*Definition{d}
 }
 
 // define reads a function. wrapper is the mapping around it, in the shape of Chat Completions.
 func (e *extractor) define(v, wrapper *jsonx.Value, geminiSpelling bool) []*Definition {
-	if e.refuseRecord(v, whyNotFunction(v, wrapper != nil || v.Get("type") != nil)) {
+	declared := wrapper != nil || v.Get("type") != nil
+	if reason := whyNotFunction(v, declared); reason != "" {
+		e.refuseRecord(v, reason)
 		return nil
 	}
 	d := &Definition{
@@ -116,10 +125,11 @@ func (e *extractor) define(v, wrapper *jsonx.Value, geminiSpelling bool) []*Defi
 		return nil
 	}
 	strict := cmp.Or(v.Get("strict"), wrapper.Get("strict"))
-	d.Strict = *cmp.Or(e.report.Bool(strict, "strict"), new(false))
+	d.Strict = e.report.On(strict, "strict")
 	d.openStrict = strict.Is(jsonx.Null)
 	// After a misspelt "parameters", advice on where parameters go would only repeat it.
-	if !e.reportMisspelt(v, d.Name) {
+	misspelt := e.reportMisspelt(v, d.Name)
+	if !misspelt {
 		d.origin.Parameters = readParameters(v, d.Name, geminiSpelling, e.report)
 	}
 	if d.origin.Parameters != nil {
@@ -143,10 +153,9 @@ func (e *extractor) reportMisspelt(v *jsonx.Value, name string) (found bool) {
 	return found
 }
 
-func (e *extractor) refuseRecord(v *jsonx.Value, reason string) bool {
-	if reason != "" && !e.refusedRecord {
+func (e *extractor) refuseRecord(v *jsonx.Value, reason string) {
+	if !e.refusedRecord {
 		e.report(v.Position, "this is not a tool definition: %s; %s", reason, definitionAdvice)
 		e.refusedRecord = true
 	}
-	return reason != ""
 }

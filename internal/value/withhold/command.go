@@ -12,7 +12,8 @@ import (
 var (
 	optionName = regexp.MustCompile(`^(-[A-Za-z]|--|--[a-z][a-z-]{0,30})$`)
 	// launcherWord matches what launchers of servers take: their subcommands, and packages by their usual names.
-	launcherWord = regexp.MustCompile(`^(run|exec|serve|start|stdio|mcp|mcp-server-[a-z-]+|@[a-z-]+/[a-z-]+(@latest)?)$`)
+	launcherWord = regexp.MustCompile(
+		`^(run|exec|serve|start|stdio|mcp|mcp-server-[a-z-]+|@[a-z-]+/[a-z-]+(@latest)?)$`)
 	variableName = regexp.MustCompile(`^[A-Z][A-Z_]*[0-9]?[A-Z_]*$`)
 	headerName   = regexp.MustCompile(`^[A-Za-z][A-Za-z-]*$`)
 )
