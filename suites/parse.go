@@ -20,7 +20,8 @@ var (
 	}
 	sharedCaseKeys = []string{"system", "tags", "tools", "needs", "exclude"}
 	checkKeys      = []string{"expect", "expect_any", "reply", "output"}
-	suiteKeys      = slices.Concat([]string{"name", "description", "version", "$schema", "distractors", "require", "cases"},
+
+	suiteKeys = slices.Concat([]string{"name", "description", "version", "$schema", "distractors", "require", "cases"},
 		sharedCaseKeys, sharedStepKeys)
 	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"},
 		checkKeys, sharedCaseKeys, sharedStepKeys)

@@ -21,7 +21,9 @@ import (
 	"github.com/tooltrial/tooltrial/suites/load"
 )
 
-const weather = `{"name":"weather","description":"Get the weather.","parameters":{"type":"object","properties":{"city":{"type":"string"},"unit":{"enum":["c","f"]}},"required":["city"]}}`
+const weather = `{"name":"weather","description":"Get the weather.",` +
+	`"parameters":{"type":"object","properties":{"city":{"type":"string"},"unit":{"enum":["c","f"]}},` +
+	`"required":["city"]}}`
 
 // summary is all that a case asks and expects.
 func summary(suite *suites.Suite) (lines []string) {
@@ -56,8 +58,10 @@ cases:
     prompt: hello
 `), nil)
 		Expect(strings.Split(err.Error(), "\n")).To(ContainElements(
-			MatchRegexp(`^s.yaml:4:5: .*promt.*prompt`), MatchRegexp(`^s.yaml:5:14: .*wether.*weather`), MatchRegexp(`^s.yaml:6:\d+: .*"a"`),
-			MatchRegexp(`^s.yaml:9:19: .*town`), MatchRegexp(`^s.yaml:9:\d+: .*"k"`), MatchRegexp(`^s.yaml:10:\d+: .*\$regex`),
+			MatchRegexp(`^s.yaml:4:5: .*promt.*prompt`), MatchRegexp(`^s.yaml:5:14: .*wether.*weather`),
+			MatchRegexp(`^s.yaml:6:\d+: .*"a"`),
+			MatchRegexp(`^s.yaml:9:19: .*town`), MatchRegexp(`^s.yaml:9:\d+: .*"k"`),
+			MatchRegexp(`^s.yaml:10:\d+: .*\$regex`),
 			MatchRegexp(`^s.yaml:11:\d+: .*\$contain.*\$contains`), MatchRegexp(`^s.yaml:12:5: .*checks nothing`),
 		))
 	})
@@ -68,15 +72,22 @@ cases:
 		Entry("no cases", `cases: []`, "case"),
 		Entry("a key given twice", "cases:\n- prompt: a\n  expect: []\n  expect: []", "s.yaml:4:3"),
 		Entry("an empty expect", "cases:\n- prompt: a\n  expect:", "s.yaml:3"),
-		Entry("a $not of another type", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {city: {$not: 12}}}]}]}`, "always hold"),
-		Entry("a $not in another letter case", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {unit: {$not: F}}}]}]}`, "always hold"),
-		Entry("a misspelt key deep in a $not", `{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {$not: {$oneOf: [{cty: a}]}}}]}]}`, "cty"),
-		Entry("a prompt that a comment cuts short", "cases:\n- prompt: Where is order #7 now?\n  expect: []", "s.yaml:2:11: .*quotes"),
+		Entry("a $not of another type",
+			`{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {city: {$not: 12}}}]}]}`, "always hold"),
+		Entry("a $not in another letter case",
+			`{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {unit: {$not: F}}}]}]}`, "always hold"),
+		Entry("a misspelt key deep in a $not",
+			`{tools: [`+weather+`], cases: [{prompt: a, expect: [{weather: {$not: {$oneOf: [{cty: a}]}}}]}]}`, "cty"),
+		Entry("a prompt that a comment cuts short", "cases:\n- prompt: Where is order #7 now?\n  expect: []",
+			"s.yaml:2:11: .*quotes"),
 		Entry("a colon in a bare prompt", "cases:\n- prompt: Note: hello\n  expect: []", "quotes"),
 		Entry("a later version", "version: 2\ncases: [{prompt: a, expect: []}]", "version"),
-		Entry("a reference to a file", `{tools: [{name: t, parameters: {$ref: "file:///etc/hostname"}}], cases: [{prompt: a, expect: [t]}]}`, "ref"),
+		Entry("a reference to a file",
+			`{tools: [{name: t, parameters: {$ref: "file:///etc/hostname"}}], cases: [{prompt: a, expect: [t]}]}`,
+			"ref"),
 		Entry("nesting past the limit", "cases: "+strings.Repeat("[", 5000)+strings.Repeat("]", 5000), "limit|depth"),
-		Entry("an exponent past the limit", `{tools: [{name: t, parameters: {maximum: 1e999999999}}], cases: [{prompt: a, expect: [t]}]}`, "exponent"),
+		Entry("an exponent past the limit",
+			`{tools: [{name: t, parameters: {maximum: 1e999999999}}], cases: [{prompt: a, expect: [t]}]}`, "exponent"),
 		Entry("aliases that multiply", func() (text string) {
 			text = "x-0: &a0 [x, x, x, x, x, x, x, x]\n"
 			for i := 1; i < 30; i++ {
@@ -94,16 +105,21 @@ cases:
 		Entry("as a bare list", "["+weather+"]"),
 		Entry("for Chat Completions", `[{"type":"function","function":`+weather+`}]`),
 		Entry("for Responses", `[{"type":"function",`+weather[1:]+`]`),
-		Entry("from MCP", `{"jsonrpc":"2.0","id":1,"result":{"tools":[`+strings.Replace(weather, "parameters", "inputSchema", 1)+`]}}`),
+		Entry("from MCP",
+			`{"jsonrpc":"2.0","id":1,"result":{"tools":[`+strings.Replace(weather, "parameters", "inputSchema",
+				1)+`]}}`),
 		Entry("for Anthropic", `[`+strings.Replace(weather, "parameters", "input_schema", 1)+`]`),
-		Entry("for Gemini", `{"tools":[{"functionDeclarations":[`+strings.NewReplacer(`"object"`, `"OBJECT"`, `"string"`, `"STRING"`).Replace(weather)+`]}]}`),
+		Entry("for Gemini", `{"tools":[{"functionDeclarations":[`+
+			strings.NewReplacer(`"object"`, `"OBJECT"`, `"string"`, `"STRING"`).Replace(weather)+`]}]}`),
 		Entry("as a whole request", `{"model":"m","messages":[],"tools":[{"type":"function","function":`+weather+`}]}`),
 		Entry("with a byte order mark", "\uFEFF["+weather+"]\r\n"),
 		Entry("in UTF-16", utf16LE("["+weather+"]")),
 	)
 
 	Describe("with its cases in a spreadsheet", func() {
-		const clean = "id,prompt,tool,arguments,tags\na,\"北京, please\",weather,\"{\"\"city\"\":\"\"北京\"\"}\",zh\nb,Hello,none,,\nc,Both,weather+weather,,\nd,Either,weather|none,,\n"
+		const clean = "id,prompt,tool,arguments,tags\n" +
+			"a,\"北京, please\",weather,\"{\"\"city\"\":\"\"北京\"\"}\",zh\n" +
+			"b,Hello,none,,\nc,Both,weather+weather,,\nd,Either,weather|none,,\n"
 		read := func(sheet string) (*suites.Suite, error) {
 			folder := filepath.Dir(Write("cases.csv", sheet))
 			return suites.Parse(filepath.Join(folder, "s.yaml"), []byte("tools: ["+weather+"]\ncases: cases.csv"), nil)
@@ -111,20 +127,26 @@ cases:
 
 		DescribeTable("gives the same cases", func(sheet string) {
 			Expect(summary(Must(read(sheet)))).To(Equal([]string{
-				`a|北京, please|[zh]|[[weather({"city":"北京"})]]`, `b|Hello|[]|[[]]`, `c|Both|[]|[[weather(…) weather(…)]]`, `d|Either|[]|[[weather(…)] []]`,
+				`a|北京, please|[zh]|[[weather({"city":"北京"})]]`, `b|Hello|[]|[[]]`,
+				`c|Both|[]|[[weather(…) weather(…)]]`, `d|Either|[]|[[weather(…)] []]`,
 			}))
 		},
 			Entry("when clean", clean),
 			Entry("from Windows", "\uFEFF"+strings.ReplaceAll(clean, "\n", "\r\n")),
-			Entry("in UTF-16 with tabs", utf16LE(strings.ReplaceAll(strings.ReplaceAll(clean, ",", "\t"), "\t please", ", please"))),
+			Entry("in UTF-16 with tabs",
+				utf16LE(strings.ReplaceAll(strings.ReplaceAll(clean, ",", "\t"), "\t please", ", please"))),
 			Entry("with semicolons", strings.ReplaceAll(strings.ReplaceAll(clean, ",", ";"), "; please", ", please")),
-			Entry("with a title, capitals and empty rows", "My cases,,,,\n\n"+strings.Replace(clean, "id,prompt,tool", "ID, Prompt ,TOOL", 1)+",,,,\n"),
+			Entry("with a title, capitals and empty rows",
+				"My cases,,,,\n\n"+strings.Replace(clean, "id,prompt,tool", "ID, Prompt ,TOOL", 1)+",,,,\n"),
 		)
 
 		It("refuses arguments under another heading", func() {
-			Expect(read("prompt,tool,Expected (JSON)\nHi,weather,{city: Rome}\n")).Error().To(MatchError(ContainSubstring("named arguments")))
-			Expect(read("prompt,tool,tool_args\nHi,weather,city: Rome\n")).Error().To(MatchError(ContainSubstring(`did you mean "arguments"`)))
-			Expect(read("prompt,tool,forbid\nHi,none,weather\n")).Error().To(MatchError(ContainSubstring("cannot set forbid")))
+			Expect(read("prompt,tool,Expected (JSON)\nHi,weather,{city: Rome}\n")).Error().
+				To(MatchError(ContainSubstring("named arguments")))
+			Expect(read("prompt,tool,tool_args\nHi,weather,city: Rome\n")).Error().
+				To(MatchError(ContainSubstring(`did you mean "arguments"`)))
+			Expect(read("prompt,tool,forbid\nHi,none,weather\n")).Error().
+				To(MatchError(ContainSubstring("cannot set forbid")))
 		})
 
 		It("refuses another encoding, also behind a byte order mark", func() {
@@ -140,7 +162,10 @@ cases:
 		folder := filepath.Dir(Write("good.yaml", "cases: [{prompt: a, expect: []}]"))
 		Expect(os.WriteFile(filepath.Join(folder, "tools.json"), []byte("["+weather+"]"), 0o600)).To(Succeed())
 		Expect(load.Paths([]string{folder}, nil)).To(HaveLen(1))
-		for _, broken := range []string{"cases:\n  - prompt: 'a", "Cases: [{Prompt: a}]", "case: cases.csv", "[{prompt: a, expect: []}]"} {
+		texts := []string{
+			"cases:\n  - prompt: 'a", "Cases: [{Prompt: a}]", "case: cases.csv", "[{prompt: a, expect: []}]",
+		}
+		for _, broken := range texts {
 			Expect(os.WriteFile(filepath.Join(folder, "bad.yaml"), []byte(broken), 0o600)).To(Succeed())
 			Expect(load.Paths([]string{folder}, nil)).Error().To(MatchError(ContainSubstring("bad.yaml:")))
 		}
@@ -150,21 +175,31 @@ cases:
 var _ = It("takes tools from openai-go's parameters for both APIs, and from an MCP list", func() {
 	schema := map[string]any{"type": "object"}
 	tools := Must(suites.ToolsFrom(
-		openai.ChatCompletionNewParams{Tools: []openai.ChatCompletionToolUnionParam{openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: "a", Parameters: schema})}},
+		openai.ChatCompletionNewParams{Tools: []openai.ChatCompletionToolUnionParam{
+			openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: "a", Parameters: schema}),
+		}},
 		[]responses.ToolUnionParam{responses.ToolParamOfFunction("b", schema, true)},
 		&mcp.ListToolsResult{Tools: []*mcp.Tool{{Name: "c", InputSchema: schema}}},
 	))
 	Expect(tool.Names(tools)).To(Equal([]string{"a", "b", "c"}))
 	Expect(tools[1].Strict).To(BeTrue())
-	Expect(suites.ToolsFrom(tools)).To(HaveExactElements(HaveField("Name", "a"), HaveField("Strict", true), HaveField("Parameters", MatchJSON(`{"type":"object"}`))))
+	Expect(suites.ToolsFrom(tools)).To(HaveExactElements(HaveField("Name", "a"), HaveField("Strict", true),
+		HaveField("Parameters", MatchJSON(`{"type":"object"}`))))
 })
 
 func FuzzParse(f *testing.F) {
-	f.Add("tools: ["+weather+"]\ncases: [{prompt: a, steps: [{expect: [{weather: {city: {$oneOf: [a, {$regex: b}]}}}], results: {weather: [{when: {}, error: e}]}}]}]", false)
-	f.Add("x-a: &a {type: object}\ntools: [{name: t, parameters: {<<: *a}}]\ncases: [{messages: [{role: user, content: a}], expect_any: [[t], []]}]", false)
-	f.Add(`{"tools":[`+weather+`],"require":0.9,"cases":[{"prompt":"a","output":{"$gt":1e3},"response_schema":{"type":"object"}}]}`, true)
+	f.Add("tools: ["+weather+"]\ncases: [{prompt: a, steps: [{expect: [{weather: {city: {$oneOf: "+
+		"[a, {$regex: b}]}}}], "+
+		"results: {weather: [{when: {}, error: e}]}}]}]", false)
+	f.Add("x-a: &a {type: object}\ntools: [{name: t, parameters: {<<: *a}}]\n"+
+		"cases: [{messages: [{role: user, content: a}], expect_any: [[t], []]}]", false)
+	f.Add(`{"tools":[`+weather+`],"require":0.9,`+
+		`"cases":[{"prompt":"a","output":{"$gt":1e3},"response_schema":{"type":"object"}}]}`, true)
 	f.Fuzz(func(t *testing.T, text string, asJSON bool) {
-		name := filepath.Join(t.TempDir(), map[bool]string{true: "s.json", false: "s.yaml"}[asJSON])
+		name := filepath.Join(t.TempDir(), "s.yaml")
+		if asJSON {
+			name = filepath.Join(t.TempDir(), "s.json")
+		}
 		if suite, err := suites.Parse(name, []byte(text), nil); err == nil && len(suite.Cases) == 0 {
 			t.Fatal("a suite with no case was accepted")
 		}

@@ -23,7 +23,8 @@ func onlyTool(text string) *suites.Tool {
 }
 
 var _ = Describe("a tool file", func() {
-	const city = `{"type":"object","properties":{"city":{"type":"array","items":{"type":"string"}}},"required":["city"]}`
+	const city = `{"type":"object","properties":{"city":{"type":"array","items":{"type":"string"}}},` +
+		`"required":["city"]}`
 
 	DescribeTable("gives its parameters", func(text string) {
 		Expect(string(onlyTool(text).Parameters)).To(Equal(city))
@@ -39,14 +40,16 @@ var _ = Describe("a tool file", func() {
 		Expect(err).To(MatchError(ContainSubstring(reason)))
 		Expect(err.Error()).NotTo(ContainSubstring("\n"))
 	},
-		Entry("as an eval set", `[{"name":"a","description":"A.","input":"Hi"},{"name":"b","input":"Ho"}]`, `has "input"`),
+		Entry("as an eval set", `[{"name":"a","description":"A.","input":"Hi"},{"name":"b","input":"Ho"}]`,
+			`has "input"`),
 		Entry("as observations", `[{"type":"GENERATION","name":"chat"}]`, `type "GENERATION"`),
 		Entry("as spans", `[{"type":"span","name":"a","traceId":"1"}]`, `has "traceId"`),
 		Entry("as things with a type", `[{"type":"dog","name":"Rex"}]`, "no tool definition"),
 		Entry("as things with a name", `[{"name":"Oslo","population":7}]`, `has "population"`),
 		Entry("as calls", `[{"type":"function_call","name":"a","arguments":"{}"}]`, `type "function_call"`),
 		Entry("as a schema", city, `type "object"`),
-		Entry("with arguments elsewhere", `{"name":"a","description":"A.","args":{"city":{"type":"string"}}}`, `"args"`),
+		Entry("with arguments elsewhere", `{"name":"a","description":"A.","args":{"city":{"type":"string"}}}`,
+			`"args"`),
 		Entry("with a class for a schema", `{"name":"a","args_schema":"<class 'In'>"}`, "must be a JSON Schema"),
 	)
 
@@ -60,7 +63,8 @@ var _ = Describe("a tool file", func() {
 		Entry("with strict: null", `{"type":"function","name":"a","parameters":{},"strict":null,"async":true}`,
 			`{"type":"function","function":{"name":"a","parameters":{}}}`,
 			`{"type":"function","name":"a","parameters":{},"async":true}`),
-		Entry("deferred beside its function", `{"type":"function","function":{"name":"a","parameters":{}},"defer_loading":true}`,
+		Entry("deferred beside its function",
+			`{"type":"function","function":{"name":"a","parameters":{}},"defer_loading":true}`,
 			`{"type":"function","function":{"name":"a","parameters":{},"strict":false},"defer_loading":true}`,
 			`{"type":"function","name":"a","parameters":{},"strict":false,"defer_loading":true}`),
 		Entry("as a search", `{"type":"tool_search","execution":"client","parameters":`+city+`}`,
@@ -71,7 +75,8 @@ var _ = Describe("a tool file", func() {
 	It("still knows the bytes that older recordings hold", func() {
 		d := onlyTool(`{"name":"a","strict":null,"async":true,"defer_loading":true,"args_schema":` + city + `}`)
 		Expect(string(tool.Responses(tool.Former(d)))).To(Equal(
-			`{"type":"function","name":"a","parameters":{"type":"object","properties":{}},"strict":false,"defer_loading":true}`))
+			`{"type":"function","name":"a","parameters":{"type":"object","properties":{}},` +
+				`"strict":false,"defer_loading":true}`))
 	})
 
 	It("follows edits made in Go", func() {

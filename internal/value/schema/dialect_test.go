@@ -54,12 +54,14 @@ var _ = DescribeTable("a schema is read as its author meant it", separates,
 	Entry("exclusive bounds as booleans", `{"minimum":0,"exclusiveMinimum":true,"maximum":5,"exclusiveMaximum":false}`,
 		`[1,5]`, `[0,6]`),
 	Entry("the same under a later $schema",
-		`{"$schema":"https://json-schema.org/draft/2019-09/schema#","minimum":0,"exclusiveMinimum":true}`, `[1]`, `[0]`),
+		`{"$schema":"https://json-schema.org/draft/2019-09/schema#","minimum":0,"exclusiveMinimum":true}`, `[1]`,
+		`[0]`),
 	Entry("const under draft 4", `{"$schema":"http://json-schema.org/draft-04/schema#","const":1}`, `[1]`, `[2]`),
 	Entry("a tuple", `{"items":[{"type":"string"},{"$ref":"#/items/0"}],"additionalItems":{"type":"integer"}}`,
 		`[["a","b",1]]`, `[[1],["a",1],["a","b","c"]]`),
 	Entry("draft 3", `{"$schema":"http://json-schema.org/draft-03/schema#","required":true,"properties":{`+
-		`"a":{"required":true,"properties":{"n":{"required":true,"divisibleBy":2}}},"b":{"type":"any","required":false}}}`,
+		`"a":{"required":true,"properties":{"n":{"required":true,"divisibleBy":2}}},`+
+		`"b":{"type":"any","required":false}}}`,
 		`[{"a":{"n":2}},{"a":{"n":2},"b":[]}]`, `[{},{"a":{}},{"a":{"n":3}}]`),
 	Entry("siblings of $ref in draft 7", `{"$schema":"http://json-schema.org/draft-07/schema#","$ref":"#n",`+
 		`"maximum":1,"definitions":{"n":{"$id":"#n","type":"integer"}}}`, `[2]`, `["a"]`),
@@ -89,7 +91,9 @@ var _ = DescribeTable("a schema is read as its author meant it", separates,
 	Entry("zod's emoji", pattern(`^[\p{Extended_Pictographic}\p{Emoji_Component}]+$`), `["😀"]`, `["a"]`),
 )
 
-var _ = DescribeTable("where validators disagree, the fault names what relaxes it", func(text, value, name, wrong string) {
+var _ = DescribeTable("where validators disagree, the fault names what relaxes it", func(
+	text, value, name, wrong string,
+) {
 	Expect(faults(text, value, schema.Relax{})).To(ConsistOf(
 		HaveField("Got", And(ContainSubstring("validators disagree"), ContainSubstring("relax: ["+name+"]")))))
 	var relax schema.Relax
@@ -98,7 +102,8 @@ var _ = DescribeTable("where validators disagree, the fault names what relaxes i
 	Expect(faults(text, wrong, relax)).To(ConsistOf(HaveField("Got", wrong)))
 },
 	Entry("no offset", format("date-time"), `"2031-03-01T09:30:00"`, "offsets", `"2031-02-30T09:30:00"`),
-	Entry("in a union", `{"anyOf":[{"type":"null"},`+format("date-time")+`]}`, `"2031-03-01T09:30:00"`, "offsets", `"x"`),
+	Entry("in a union", `{"anyOf":[{"type":"null"},`+format("date-time")+`]}`, `"2031-03-01T09:30:00"`, "offsets",
+		`"x"`),
 	Entry("no seconds", format("time"), `"14:30"`, "formats", `1430`),
 	Entry("Chinese", pattern(`^\w+$`), `"北京"`, "unicode", `"北 京"`),
 	Entry("in a class", pattern(`^\b[\w.-]+\d$`), `"北-京٣"`, "unicode", `"北京"`),
