@@ -1,159 +1,103 @@
 package suites
 
 import (
-	"cmp"
+	"encoding/json"
 	"slices"
+	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/text/stable"
-	"github.com/tooltrial/tooltrial/internal/text/words"
-	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
-	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// scope is a step, its case and its suite, nearest first.
-type scope []*jsonx.Value
-
-// get returns the nearest setting of a key.
-func (s scope) get(key string) *jsonx.Value {
-	for _, level := range s {
-		if v := level.Get(key); v != nil {
-			return v
-		}
-	}
-	return nil
+// Case is one conversation and what the model should do in it.
+type Case struct {
+	ID string
+	// File and Line say where the case is written.
+	File string
+	Line int
+	Tags []string
+	// System is the system prompt, if any.
+	System string
+	// Messages is the opening of the conversation, in Chat Completions form.
+	Messages []json.RawMessage
+	// Tools is what a run offers, in the order written.
+	Tools []*Tool
+	// Needs is the part of Tools that a sweep offers at every count.
+	Needs []*Tool
+	// Exclude names the tools that a sweep never adds.
+	Exclude []string
+	Steps   []*Step
+	// Leaderboard holds a BFCL case's own line and ground truth, as JSON. It is nil for other cases.
+	Leaderboard json.RawMessage
 }
 
-// caseParser reads one case.
-type caseParser struct {
-	*parser
-	c   *Case
-	box *toolbox
+// Step is one turn of the model, which may take several replies.
+type Step struct {
+	// User is a further message from the user, sent before the turn.
+	User string
+	// Expect lists the acceptable sets of calls; an empty set means no call. With none listed, any calls are free.
+	Expect [][]Expected
+	// AnyCall demands at least one call where Expect is empty.
+	AnyCall bool
+	// Forbid names tools that must not be called, and Ignore tools whose calls are answered but not judged.
+	Forbid, Ignore []string
+	// Serial lets the expected calls come over several replies.
+	Serial bool
+	// Ordered demands the expected calls in the order that they are listed.
+	Ordered bool
+	// Relax names the checks of a schema that are let go: formats, offsets, patterns or unicode.
+	Relax []string
+	// MaxRounds is the most replies that the step may take.
+	MaxRounds int
+	// ToolChoice is "", auto, none, required or a tool's name.
+	ToolChoice        string
+	ParallelToolCalls *bool
+	// ResponseSchema describes structured output; its Parameters are the schema.
+	ResponseSchema *Tool
+	// Reply constrains the reply's text, and Output its structured output.
+	Reply, Output *Matcher
+	// Results holds what is sent back for calls. The first that fits is used.
+	Results []Result
 }
 
-func (p *parser) readCase(v *jsonx.Value) *Case {
-	if !p.report.Mapping(v, "a case", caseKeys...) {
-		return nil
-	}
-	levels := scope{v, p.root}
-	c := &Case{File: p.file, Line: int(v.Line), System: p.report.Text(levels.get("system"), "system")}
-	cp := caseParser{p, c, p.toolbox}
-	if own := v.Get("tools"); own != nil {
-		cp.box = p.readTools(own, nil)
-		c.Needs = slices.Clip(cp.box.list)
-	}
-	c.Tools = slices.Clip(cp.box.list)
-	cp.readOpening(v)
-	cp.readID(v)
-	for _, tag := range slices.Concat(document.OneOrMany(p.root.Get("tags")), document.OneOrMany(v.Get("tags"))) {
-		if text := p.report.Text(tag, "a tag"); !slices.Contains(c.Tags, text) {
-			c.Tags = append(c.Tags, text)
-		}
-	}
-	for _, name := range document.OneOrMany(levels.get("needs")) {
-		cp.need(p.findAnywhere(cp.box, name))
-	}
-	cp.readSteps(v)
-	for _, name := range document.OneOrMany(levels.get("exclude")) {
-		if t := p.findAnywhere(cp.box, name); t != nil {
-			c.Exclude = append(c.Exclude, t.Name)
-		}
-	}
-	p.suite.Cases = append(p.suite.Cases, c)
-	return c
+// Expected is a call that the model should make.
+type Expected struct {
+	Tool      string
+	Arguments *Matcher
 }
 
-// need marks a tool as offered at every count.
-func (p caseParser) need(t *Tool) {
-	if t == nil || slices.Contains(p.c.Needs, t) {
-		return
+// String writes the expectation as name(arguments).
+func (e Expected) String() string {
+	if e.Arguments == nil {
+		return e.Tool + "(…)"
 	}
-	p.c.Needs = append(p.c.Needs, t)
-	if p.box.byName[t.Name] == nil {
-		p.c.Tools = append(p.c.Tools, t)
-	}
+	return e.Tool + "(" + e.Arguments.String() + ")"
 }
 
-func (p caseParser) readID(v *jsonx.Value) {
-	at := v.Position
-	if id := v.Get("id"); id != nil {
-		p.c.ID = p.report.Text(id, "id")
-		at = id.Position
-	}
-	if p.c.ID == "" {
-		p.c.ID = p.idFrom(p.c.Prompt())
-	}
-	if first := p.ids[p.c.ID]; first != nil && len(p.c.Messages) > 0 {
-		p.report(at, "duplicate id %q, first used on line %d", p.c.ID, first.Line)
-		return
-	}
-	p.ids[p.c.ID] = p.c
+// Result is the scripted answer to calls of a tool whose arguments fit When.
+type Result struct {
+	Tool    string
+	When    *Matcher
+	Content string
 }
 
-// idFrom names a case after its prompt. A hash tells apart prompts that start alike.
-func (p caseParser) idFrom(prompt string) string {
-	id := words.Slug(prompt)
-	if other := p.ids[id]; id == "" || other != nil && other.Prompt() != prompt {
-		id = cmp.Or(id, "case") + "-" + stable.Hash(prompt)[:6]
-	}
-	return id
-}
-
-func (p caseParser) readSteps(v *jsonx.Value) {
-	steps := v.Get("steps")
-	if steps == nil {
-		p.readSingleStep(v)
-		return
-	}
-	if len(steps.Items) == 0 {
-		p.report(steps.Position, "steps must be a list with at least one step")
-	}
-	if misplaced := v.First("expect", "expect_any"); misplaced != nil {
-		p.report(misplaced.Position, "with steps, each step has its own expect")
-	}
-	for i, item := range steps.Items {
-		if !p.report.Mapping(item, "a step", stepKeys...) {
+// Prompt returns the text of the last user message that opens the case.
+func (c *Case) Prompt() string {
+	for _, v := range slices.Backward(c.Messages) {
+		message, _ := jsonx.Parse(v)
+		if message.Get("role").Str() != "user" {
 			continue
 		}
-		if i == len(steps.Items)-1 {
-			item = item.Without()
-			for _, key := range []string{"reply", "output"} {
-				if v.Get(key) != nil && item.Get(key) != nil {
-					p.report(v.Get(key).Position, "the case and its last step both have %s", key)
-				}
-				item.Add(key, v.Get(key))
-			}
+		var text strings.Builder
+		text.WriteString(message.Get("content").Str())
+		for _, part := range message.Get("content").List() {
+			text.WriteString(part.Get("text").Str())
 		}
-		step := p.readStep(scope{item, v, p.root})
-		if i == 0 && v.First("prompt", "messages") == nil {
-			step.User = ""
-		}
-		// A forced call that the whole case inherits cannot be meant for a step that wants none.
-		if item.Get("tool_choice") == nil && step.ToolChoice != "none" && step.wantsNoCall() {
-			step.ToolChoice = ""
-		}
-		p.c.Steps = append(p.c.Steps, step)
+		return text.String()
 	}
+	return ""
 }
 
-func (p caseParser) readSingleStep(v *jsonx.Value) {
-	step := p.readStep(scope{v, p.root})
-	p.c.Steps = []*Step{step}
-	// Structured output comes only after the calls have been answered.
-	callsFirst := len(step.Expect) > 0 && !slices.ContainsFunc(step.Expect, p.needNoResult)
-	if step.ResponseSchema != nil && callsFirst && v.First("output", "response_schema") != nil {
-		last := *step
-		last.Expect = [][]Expected{{}}
-		last.ToolChoice = ""
-		step.Output, step.Reply = nil, nil
-		p.c.Steps = append(p.c.Steps, &last)
-	}
-}
-
-// needNoResult reports whether the model can make these calls and give its answer in one reply.
-func (p caseParser) needNoResult(calls []Expected) bool {
-	return !slices.ContainsFunc(calls, func(expected Expected) bool {
-		t := p.box.byName[expected.Tool]
-		return t == nil || !wire.RunByServer(t)
-	})
+// ExpectsNoCall reports whether every step wants an answer without a call.
+func (c *Case) ExpectsNoCall() bool {
+	return !slices.ContainsFunc(c.Steps, func(step *Step) bool { return !step.wantsNoCall() })
 }

@@ -14,7 +14,8 @@ import (
 func (p *parser) readRelax(step *Step, v *jsonx.Value) {
 	p.relax = schema.Relax{}
 	for _, item := range document.OneOrMany(v) {
-		if !schema.ParseRelax(item.Str(), &p.relax) {
+		known := schema.ParseRelax(item.Str(), &p.relax)
+		if !known {
 			p.report(item.Position, "relax takes %s, not %s", strings.Join(schema.RelaxNames, ", "), item)
 			continue
 		}

@@ -1,4 +1,5 @@
-// Package examples holds the example suites, which the binary runs as example:NAME.
+// Package examples holds the example suites, which the binary runs as example:NAME. It assumes that each
+// refers to no other file.
 package examples
 
 import (

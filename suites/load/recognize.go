@@ -72,8 +72,7 @@ func hasSuiteKey(root *jsonx.Value) bool {
 // holdsCases looks at any depth, since wrong indentation can put the cases anywhere.
 func holdsCases(v *jsonx.Value) bool {
 	if v.Is(jsonx.String) {
-		return strings.Contains(v.Text, "cases:") && swallowedCases().MatchString(v.Text) &&
-			(strings.Contains(v.Text, "prompt:") || document.HasExtension(strings.TrimSpace(v.Text), ".csv", ".tsv"))
+		return swallowsCases(v.Text)
 	}
 	if slices.ContainsFunc(v.Items, func(item *jsonx.Value) bool { return isCase(item) || holdsCases(item) }) {
 		return true
@@ -82,6 +81,13 @@ func holdsCases(v *jsonx.Value) bool {
 		namesSheet := member.Key == "cases" && document.HasExtension(member.Value.Str(), ".csv", ".tsv")
 		return namesSheet || !slices.Contains(exampleKeys, member.Key) && holdsCases(member.Value)
 	})
+}
+
+func swallowsCases(text string) bool {
+	if !strings.Contains(text, "cases:") || !swallowedCases().MatchString(text) {
+		return false
+	}
+	return strings.Contains(text, "prompt:") || document.HasExtension(strings.TrimSpace(text), ".csv", ".tsv")
 }
 
 func isCase(v *jsonx.Value) bool {

@@ -1,4 +1,5 @@
-// Package distractors holds the built-in tools that a sweep adds to a suite's own.
+// Package distractors holds the built-in tools that a sweep adds to a suite's own. It assumes that they
+// never change, since recordings hold requests made with them.
 package distractors
 
 import (
