@@ -1,5 +1,8 @@
 // Package bfclgrade gives the verdicts of the Berkeley Function Calling
 // Leaderboard's single-turn grader, its oddities included.
+//
+// It may assume that the entry is JSON, as the importer stored it. It shares no rule with package score, because
+// its one aim is to agree with the leaderboard, down to the names of the errors.
 package bfclgrade
 
 import (
@@ -12,6 +15,7 @@ import (
 
 const (
 	simple   = "simple_function_checker"
+	multiple = "multiple_function_checker"
 	parallel = "parallel_function_checker_no_order"
 )
 
@@ -34,21 +38,31 @@ func Grade(original []byte, reply *wire.Reply) string {
 	case undecoded != "":
 		return undecoded
 	}
-	checker, truth := simple, entry.Get("ground_truth").List()
-	if strings.Contains(category, "parallel") {
-		checker = parallel
-	} else if strings.Contains(category, "multiple") {
-		checker = "multiple_function_checker"
-	}
-	if len(calls) != len(truth) {
+	checker := checkerOf(category)
+	truth := entry.Get("ground_truth").List()
+	switch {
+	case len(calls) != len(truth):
 		return checker + ":wrong_count"
+	case checker == parallel || len(truth) == 0:
+		return gradeInAnyOrder(entry.Get("function"), truth, calls)
 	}
+	return gradeCall(entry.Get("function"), truth[0], calls[0])
+}
+
+func checkerOf(category string) string {
+	switch {
+	case strings.Contains(category, "parallel"):
+		return parallel
+	case strings.Contains(category, "multiple"):
+		return multiple
+	}
+	return simple
+}
+
+// gradeInAnyOrder takes the first fit and never revises it, so that it misses some pairings, as the leaderboard does.
+func gradeInAnyOrder(functions *jsonx.Value, truth []*jsonx.Value, calls []call) string {
 	for _, expected := range truth {
-		if checker != parallel {
-			return gradeCall(entry.Get("function"), expected, calls[0])
-		}
-		// First fit, never revised: the leaderboard misses some pairings that exist.
-		claimed := slices.IndexFunc(calls, func(c call) bool { return gradeCall(entry.Get("function"), expected, c) == "" })
+		claimed := slices.IndexFunc(calls, func(c call) bool { return gradeCall(functions, expected, c) == "" })
 		if claimed < 0 {
 			return parallel + ":cannot_find_match"
 		}
@@ -82,6 +96,7 @@ func decode(reply *wire.Reply) (calls []call, errorType string) {
 	return calls, errorType
 }
 
+// sameName allows for the leaderboard's sending dots as underscores, since OpenAI refuses a dot in a name.
 func sameName(a, b string) bool {
 	return strings.ReplaceAll(a, ".", "_") == strings.ReplaceAll(b, ".", "_")
 }
@@ -103,7 +118,8 @@ func gradeCall(functions, expected *jsonx.Value, made call) string {
 	}
 	wanted := expected.Members[0].Value
 	for _, argument := range made.arguments.Members {
-		property, options := parameters.Get("properties").Get(argument.Key), wanted.Get(argument.Key)
+		property := parameters.Get("properties").Get(argument.Key)
+		options := wanted.Get(argument.Key)
 		if property == nil || options == nil {
 			return simple + ":unexpected_param"
 		}

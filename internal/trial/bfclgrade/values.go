@@ -2,7 +2,6 @@ package bfclgrade
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -20,11 +19,16 @@ const (
 	dict    kind = "dict"
 )
 
+var kinds = map[jsonx.Kind]kind{
+	jsonx.Null: "null", jsonx.Bool: "boolean", jsonx.Number: integer,
+	jsonx.String: text, jsonx.Array: list, jsonx.Object: dict,
+}
+
 func kindOf(v *jsonx.Value) kind {
 	if v.Kind == jsonx.Number && strings.ContainsAny(v.Text, ".eE") {
 		return float
 	}
-	return [...]kind{jsonx.Null: "null", jsonx.Bool: "boolean", jsonx.Number: integer, jsonx.String: text, jsonx.Array: list, jsonx.Object: dict}[v.Kind]
+	return kinds[v.Kind]
 }
 
 func declaredKind(property *jsonx.Value) kind {
@@ -38,6 +42,7 @@ func declaredKind(property *jsonx.Value) kind {
 	}
 }
 
+// isBlank finds the option by which the leaderboard says that an argument may be left out.
 func isBlank(v *jsonx.Value) bool { return v.Is(jsonx.String) && v.Text == "" }
 
 func sampleKind(options []*jsonx.Value) kind {
@@ -49,29 +54,46 @@ func sampleKind(options []*jsonx.Value) kind {
 	return none
 }
 
+// gradeValue holds an argument to its declared type, and then to the values that are acceptable.
 func gradeValue(v, property *jsonx.Value, options []*jsonx.Value) string {
-	declared, actual, sample := declaredKind(property), kindOf(v), sampleKind(options)
-	items := declaredKind(property.Get("items"))
+	if errorType := gradeType(v, property, options); errorType != "" {
+		return errorType
+	}
+	declared := declaredKind(property)
+	sample := sampleKind(options)
+	// The leaderboard takes an answer of another type than the declared one for a variable's name, and folds nothing.
+	isVariable := sample != none && sample != declared
+	switch {
+	case isVariable, declared != text && declared != dict && declared != list:
+		return unless(among(v, options, equal), "value_error:others")
+	case declared == text:
+		return unless(among(v, options, equalFolded), "value_error:string")
+	case declared == dict:
+		templates := slices.DeleteFunc(slices.Clone(options), isBlank)
+		return firstThatFits(v, templates, fit, "dict_checker:unclear")
+	case declaredKind(property.Get("items")) == dict:
+		return firstThatFits(v, options, fitEach, "list_dict_checker:unclear")
+	}
+	return unless(among(v, options, equalLists), "value_error:list/tuple")
+}
+
+func gradeType(v, property *jsonx.Value, options []*jsonx.Value) string {
+	declared := declaredKind(property)
+	actual := kindOf(v)
 	if declared == float && actual == integer {
 		actual = float
 	}
 	switch {
-	case actual != declared && actual != sample, actual == list && declared == list && len(options) == 0:
+	case actual != declared:
+		return unless(actual == sampleKind(options), "type_error:simple")
+	case actual != list:
+		return ""
+	case len(options) == 0:
 		return "type_error:simple"
-	case actual == list && declared == list && !slices.ContainsFunc(options, func(option *jsonx.Value) bool { return admits(option, v, items) }):
-		return "type_error:nested"
-	case sample != none && sample != declared, declared != text && declared != dict && declared != list:
-		return unless(slices.ContainsFunc(options, func(option *jsonx.Value) bool { return equal(v, option) }), "value_error:others")
-	case declared == text:
-		return unless(amongFolded(v, options), "value_error:string")
-	case declared == dict:
-		return firstThatFits(slices.DeleteFunc(slices.Clone(options), isBlank), "dict_checker:unclear", func(template *jsonx.Value) string { return fit(v, template) })
-	case items == dict:
-		return firstThatFits(options, "list_dict_checker:unclear", func(templates *jsonx.Value) string { return fitEach(v.Items, templates.List()) })
 	}
-	return unless(slices.ContainsFunc(options, func(option *jsonx.Value) bool {
-		return (option.Is(jsonx.Array) || isBlank(option)) && slices.EqualFunc(v.Items, option.List(), equalFolded)
-	}), "value_error:list/tuple")
+	items := declaredKind(property.Get("items"))
+	admitted := slices.ContainsFunc(options, func(option *jsonx.Value) bool { return admits(option, v, items) })
+	return unless(admitted, "type_error:nested")
 }
 
 func admits(option, v *jsonx.Value, items kind) bool {
@@ -80,17 +102,21 @@ func admits(option, v *jsonx.Value, items kind) bool {
 	})
 }
 
-// firstThatFits returns "" if any option passes, and else the last one's error.
-func firstThatFits(options []*jsonx.Value, errorType string, try func(*jsonx.Value) string) string {
+// firstThatFits returns "" if any option passes, else the last one's error, and ifNone where there is no option.
+func firstThatFits(v *jsonx.Value, options []*jsonx.Value, grade func(v, _ *jsonx.Value) string, ifNone string) string {
+	errorType := ifNone
 	for _, option := range options {
-		if errorType = try(option); errorType == "" {
+		errorType = grade(v, option)
+		if errorType == "" {
 			break
 		}
 	}
 	return errorType
 }
 
-func fitEach(objects, templates []*jsonx.Value) string {
+func fitEach(v, option *jsonx.Value) string {
+	objects := v.Items
+	templates := option.List()
 	if len(objects) != len(templates) {
 		return "value_error:list_dict_count"
 	}
@@ -107,54 +133,13 @@ func fit(object, template *jsonx.Value) string {
 		return "value_error:dict_key"
 	}
 	for _, member := range object.Members {
-		if options := template.Get(member.Key); options == nil {
+		options := template.Get(member.Key)
+		if options == nil {
 			return "value_error:dict_key"
-		} else if !amongFolded(member.Value, options.List()) {
+		}
+		if !among(member.Value, options.List(), equalFolded) {
 			return "value_error:dict_value"
 		}
 	}
 	return ""
-}
-
-var folding = strings.NewReplacer(" ", "", ",", "", ".", "", "/", "", "-", "", "_", "", "*", "", "^", "", "'", `"`)
-
-func equalFolded(a, b *jsonx.Value) bool {
-	if a.Is(jsonx.String) && b.Is(jsonx.String) {
-		// The leaderboard lowers the case, which is not Unicode's folding.
-		standard := func(v *jsonx.Value) string { return strings.ToLower(folding.Replace(v.Text)) }
-		return standard(a) == standard(b)
-	}
-	return equal(a, b)
-}
-
-func amongFolded(v *jsonx.Value, options []*jsonx.Value) bool {
-	return slices.ContainsFunc(options, func(option *jsonx.Value) bool { return equalFolded(v, option) })
-}
-
-// equal is Python's ==, to which true is 1.
-func equal(a, b *jsonx.Value) bool {
-	if b == nil {
-		return false
-	}
-	x, aIsNumber := number(a)
-	y, bIsNumber := number(b)
-	switch {
-	case kindOf(a) == integer && kindOf(b) == integer:
-		return jsonx.Equal(a, b)
-	case aIsNumber && bIsNumber:
-		return x == y
-	}
-	return a.Kind == b.Kind && a.Text == b.Text && slices.EqualFunc(a.Items, b.Items, equal) && len(a.Members) == len(b.Members) &&
-		!slices.ContainsFunc(a.Members, func(member jsonx.Member) bool { return !equal(member.Value, b.Get(member.Key)) })
-}
-
-func number(v *jsonx.Value) (float64, bool) {
-	switch {
-	case v.True():
-		return 1, true
-	case v.Is(jsonx.Number):
-		value, _ := strconv.ParseFloat(v.Text, 64)
-		return value, true
-	}
-	return 0, v.False()
 }

@@ -1,8 +1,15 @@
 package score
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // Made returns all of a reply's calls: its hosted ones, each under the name that its tool has in the suite, and then
@@ -32,4 +39,44 @@ func (j *judge) toolOf(reply *wire.Reply, index int) *tool.Definition {
 		return nil // a function that the model made up, under a hosted tool's name
 	}
 	return named
+}
+
+// call is a call that counts, with what its tool and arguments turned out to be.
+type call struct {
+	wire.Call
+	// reply is the index of its reply, and place its number among the step's calls as they were made.
+	reply, place int
+	hosted       bool
+	// tool is nil if it was not offered, and arguments if they are not a JSON object.
+	tool      *tool.Definition
+	arguments *jsonx.Value
+}
+
+func (c call) String() string { return phrase.Clip(c.Name+"("+c.Arguments+")", 300) }
+
+func (j *judge) readCalls() {
+	for i, reply := range j.replies {
+		for index, made := range Made(j.offered, reply) {
+			used := j.toolOf(reply, index)
+			if used != nil && slices.Contains(j.Ignore, made.Name) {
+				continue
+			}
+			hosted := index < len(reply.Hosted)
+			j.calls = append(j.calls, call{Call: made, reply: i, place: len(j.calls), hosted: hosted, tool: used})
+		}
+	}
+	// Judging them in this order keeps the verdict, and its wording, apart from the order in which they came.
+	slices.SortFunc(j.calls, func(a, b call) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Arguments, b.Arguments), a.reply-b.reply)
+	})
+}
+
+// lastReplyCounts reports whether the last reply holds a call that is judged.
+func (j *judge) lastReplyCounts() bool {
+	return slices.ContainsFunc(j.calls, func(c call) bool { return c.reply == len(j.replies)-1 })
+}
+
+// Ignored reports whether a step answers calls of this tool without judging them.
+func Ignored(step *suites.Step, offered []*tool.Definition, name string) bool {
+	return slices.Contains(step.Ignore, name) && tool.Find(offered, name) != nil
 }

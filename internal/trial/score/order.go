@@ -26,7 +26,3 @@ func (j *judge) outOfOrder(listed []suites.Expected) (fault runfile.Fault, found
 	}
 	return runfile.Fault{}, false
 }
-
-func (j *judge) fits(made call, expected suites.Expected) bool {
-	return expected.Arguments == nil || made.arguments != nil && len(j.mismatches(made, expected)) == 0
-}

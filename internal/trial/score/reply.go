@@ -1,15 +1,10 @@
 package score
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/value/jsonx"
-	"github.com/tooltrial/tooltrial/internal/value/match"
-	"github.com/tooltrial/tooltrial/internal/value/schema"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -18,14 +13,14 @@ func (j *judge) checkReply(reply *wire.Reply) {
 	text := Spoken(reply)
 	switch {
 	case reply.Rejected != "":
-		j.add(runfile.Fault{Kind: runfile.RejectedCall, Want: "a valid call", Got: phrase.Clip(text, 200), Message: "the server rejected the model's call: " + reply.Rejected})
+		j.add(rejectedCall(text, reply.Rejected))
 		return
 	case reply.Refusal != "":
 		j.add(difference(runfile.Refusal, "", "", "an answer", "the refusal "+quoted(reply.Refusal)))
 		return
 	case reply.Waits() && reply.Truncated:
 		j.truncated()
-	case reply.Waits():
+	case reply.Waits(): // its calls are what is judged
 	case reply.UnknownEnding != "":
 		j.add(difference(runfile.UnknownEnding, "", "", "a finished answer", "the ending "+quoted(reply.UnknownEnding)))
 	case reply.Searching:
@@ -45,8 +40,7 @@ func (j *judge) checkReply(reply *wire.Reply) {
 		j.callInText(reply.Commentary)
 	}
 	if j.disobeys(reply) {
-		j.add(runfile.Fault{Kind: runfile.ToolChoiceIgnored, Want: "tool_choice " + j.ToolChoice, Got: phrase.Count(len(reply.Calls), "call"),
-			Message: "the reply breaks tool_choice " + j.ToolChoice + ", which some servers ignore"})
+		j.add(choiceIgnored(j.ToolChoice, len(reply.Calls)))
 	}
 }
 
@@ -61,19 +55,8 @@ func silence(reply *wire.Reply) string {
 	return "neither"
 }
 
-func (j *judge) callInText(text string) {
-	j.add(runfile.Fault{Kind: runfile.CallInText, Want: "a call or plain text", Got: phrase.Clip(text, 200),
-		Message: "a call is written in the text; check the server's tool parser and chat template"})
-}
-
-func (j *judge) truncated() {
-	j.add(runfile.Fault{Kind: runfile.Truncated, Want: "a whole reply", Got: "part of one",
-		Message: "the token limit ended the reply"})
-}
-
-func quoted(text string) string { return jsonx.Quote(phrase.Clip(text, 200)) }
-
-// ChoiceAfter returns the tool choice for a step's next request. Only its first can force a call, or the step could never end.
+// ChoiceAfter returns the tool choice for a step's next request.
+// Only its first can force a call, or the step could never end.
 func ChoiceAfter(choice string, replies int) string {
 	if replies > 0 && wire.Forces(choice) {
 		return ""
@@ -93,52 +76,4 @@ func (j *judge) disobeys(reply *wire.Reply) bool {
 		return !reply.Truncated && len(j.offered) > 0
 	}
 	return choice != "required" && slices.ContainsFunc(reply.Calls, func(c wire.Call) bool { return c.Name != choice })
-}
-
-// checkContent holds a step's last reply to reply, response_schema and output.
-func (j *judge) checkContent(reply *wire.Reply) {
-	text := Spoken(reply)
-	if j.Reply != nil {
-		j.hold(runfile.WrongReply, "", j.Reply, jsonx.NewString(text), nil)
-	}
-	switch {
-	case j.ResponseSchema == nil && j.Output == nil:
-	case j.ResponseSchema == nil && slices.ContainsFunc(j.calls, func(made call) bool { return !made.hosted }):
-		for _, made := range j.calls {
-			if made.arguments != nil && !made.hosted {
-				j.hold(runfile.WrongOutput, made.Name, j.Output, made.arguments, j.schemaOf(made.tool).Node)
-			}
-		}
-	case reply.Waits():
-		if j.Output != nil {
-			j.add(difference(runfile.WrongOutput, "", "", "structured output", "a call"))
-		}
-	default:
-		j.checkOutput(text, reply.Truncated)
-	}
-}
-
-func (j *judge) checkOutput(text string, truncated bool) {
-	output := j.parse("", text)
-	if output == nil {
-		if truncated {
-			j.truncated()
-		}
-		return
-	}
-	var node *schema.Node
-	if j.ResponseSchema != nil {
-		s := j.schemaOf(j.ResponseSchema)
-		j.conform("", output, s)
-		node = s.Node
-	}
-	j.hold(runfile.WrongOutput, "", j.Output, output, node)
-}
-
-func (j *judge) hold(kind runfile.FaultKind, name string, m *match.Matcher, v *jsonx.Value, node *schema.Node) {
-	found, err := m.Match(v, node)
-	j.undecided = cmp.Or(j.undecided, err)
-	for _, mismatch := range found[:min(len(found), maxViolations)] {
-		j.add(difference(kind, name, mismatch.Path, mismatch.Want, mismatch.Got))
-	}
 }

@@ -167,7 +167,8 @@ func (m mention) applied() bool {
 		return false
 	}
 	keyword := keywordCall().FindStringSubmatch(m.after)
-	if strings.HasSuffix(m.before, ".") { // some library's method, such as re.search, unless the parameter is the tool's
+	if strings.HasSuffix(m.before, ".") {
+		// It is some library's method, such as re.search, unless the parameter is the tool's.
 		return keyword != nil && slices.Contains(m.parameters(), keyword[1])
 	}
 	if keyword != nil || positionalCall().MatchString(m.after) {
