@@ -49,11 +49,7 @@ type Result struct {
 	Tools    []Size    `json:"tools"`
 }
 
-// add reports on a definition, at the nearest place to path that its file has.
-func (l *linter) add(d *tool.Definition, rule, path, fix, format string, args ...any) {
-	l.addAs(Rules[rule].Severity, d, rule, path, fix, fmt.Sprintf(format, args...))
-}
-
+// addAs reports on a definition, at the nearest place to path that its file has.
 func (l *linter) addAs(severity Severity, d *tool.Definition, rule, path, fix, message string) {
 	if slices.ContainsFunc(switchedOff(d), func(v *jsonx.Value) bool { return v.Text == rule }) {
 		return
@@ -62,13 +58,6 @@ func (l *linter) addAs(severity Severity, d *tool.Definition, rule, path, fix, m
 	l.report(Finding{
 		Rule: rule, Severity: severity, Tool: d.Name, Path: path, Message: message, Fix: fix,
 		File: tool.OriginOf(d).File, Line: at.Line, Column: at.Column,
-	})
-}
-
-func (l *linter) addToFile(file, rule, fix, format string, args ...any) {
-	l.report(Finding{
-		Rule: rule, Severity: Rules[rule].Severity, Message: fmt.Sprintf(format, args...), Fix: fix,
-		File: file, Line: 1, Column: 1,
 	})
 }
 

@@ -26,7 +26,8 @@ func check(options lint.Options, paths ...string) *lint.Result {
 
 // rules returns the rules that a tool file breaks, besides the one that nearly all do.
 func rules(text string, targets ...string) (found []string) {
-	for _, finding := range check(lint.Options{Targets: targets, Disabled: []string{"strict-unused"}}, Write("tools.yaml", text)).Findings {
+	options := lint.Options{Targets: targets, Disabled: []string{"strict-unused"}}
+	for _, finding := range check(options, Write("tools.yaml", text)).Findings {
 		Expect(lint.Rules).To(HaveKey(finding.Rule))
 		Expect(finding.Fix).NotTo(BeEmpty())
 		found = append(found, finding.Rule)
@@ -35,15 +36,18 @@ func rules(text string, targets ...string) (found []string) {
 }
 
 func taking(properties string, more ...string) string {
-	return `[{name: book, description: Reserve a table., parameters: {type: object, properties: {` + properties + `}` + strings.Join(more, "") + `}}]`
+	return `[{name: book, description: Reserve a table., parameters: {type: object, properties: {` +
+		properties + `}` + strings.Join(more, "") + `}}]`
 }
 
 func strict(properties string) string {
-	return strings.Replace(taking("a: {description: A., "+properties+"}", ", required: [a], additionalProperties: false"), "name:", "strict: true, name:", 1)
+	closed := taking("a: {description: A., "+properties+"}", ", required: [a], additionalProperties: false")
+	return strings.Replace(closed, "name:", "strict: true, name:", 1)
 }
 
 var _ = DescribeTable("lint finds", func(text string, want ...string) { Expect(rules(text)).To(ConsistOf(want)) },
-	Entry("nothing in a sound tool", taking(`city: {type: string, description: "The owner (user or team), e.g. Rome or Oslo."}`)),
+	Entry("nothing in a sound tool",
+		taking(`city: {type: string, description: "The owner (user or team), e.g. Rome or Oslo."}`)),
 	Entry("nothing in a sound strict tool", strict(`type: string`)),
 	Entry("a bad name", `[{name: a.b, description: Reserve.}]`, "name"),
 	Entry("a name twice", `[{name: a, description: Reserve.}, {name: a, description: Cancel.}]`, "duplicate-name"),
@@ -51,23 +55,34 @@ var _ = DescribeTable("lint finds", func(text string, want ...string) { Expect(r
 	Entry("a dangling reference", taking(`a: {$ref: "#/$defs/a", description: A.}`), "dangling-ref"),
 	Entry("an array without items", taking(`a: {type: array, description: A.}`), "array-items"),
 	Entry("an unknown required name", taking(``, ", required: [a]"), "required-unknown"),
-	Entry("an open strict object", strict(`type: object, properties: {b: {type: string, description: B.}}`), "strict-additional-properties", "strict-required"),
+	Entry("an open strict object", strict(`type: object, properties: {b: {type: string, description: B.}}`),
+		"strict-additional-properties", "strict-required"),
 	Entry("a keyword that strict mode lacks", strict(`type: string, not: {type: string, const: a}`), "strict-keyword"),
 	Entry("no description", `[{name: a, description: " "}]`, "tool-description"),
 	Entry("no description of a parameter", taking(`a: {type: string}`), "parameter-description"),
-	Entry("choices in prose", taking(`seat: {type: string, description: "One of window, aisle or bar."}`), "enum-in-prose"),
-	Entry("a pair of choices in prose", taking(`unit: {type: string, description: Celsius or Fahrenheit}`), "enum-in-prose"),
+	Entry("choices in prose", taking(`seat: {type: string, description: "One of window, aisle or bar."}`),
+		"enum-in-prose"),
+	Entry("a pair of choices in prose", taking(`unit: {type: string, description: Celsius or Fahrenheit}`),
+		"enum-in-prose"),
 	Entry("choices in Chinese", taking(`seat: {type: string, description: "可选值：靠窗、过道"}`), "enum-in-prose"),
 	Entry("a date with no format", taking(`start_date: {type: string, description: The day.}`), "date-format"),
 	Entry("a quantity with no unit", taking(`timeout: {type: number, description: How long.}`), "unit"),
-	Entry("opposed booleans", taking(`on: {type: boolean, description: A.}, off: {type: boolean, description: B.}`), "opposed-booleans"),
-	Entry("mixed styles", taking(`first_name: {type: string, description: A.}, lastName: {type: string, description: B.}`), "naming-style"),
+	Entry("opposed booleans",
+		taking(`on: {type: boolean, description: A.}, off: {type: boolean, description: B.}`), "opposed-booleans"),
+	Entry("mixed styles",
+		taking(`first_name: {type: string, description: A.}, lastName: {type: string, description: B.}`),
+		"naming-style"),
 	Entry("a long description", `[{name: a, description: `+strings.Repeat("word ", 300)+`}]`, "oversized"),
 	Entry("no confirmation", `[{name: delete_user, description: Remove an account.}]`, "destructive"),
 	Entry("a key as a parameter", taking(`api_key: {type: string, description: The key.}`), "known-parameter"),
-	Entry("look-alikes", `[{name: get_weather, description: Get the weather in a city.}, {name: fetch_current_weather, description: Fetch the current weather for a city.}]`, "look-alike"),
-	Entry("look-alikes in Chinese", `[{name: cha_tianqi, description: 查询指定城市的天气情况}, {name: huo_qixiang, description: 获取指定城市的天气信息}]`, "look-alike"),
-	Entry("no likeness where one says when to use the other", `[{name: get_user, description: Get a user.}, {name: fetch_user, description: "Like get_user, from the archive."}]`),
+	Entry("look-alikes",
+		`[{name: get_weather, description: Get the weather in a city.}, `+
+			`{name: fetch_current_weather, description: Fetch the current weather for a city.}]`, "look-alike"),
+	Entry("look-alikes in Chinese",
+		`[{name: cha_tianqi, description: 查询指定城市的天气情况}, {name: huo_qixiang, description: 获取指定城市的天气信息}]`, "look-alike"),
+	Entry("no likeness where one says when to use the other",
+		`[{name: get_user, description: Get a user.}, `+
+			`{name: fetch_user, description: "Like get_user, from the archive."}]`),
 	Entry("a twin with a prefix",
 		`[{name: click, description: Clicks the element}, {name: browser_click, description: Perform a click}]`,
 		"look-alike"),
@@ -78,7 +93,9 @@ var _ = DescribeTable("lint finds", func(text string, want ...string) { Expect(r
 		"look-alike"),
 	Entry("no twins in Chinese that share only an argument",
 		`[{name: tq, description: 查询指定城市的天气}, {name: rk, description: 查询指定城市的人口}]`),
-	Entry("no likeness in different actions", `[{name: create_issue, description: Create an issue in a repository.}, {name: list_issues, description: List the issues in a repository.}]`),
+	Entry("no likeness in different actions",
+		`[{name: create_issue, description: Create an issue in a repository.}, `+
+			`{name: list_issues, description: List the issues in a repository.}]`),
 	Entry("nothing that a tool has turned off", `[{name: a, x-lint-off: tool-description}]`),
 )
 
@@ -90,8 +107,12 @@ var _ = Describe("lint", func() {
 	})
 
 	It("points at the line of the fault", func() {
-		path := Write("tools.yaml", "- name: a\n  description: Reserve.\n  parameters:\n    type: object\n    properties:\n      b:\n        type: array\n")
-		Expect(check(lint.Options{}, path).Findings).To(ContainElement(And(HaveField("Rule", "array-items"), HaveField("Line", int32(6)), HaveField("Path", "/parameters/properties/b"))))
+		path := Write("tools.yaml",
+			"- name: a\n  description: Reserve.\n  parameters:\n"+
+				"    type: object\n    properties:\n      b:\n        type: array\n")
+		Expect(check(lint.Options{}, path).Findings).
+			To(ContainElement(And(HaveField("Rule", "array-items"), HaveField("Line", int32(6)),
+				HaveField("Path", "/parameters/properties/b"))))
 	})
 
 	It("reads response_schema", func() {
@@ -102,19 +123,26 @@ var _ = Describe("lint", func() {
 	})
 
 	It("says what a suite leaves untested", func() {
-		path := Write("s.yaml", "tools: [{name: a, parameters: {type: object, properties: {x: {enum: [1, 2]}, y: {}}}}, {name: b}]\ncases: [{prompt: p, expect: [{a: {x: 1}}]}]")
+		path := Write("s.yaml",
+			"tools: [{name: a, parameters: {type: object, properties: {x: {enum: [1, 2]}, y: {}}}}, {name: b}]\n"+
+				"cases: [{prompt: p, expect: [{a: {x: 1}}]}]")
 		Expect(check(lint.Options{}, path).Findings).To(ContainElements(
-			And(HaveField("Rule", "uncovered-value"), HaveField("Message", HaveSuffix("x to be 2"))), HaveField("Rule", "uncovered-parameter"),
-			And(HaveField("Rule", "uncovered-tool"), HaveField("Tool", "b")), HaveField("Rule", "no-no-call-case"), HaveField("Rule", "no-parallel-case"),
+			And(HaveField("Rule", "uncovered-value"), HaveField("Message", HaveSuffix("x to be 2"))),
+			HaveField("Rule", "uncovered-parameter"),
+			And(HaveField("Rule", "uncovered-tool"), HaveField("Tool", "b")),
+			HaveField("Rule", "no-no-call-case"), HaveField("Rule", "no-parallel-case"),
 		))
 	})
 
 	It("finds in a run the tools that always go together", func(ctx SpecContext) {
 		model := harness.Model{Name: "m", Handler: InTurn(Calls("a {}"), Calls("b {}"), Calls("a {}"), Calls("b {}"))}
-		suite := Suite("tools: [{name: a}, {name: b}]\ncases: [{prompt: p, steps: [{expect: [a]}, {expect: [b]}]}]")
+		suite := Suite("tools: [{name: a}, {name: b}]\n" +
+			"cases: [{prompt: p, steps: [{expect: [a]}, {expect: [b]}]}]")
 		var file bytes.Buffer
-		Expect(Must(harness.Run(ctx, &harness.Options{Models: []harness.Model{model}, Repeat: 2, Concurrency: 1}, suite)).Send(runfile.Writer(&file))).To(Succeed())
-		Expect(check(lint.Options{}, Write("run.jsonl", file.String())).Findings).To(ConsistOf(HaveField("Rule", "always-together")))
+		options := &harness.Options{Models: []harness.Model{model}, Repeat: 2, Concurrency: 1}
+		Expect(Must(harness.Run(ctx, options, suite)).Send(runfile.Writer(&file))).To(Succeed())
+		Expect(check(lint.Options{}, Write("run.jsonl", file.String())).Findings).
+			To(ConsistOf(HaveField("Rule", "always-together")))
 	})
 
 	It("raises no error on the built-in distractors or the examples", func() {
@@ -143,7 +171,8 @@ func BenchmarkThousandTools(b *testing.B) {
 		var set lint.Set
 		for i := range 1000 {
 			d := builtin[i%len(builtin)]
-			set.Tools = append(set.Tools, &suites.Tool{Name: d.Name + strconv.Itoa(i), Description: d.Description, Parameters: d.Parameters})
+			copied := &suites.Tool{Name: d.Name + strconv.Itoa(i), Description: d.Description, Parameters: d.Parameters}
+			set.Tools = append(set.Tools, copied)
 		}
 		NewWithT(b).Expect(lint.Check(&lint.Input{Sets: []lint.Set{set}}, lint.Options{})).NotTo(BeNil())
 	}

@@ -14,6 +14,9 @@ import (
 // parameter is a property at any depth.
 type parameter struct {
 	*jsonx.Value
+	owner *tool.Definition
+	// object holds the parameters beside this one, and itself.
+	object     []parameter
 	name, path string
 	// words is the name with spaces between its words.
 	words       string
@@ -23,7 +26,8 @@ type parameter struct {
 
 var definitionAt = lazy.Regexp(`^/(?:\$defs|definitions)/[^/]+`)
 
-// unusedDefinitions returns the pointers of the definitions that no reference leads to. Generators copy them into every tool.
+// unusedDefinitions returns the pointers of the definitions that no reference leads to.
+// Generators copy them into every tool.
 func unusedDefinitions(root *jsonx.Value) map[string]bool {
 	unused := map[string]bool{}
 	refers := map[string][]string{}
@@ -42,25 +46,35 @@ func unusedDefinitions(root *jsonx.Value) map[string]bool {
 	return unused
 }
 
-// eachObject visits the properties of each object that a definition uses.
-func eachObject(d *tool.Definition, visit func([]parameter)) {
+// objectsOf returns the properties of each object that a definition uses. It reads them once for all the rules.
+func (l *linter) objectsOf(d *tool.Definition) [][]parameter {
+	if known, found := l.objects[d]; found {
+		return known
+	}
 	root := tool.SchemaOf(d).Source()
 	unused := unusedDefinitions(root)
+	var objects [][]parameter
 	schema.Walk(root, func(sub *jsonx.Value, pointer string, depth int) {
-		if unused[definitionAt().FindString(pointer)] {
+		members := sub.Get("properties").Fields()
+		if len(members) == 0 || unused[definitionAt().FindString(pointer)] {
 			return
 		}
-		var all []parameter
-		for _, member := range sub.Get("properties").Fields() {
-			all = append(all, parameter{
-				Value: member.Value, name: member.Key, depth: depth,
-				path:  jsonx.Child("/parameters"+pointer+"/properties", member.Key),
-				words: strings.Join(words.Split(member.Key), " "), description: descriptionOf(member.Value, root),
-			})
+		object := make([]parameter, len(members))
+		for i, member := range members {
+			object[i] = parameter{
+				Value: member.Value, owner: d, object: object, name: member.Key, depth: depth,
+				path:        jsonx.Child("/parameters"+pointer+"/properties", member.Key),
+				words:       spaced(member.Key),
+				description: descriptionOf(member.Value, root),
+			}
 		}
-		visit(all)
+		objects = append(objects, object)
 	})
+	l.objects[d] = objects
+	return objects
 }
+
+func spaced(name string) string { return strings.Join(words.Split(name), " ") }
 
 // descriptionOf also looks where generators put a description: behind a reference, in a branch, or on the items.
 func descriptionOf(sub, root *jsonx.Value) string {

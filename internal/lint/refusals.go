@@ -95,12 +95,3 @@ func unknownRequired(d *tool.Definition) (breaches []rules.Breach) {
 	})
 	return breaches
 }
-
-// limits reports the limits of the targets on a whole request.
-func (l *linter) limits(file string, tools []*tool.Definition) {
-	for _, name := range slices.Sorted(maps.Keys(l.targets)) {
-		for _, excess := range l.targets[name].Excesses(tools) {
-			l.addToFile(file, "tool-limit", "offer fewer tools in one request", "%s: %s", name, excess)
-		}
-	}
-}

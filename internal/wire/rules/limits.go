@@ -34,6 +34,7 @@ func characters(values []*jsonx.Value) (total int) {
 	return total
 }
 
+// strictLimits holds a schema to the figures in OpenAI's guide to structured outputs.
 func (c *checker) strictLimits() {
 	limit := func(path string, have, most int, what string) {
 		if have > most {

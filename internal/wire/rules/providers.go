@@ -11,6 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/schema"
 )
 
+// Azure documents a limit on descriptions that OpenAI does not, and a narrower strict mode.
 func (c *checker) azure() {
 	if n := utf8.RuneCountInString(c.Description); n > 1024 {
 		c.add("azure-description", "/description", "shorten it, or move the detail to the system prompt",
@@ -40,8 +41,8 @@ func (c *checker) gemini() {
 			"Gemini needs a name that starts with a letter or an underscore").Doubtful = true
 	}
 	c.doubtKeywords("gemini-keyword", "Gemini's own schema dialect refuses",
-		"$schema", "additionalProperties", "propertyNames", "const", "oneOf", "allOf", "exclusiveMinimum", "exclusiveMaximum",
-		"uniqueItems", "multipleOf", "$ref")
+		"$schema", "additionalProperties", "propertyNames", "const", "oneOf", "allOf",
+		"exclusiveMinimum", "exclusiveMaximum", "uniqueItems", "multipleOf", "$ref")
 	c.walk(c.geminiEnum)
 	c.propertyNames("gemini-property", geminiProperty(), true)
 }
@@ -55,6 +56,7 @@ func (c *checker) geminiEnum(sub *jsonx.Value, path string, _ int) {
 
 func (c *checker) llamaCpp() { c.eachPattern(c.grammarPattern) }
 
+// Anthropic refuses a property's name outside its pattern, and in strict mode most bounds and all recursion.
 func (c *checker) anthropic() {
 	c.propertyNames("anthropic-property", anthropicProperty(), false)
 	if !c.Strict {
@@ -62,7 +64,8 @@ func (c *checker) anthropic() {
 	}
 	const refuses = "Anthropic's strict mode refuses"
 	c.doubtKeywords("anthropic-strict", refuses,
-		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "maxItems")
+		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
+		"minLength", "maxLength", "maxItems")
 	c.walk(func(sub *jsonx.Value, path string, _ int) {
 		if least := sub.Get("minItems"); least != nil && least.Text != "0" && least.Text != "1" {
 			c.add("anthropic-strict", path+"/minItems", "state it in the description instead",
@@ -78,13 +81,18 @@ func (c *checker) anthropic() {
 // reaches reports whether following a reference can lead to the schema at a pointer.
 func (c *checker) reaches(ref, pointer string, seen map[string]bool) bool {
 	target := strings.TrimPrefix(ref, "#")
-	found := pointer == target || strings.HasPrefix(pointer, target+"/")
-	if found || seen[target] {
-		return found
+	if pointer == target || strings.HasPrefix(pointer, target+"/") {
+		return true
+	}
+	if seen[target] {
+		return false
 	}
 	seen[target] = true
+	found := false
 	schema.Walk(c.root.At(target), func(sub *jsonx.Value, _ string, _ int) {
-		found = found || sub.Get("$ref") != nil && c.reaches(sub.Get("$ref").Str(), pointer, seen)
+		if next := sub.Get("$ref"); next != nil && !found {
+			found = c.reaches(next.Str(), pointer, seen)
+		}
 	})
 	return found
 }

@@ -14,7 +14,7 @@ import (
 
 func TestSpecs(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "apirules")
+	RunSpecs(t, "rules")
 }
 
 func named(length int) *tool.Definition { return &tool.Definition{Name: strings.Repeat("a", length)} }
@@ -29,14 +29,14 @@ func taking(property string) *tool.Definition {
 
 // A question mark follows a doubtful rule.
 var _ = DescribeTable("a definition breaks", func(target string, d *tool.Definition, want ...string) {
-	var rules []string
+	var broken []string
 	for _, breach := range slices.Concat(rules.OpenAI(d), rules.Undocumented(d), rules.Targets[target].Check(d)) {
 		if breach.Doubtful {
 			breach.Rule += "?"
 		}
-		rules = append(rules, breach.Rule)
+		broken = append(broken, breach.Rule)
 	}
-	Expect(rules).To(ConsistOf(want))
+	Expect(broken).To(ConsistOf(want))
 },
 	Entry("nothing with a name of 64", "openai", named(64)),
 	Entry("some hosts' limit at 65", "openai", named(65), "name-length?"),

@@ -3,45 +3,12 @@ package lint
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
-
-// A definition is oversized above either of these.
-const (
-	mostTokens     = 600
-	mostCharacters = 1024
-)
-
-// wording reports what makes a model misread one definition.
-func (l *linter) wording(d *tool.Definition) {
-	const describe = "say what it does, when to use it and when not to"
-	if strings.TrimSpace(d.Description) == "" {
-		l.add(d, "tool-description", "/description", describe, "the tool has no description")
-	} else if slices.Equal(words.Split(d.Description), words.Split(d.Name)) {
-		l.add(d, "tool-description", "/description", describe, "the description only repeats the name")
-	}
-	if length := utf8.RuneCountInString(d.Description); l.tokens[d] > mostTokens || length > mostCharacters {
-		fix := "shorten it, or split the tool"
-		if unused := len(unusedDefinitions(tool.SchemaOf(d).Source())); unused > 0 {
-			fix = "remove the " + phrase.Count(unused, "definition") + " under $defs that nothing refers to"
-		}
-		l.add(d, "oversized",
-			"", fix, "the definition adds about %d tokens to every request; its description has %d characters",
-			l.tokens[d], length)
-	}
-	eachObject(d, func(all []parameter) {
-		for _, p := range all {
-			l.parameter(d, p, all)
-		}
-		l.opposites(d, all)
-	})
-}
 
 var (
 	item        = `(?:["'‘“` + "`" + `][\w.+-]+["'’”` + "`" + `]|[\w.+-]+)`
@@ -72,26 +39,38 @@ var (
 	unitName = lazy.Regexp(`(?:^| )(?:units?|currency)(?: |$)`)
 )
 
-func (l *linter) parameter(d *tool.Definition, p parameter, siblings []parameter) {
+func parameterDescription(c *check, p parameter) {
 	if p.description == "" && p.Is(jsonx.Object) && !p.explainsItself() {
-		l.add(d, "parameter-description", p.path, "say what it means, with an example",
-			"the parameter %s has no description", p.name)
+		c.add(p.owner, p.path, "say what it means, with an example", "the parameter %s has no description", p.name)
 	}
-	text := p.is("string") && !p.has("enum", "const", "pattern", "format", "$ref")
-	if text && p.listsChoices() {
-		l.add(d, "enum-in-prose", p.path, "list the choices in an enum",
+}
+
+func enumInProse(c *check, p parameter) {
+	if p.isFreeText() && p.listsChoices() {
+		c.add(p.owner, p.path, "list the choices in an enum",
 			"%s gives its choices only in prose: %s", p.name, phrase.Clip(p.description, 100))
 	}
-	if text && dateName().MatchString(p.words) && !dateFormat().MatchString(p.description) && !p.has("examples") {
-		l.add(d, "date-format", p.path, "set format to date or date-time, and show an example",
+}
+
+func dateWithoutFormat(c *check, p parameter) {
+	isDate := p.isFreeText() && dateName().MatchString(p.words)
+	if isDate && !dateFormat().MatchString(p.description) && !p.has("examples") {
+		c.add(p.owner, p.path, "set format to date or date-time, and show an example",
 			"%s is a date or a time, and nothing says how it is written", p.name)
 	}
-	quantity := p.is("number", "integer") && quantityName().MatchString(p.words)
+}
+
+func quantityWithoutUnit(c *check, p parameter) {
+	isQuantity := p.is("number", "integer") && quantityName().MatchString(p.words)
 	givesUnit := func(other parameter) bool { return unitName().MatchString(other.words) }
-	if quantity && !unitWord().MatchString(p.description) && !slices.ContainsFunc(siblings, givesUnit) {
-		l.add(d, "unit", p.path, "name the unit in the description or in the name",
+	if isQuantity && !unitWord().MatchString(p.description) && !slices.ContainsFunc(p.object, givesUnit) {
+		c.add(p.owner, p.path, "name the unit in the description or in the name",
 			"%s is a quantity, and nothing gives its unit", p.name)
 	}
+}
+
+func (p parameter) isFreeText() bool {
+	return p.is("string") && !p.has("enum", "const", "pattern", "format", "$ref")
 }
 
 func (p parameter) listsChoices() bool {
@@ -114,28 +93,35 @@ var opposite = map[string]string{
 	"lock": "unlock", "locked": "unlocked", "allow": "deny", "start": "stop", "mute": "unmute", "approve": "reject",
 }
 
-func (l *linter) opposites(d *tool.Definition, all []parameter) {
-	switches := map[string]parameter{}
-	for _, p := range all {
-		if p.is("boolean") {
-			switches[p.words] = p
-		}
-	}
-	for _, p := range switches {
-		words := strings.Fields(p.words)
-		rivals := []string{"no " + p.words, "not " + p.words}
-		for i, word := range words {
-			if opposite[word] != "" {
-				rival := slices.Clone(words)
-				rival[i] = opposite[word]
-				rivals = append(rivals, strings.Join(rival, " "))
+func opposedBooleans(c *check, d *tool.Definition) {
+	for _, object := range c.objectsOf(d) {
+		switches := map[string]parameter{}
+		for _, p := range object {
+			if p.is("boolean") {
+				switches[p.words] = p
 			}
 		}
-		for _, rival := range rivals {
-			if other, found := switches[rival]; found {
-				l.add(d, "opposed-booleans", other.path, "use one boolean, or an enum",
-					"%s and %s can both be true", p.name, other.name)
+		for _, p := range switches {
+			for _, rival := range rivalsOf(p.words) {
+				if other, found := switches[rival]; found {
+					c.add(d, other.path, "use one boolean, or an enum",
+						"%s and %s can both be true", p.name, other.name)
+				}
 			}
 		}
 	}
+}
+
+// rivalsOf returns the names that would say the opposite of one, all with spaces between their words.
+func rivalsOf(name string) []string {
+	rivals := []string{"no " + name, "not " + name}
+	fields := strings.Fields(name)
+	for i, word := range fields {
+		if opposite[word] != "" {
+			rival := slices.Clone(fields)
+			rival[i] = opposite[word]
+			rivals = append(rivals, strings.Join(rival, " "))
+		}
+	}
+	return rivals
 }
