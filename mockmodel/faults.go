@@ -41,6 +41,7 @@ func (s *server) draw(request uint64) luck {
 	arrival := s.seen[request]
 	s.seen[request]++
 	s.mutex.Unlock()
+	// The odd multipliers spread seeds and arrivals that are close together over all 64 bits.
 	random := rand.New(rand.NewPCG(request^f.Seed*0x9e3779b97f4a7c15, (arrival+1)*0xbf58476d1ce4e5b9))
 	trouble := random.Float64()
 	return luck{
@@ -57,9 +58,15 @@ func (l luck) refusal(w http.ResponseWriter) *refusal {
 	switch {
 	case l.limited:
 		w.Header().Set("Retry-After-Ms", "5")
-		return &refusal{status: http.StatusTooManyRequests, kind: "requests", code: "rate_limit_exceeded", message: "Rate limit reached (injected by the mock)."}
+		return &refusal{
+			status: http.StatusTooManyRequests, kind: "requests", code: "rate_limit_exceeded",
+			message: "Rate limit reached (injected by the mock).",
+		}
 	case l.failed:
-		return &refusal{status: http.StatusInternalServerError, kind: "server_error", message: "The server had an error (injected by the mock)."}
+		return &refusal{
+			status: http.StatusInternalServerError, kind: "server_error",
+			message: "The server had an error (injected by the mock).",
+		}
 	}
 	return nil
 }

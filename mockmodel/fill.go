@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/text/words"
@@ -36,18 +35,24 @@ type slot struct {
 
 func (s slot) about() string { return strings.ToLower(s.name + " " + s.Keyword("description").Str()) }
 
-func (s slot) named(parts ...string) bool {
-	return slices.ContainsFunc(words.Split(s.name), func(word string) bool { return slices.Contains(parts, word) })
+// named reports whether the slot's name holds one of these words.
+func (s slot) named(candidates ...string) bool {
+	return slices.ContainsFunc(words.Split(s.name), func(word string) bool { return slices.Contains(candidates, word) })
 }
 
 func fill(node *schema.Node, from clue) *jsonx.Value {
-	return (&filler{from, 500}).object(node, 0)
+	return (&filler{clue: from, budget: maxValues}).object(node, 0)
 }
 
-const maxDepth = 8
+// The bounds on one call's arguments.
+const (
+	maxDepth  = 8
+	maxValues = 500
+)
 
 func (f *filler) object(node *schema.Node, depth int) *jsonx.Value {
-	required, values := node.Required(), map[string]*jsonx.Value{}
+	required := node.Required()
+	values := map[string]*jsonx.Value{}
 	names := slices.Clone(node.Names())
 	for _, name := range required {
 		if !slices.Contains(names, name) {
@@ -57,8 +62,9 @@ func (f *filler) object(node *schema.Node, depth int) *jsonx.Value {
 	// Values with a shape of their own go first, so that free text does not swallow them.
 	for _, loose := range []bool{false, true} {
 		for _, name := range names {
-			property, _ := node.Property(name)
-			if s := (slot{property, name, slices.Contains(required, name)}); values[name] == nil {
+			if values[name] == nil {
+				property, _ := node.Property(name)
+				s := slot{Node: property, name: name, required: slices.Contains(required, name)}
 				values[name] = f.value(s, loose, depth)
 			}
 		}
@@ -72,7 +78,8 @@ func (f *filler) object(node *schema.Node, depth int) *jsonx.Value {
 
 // value returns what the text says for a slot. With loose it guesses, and makes up a required value.
 func (f *filler) value(s slot, loose bool, depth int) *jsonx.Value {
-	if f.budget--; f.budget < 0 || depth > maxDepth || loose && !s.required {
+	f.budget--
+	if f.budget < 0 || depth > maxDepth || loose && !s.required {
 		return nil
 	}
 	if loose && s.Allows("null") {
@@ -81,7 +88,8 @@ func (f *filler) value(s slot, loose bool, depth int) *jsonx.Value {
 	v := f.find(s, loose, depth)
 	if v != nil && s.Forbids(v) == nil {
 		return v
-	} else if !loose {
+	}
+	if !loose {
 		return nil
 	}
 	return cmp.Or(s.Keyword("default"), placeholder(s), v)
@@ -95,10 +103,7 @@ func (f *filler) find(s slot, loose bool, depth int) *jsonx.Value {
 	case "integer", "number":
 		return f.number(s)
 	case "boolean":
-		if words := words.Split(s.name); len(words) > 0 && f.mentions(strings.Join(words, " ")) {
-			return jsonx.NewBool(!regexp.MustCompile(`(?i)\b(no|not|without|don't) (\w+ )?` + regexp.QuoteMeta(words[0])).MatchString(f.text))
-		}
-		return nil
+		return f.boolean(s)
 	case "array":
 		return f.list(s, loose, depth)
 	case "object":
@@ -113,11 +118,23 @@ func (f *filler) find(s slot, loose bool, depth int) *jsonx.Value {
 	return nil
 }
 
+// boolean is true where the text mentions the slot's name, unless a denial comes just before it.
+func (f *filler) boolean(s slot) *jsonx.Value {
+	name := words.Split(s.name)
+	if len(name) == 0 || !f.mentions(strings.Join(name, " ")) {
+		return nil
+	}
+	denial := regexp.MustCompile(`(?i)\b(no|not|without|don't) (\w+ )?` + regexp.QuoteMeta(name[0]))
+	return jsonx.NewBool(!denial.MatchString(f.text))
+}
+
 func (f *filler) list(s slot, loose bool, depth int) *jsonx.Value {
-	item, list := slot{s.Item(-1), strings.TrimSuffix(s.name, "s"), true}, jsonx.NewArray()
+	item := slot{Node: s.Item(-1), name: strings.TrimSuffix(s.name, "s"), required: true}
+	list := jsonx.NewArray()
 	for len(list.Items) < maxClauses {
 		v := f.value(item, false, depth+1)
-		if v == nil || slices.ContainsFunc(list.Items, func(earlier *jsonx.Value) bool { return jsonx.Equal(earlier, v) }) {
+		repeats := func(earlier *jsonx.Value) bool { return jsonx.Equal(earlier, v) }
+		if v == nil || slices.ContainsFunc(list.Items, repeats) {
 			break
 		}
 		list.Items = append(list.Items, v)
@@ -135,16 +152,9 @@ func (f *filler) list(s slot, loose bool, depth int) *jsonx.Value {
 	return list
 }
 
-func bound(s slot, keyword string) int {
-	if v := s.Keyword(keyword); v != nil {
-		n, _ := strconv.Atoi(v.Text)
-		return min(n, 1000)
-	}
-	return 0
-}
-
 func (f *filler) mentions(phrase string) bool {
-	said, wanted := words.Terms(f.text), words.Terms(phrase)
+	said := words.Terms(f.text)
+	wanted := words.Terms(phrase)
 	if len(wanted) == 0 {
 		return len(phrase) > 1 && slices.Contains(words.Split(f.text), strings.ToLower(phrase))
 	}
@@ -159,23 +169,4 @@ func (f *filler) choice(choices []*jsonx.Value) (best *jsonx.Value) {
 		}
 	}
 	return best
-}
-
-var placeholders = map[string]string{"date": "2030-01-01", "date-time": "2030-01-01T09:00:00Z", "time": "09:00:00Z", "email": "someone@example.com",
-	"uri": "https://example.com", "uuid": "00000000-0000-4000-8000-000000000000", "ipv4": "192.0.2.1", "hostname": "example.com", "duration": "PT1H"}
-
-// placeholder makes up a plain value that the schema is likely to accept, or returns nil for a list or an object.
-func placeholder(s slot) *jsonx.Value {
-	if choices := s.Choices(); len(choices) > 0 {
-		return choices[0]
-	}
-	switch s.Type() {
-	case "integer", "number":
-		return cmp.Or(s.Keyword("minimum"), s.Keyword("maximum"), jsonx.NewNumber(strconv.Itoa(bound(s, "exclusiveMinimum")+1)))
-	case "boolean":
-		return jsonx.NewBool(false)
-	case "array", "object":
-		return nil
-	}
-	return jsonx.NewString(cmp.Or(placeholders[s.Keyword("format").Str()], "unknown"+strings.Repeat("x", max(0, bound(s, "minLength")-7))))
 }

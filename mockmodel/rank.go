@@ -49,7 +49,9 @@ func weigh(d *tool.Definition) map[string]float64 {
 	node := tool.SchemaOf(d).Node
 	for _, name := range node.Names() {
 		property, _ := node.Property(name)
-		parameters.WriteString(" " + name + " " + property.Keyword("description").Str() + " " + jsonx.NewArray(property.Choices()...).String())
+		description := property.Keyword("description").Str()
+		choices := jsonx.NewArray(property.Choices()...).String()
+		parameters.WriteString(" " + name + " " + description + " " + choices)
 	}
 	add(parameters.String(), inParameters)
 	return weights
@@ -96,12 +98,14 @@ func newRanking(tools []*offered, prompt string) *ranking {
 // best returns the tool that shares the most with a text, rare terms counting
 // for more, and whether that is enough to call it. Ties go to the earlier tool.
 func (r *ranking) best(text string) (best *offered, fits bool) {
-	scores, evidence := make([]float64, len(r.tools)), make([]float64, len(r.tools))
-	parts := 0.0
+	scores := make([]float64, len(r.tools))
+	evidence := make([]float64, len(r.tools))
+	wordCount := 0.0
 	for _, term := range words.Terms(text) {
-		// Pairs of Chinese characters overlap, so there are two for each word.
-		if parts++; strings.ContainsFunc(term, words.Unspaced) {
-			parts -= 0.5
+		if strings.ContainsFunc(term, words.Unspaced) {
+			wordCount += 0.5 // pairs of Chinese characters overlap, so there are two for each word
+		} else {
+			wordCount++
 		}
 		rarity := math.Log(1 + float64(len(r.tools))/float64(max(1, len(r.holders[term]))))
 		for _, i := range r.holders[term] {
@@ -111,6 +115,16 @@ func (r *ranking) best(text string) (best *offered, fits bool) {
 		}
 	}
 	top := slices.Index(scores, slices.Max(scores))
-	// One word in common means more in a short request than in a long one.
-	return r.tools[top], evidence[top] >= enough+float64(0.05*min(max(parts-2, 0), 14))
+	return r.tools[top], evidence[top] >= evidenceNeeded(wordCount)
+}
+
+// evidenceNeeded grows with a request's length, since one word in common means more in a short one.
+func evidenceNeeded(wordCount float64) float64 {
+	const (
+		shortRequest = 2
+		longRequest  = 16
+		perWord      = 0.05
+	)
+	further := min(max(wordCount, shortRequest), longRequest) - shortRequest
+	return enough + float64(perWord*further)
 }

@@ -38,7 +38,8 @@ func ParseScript(file string, text []byte) (*Script, error) {
 		return nil, err
 	}
 	var problems document.Problems
-	report, script := problems.In(file), new(Script)
+	report := problems.In(file)
+	script := new(Script)
 	for _, item := range document.OneOrMany(cmp.Or(root.Get("rules"), root)) {
 		if report.Mapping(item, "a rule", "when", "after", "offered", "calls", "text") {
 			script.rules = append(script.rules, readRule(item, report))
@@ -79,12 +80,23 @@ func readRule(v *jsonx.Value, report document.Reporter) rule {
 
 func (s *Script) answer(t turn, tools []*offered) (text string, calls []wire.Call) {
 	for _, r := range s.rules {
-		mismatches, _ := r.when.Match(jsonx.NewString(t.prompt), nil)
-		due := r.after == "" && len(t.latest) == 0 || slices.ContainsFunc(t.latest, func(c wire.Call) bool { return c.Name == r.after })
-		lacking := slices.ContainsFunc(r.offered, func(name string) bool { return find(tools, name) == nil })
-		if len(mismatches) == 0 && due && !lacking {
+		if r.fits(t, tools) {
 			return r.text, slices.Clone(r.calls)
 		}
 	}
 	return cmp.Or(t.summary(), "No rule of the script fits."), nil
+}
+
+func (r rule) fits(t turn, tools []*offered) bool {
+	mismatches, _ := r.when.Match(jsonx.NewString(t.prompt), nil)
+	lacksTool := slices.ContainsFunc(r.offered, func(name string) bool { return find(tools, name) == nil })
+	return len(mismatches) == 0 && r.isDue(t.latest) && !lacksTool
+}
+
+// isDue reports whether the results that have just come are those that the rule waits for.
+func (r rule) isDue(latest []wire.Call) bool {
+	if len(latest) == 0 {
+		return r.after == ""
+	}
+	return slices.ContainsFunc(latest, func(c wire.Call) bool { return c.Name == r.after })
 }

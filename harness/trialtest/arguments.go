@@ -32,14 +32,15 @@ type ExpectedCall struct {
 // one Gomega matcher. Left out, any will do.
 func Call(tool string, arguments ...any) ExpectedCall { return ExpectedCall{tool, arguments} }
 
-func (c ExpectedCall) compile() (expected suites.Expected, err error) {
-	if expected.Tool = c.tool; len(c.arguments) == 0 {
+func (c ExpectedCall) compile() (suites.Expected, error) {
+	expected := suites.Expected{Tool: c.tool}
+	if len(c.arguments) == 0 {
 		return expected, nil
 	}
 	if len(c.arguments) > 1 {
 		return expected, fmt.Errorf("%s: give its arguments as one Args or one matcher", c.tool)
 	}
-	nested := map[*jsonx.Value]match.Predicate{}
+	nested := predicates{}
 	source, err := encode(reflect.ValueOf(c.arguments[0]), nested)
 	if err != nil {
 		return expected, err
@@ -49,53 +50,70 @@ func (c ExpectedCall) compile() (expected suites.Expected, err error) {
 	return expected, problems.Err()
 }
 
+// predicates holds the Gomega matchers of an expectation, by the value that stands for each.
+type predicates = map[*jsonx.Value]match.Predicate
+
 // encode turns an expectation into JSON, in which a text stands for each Gomega matcher.
-func encode(v reflect.Value, nested map[*jsonx.Value]match.Predicate) (*jsonx.Value, error) {
+func encode(v reflect.Value, nested predicates) (*jsonx.Value, error) {
 	if !v.IsValid() {
 		return jsonx.Parse([]byte("null"))
 	}
-	switch matcher, isMatcher := v.Interface().(types.GomegaMatcher); {
-	case isMatcher:
-		name := strings.TrimSuffix(reflect.Indirect(reflect.ValueOf(matcher)).Type().Name(), "Matcher")
-		stand := jsonx.NewString(fmt.Sprintf("%s%+v", name, reflect.Indirect(reflect.ValueOf(matcher))))
-		nested[stand] = func(value *jsonx.Value) (bool, error) {
-			// Gomega gives an error for a value of another type, which is the model's mistake and not the test's.
-			fits, err := matcher.Match(decode(value))
-			return fits && err == nil, nil
-		}
-		return stand, nil
+	if matcher, isMatcher := v.Interface().(types.GomegaMatcher); isMatcher {
+		return encodeMatcher(matcher, nested), nil
+	}
+	switch {
 	case v.Kind() == reflect.Interface:
 		return encode(v.Elem(), nested)
 	case v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String:
-		members := map[string]reflect.Value{}
-		for key, value := range v.Seq2() {
-			members[key.String()] = value
-		}
-		object := jsonx.NewObject()
-		for _, key := range slices.Sorted(maps.Keys(members)) {
-			value, err := encode(members[key], nested)
-			if err != nil {
-				return nil, err
-			}
-			object.Add(key, value)
-		}
-		return object, nil
+		return encodeMap(v, nested)
 	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8:
-		list := jsonx.NewArray()
-		for _, item := range v.Seq2() {
-			value, err := encode(item, nested)
-			if err != nil {
-				return nil, err
-			}
-			list.Items = append(list.Items, value)
-		}
-		return list, nil
+		return encodeSlice(v, nested)
 	}
 	text, err := json.Marshal(v.Interface())
 	if err != nil {
 		return nil, err
 	}
 	return jsonx.Parse(text)
+}
+
+func encodeMatcher(matcher types.GomegaMatcher, nested predicates) *jsonx.Value {
+	fields := reflect.Indirect(reflect.ValueOf(matcher))
+	name := strings.TrimSuffix(fields.Type().Name(), "Matcher")
+	standIn := jsonx.NewString(fmt.Sprintf("%s%+v", name, fields))
+	nested[standIn] = func(value *jsonx.Value) (bool, error) {
+		// Gomega gives an error for a value of another type, which is the model's mistake and not the test's.
+		fits, err := matcher.Match(decode(value))
+		return fits && err == nil, nil
+	}
+	return standIn
+}
+
+func encodeMap(v reflect.Value, nested predicates) (*jsonx.Value, error) {
+	members := map[string]reflect.Value{}
+	for key, value := range v.Seq2() {
+		members[key.String()] = value
+	}
+	object := jsonx.NewObject()
+	for _, key := range slices.Sorted(maps.Keys(members)) {
+		value, err := encode(members[key], nested)
+		if err != nil {
+			return nil, err
+		}
+		object.Add(key, value)
+	}
+	return object, nil
+}
+
+func encodeSlice(v reflect.Value, nested predicates) (*jsonx.Value, error) {
+	list := jsonx.NewArray()
+	for _, item := range v.Seq2() {
+		value, err := encode(item, nested)
+		if err != nil {
+			return nil, err
+		}
+		list.Items = append(list.Items, value)
+	}
+	return list, nil
 }
 
 func decode(v *jsonx.Value) any {

@@ -6,25 +6,19 @@
 //
 // [RunFile] does the same for plain tests. A case passes when all its trials do.
 // Limits such as MaxCalls apply to each case by itself.
+//
+// The package assumes only that it runs inside a test. Its verdicts come from the command line's own scoring.
 package trialtest
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/tooltrial/tooltrial/harness"
-	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/reports"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/load"
 )
@@ -98,88 +92,4 @@ func RunSuite(t *testing.T, suite *suites.Suite, options *harness.Options) {
 			}
 		})
 	}
-}
-
-type runner struct {
-	suite   *suites.Suite
-	options *harness.Options
-	// replayed is the whole suite, since a replay costs nothing and opening its file for each case would.
-	replayed func() (map[string]*outcome, error)
-}
-
-type outcome struct {
-	described *runfile.Case
-	trials    []*runfile.Trial
-}
-
-func newRunner(suite *suites.Suite, options *harness.Options) (r *runner, selected []*suites.Case, err error) {
-	r = &runner{suite: suite, options: cmp.Or(options, &harness.Options{})}
-	r.replayed = sync.OnceValues(func() (map[string]*outcome, error) { return play(context.Background(), r.options, suite) })
-	filters := harness.Options{Models: []harness.Model{{Name: harness.Mock}}, Cases: r.options.Cases, Tags: r.options.Tags, Shard: r.options.Shard}
-	plan, err := harness.NewPlan(&filters, suite)
-	if err != nil {
-		return nil, nil, err
-	}
-	outcomes := map[string]*outcome{}
-	err = errors.Join(plan.Describe(collector(outcomes)), plan.Close())
-	for _, c := range suite.Cases {
-		if outcomes[c.ID] != nil {
-			selected = append(selected, c)
-		}
-	}
-	return r, selected, err
-}
-
-func collector(outcomes map[string]*outcome) runfile.Sink {
-	return func(line runfile.Line) error {
-		switch line := line.(type) {
-		case *runfile.Case:
-			outcomes[line.ID] = &outcome{described: line}
-		case *runfile.Trial:
-			outcomes[line.Case].trials = append(outcomes[line.Case].trials, line)
-		}
-		return nil
-	}
-}
-
-func play(ctx context.Context, options *harness.Options, suite *suites.Suite) (map[string]*outcome, error) {
-	for {
-		plan, err := harness.NewPlan(options, suite)
-		if err != nil {
-			return nil, err
-		}
-		outcomes := map[string]*outcome{}
-		_, err = plan.Run(ctx, collector(outcomes))
-		if err = errors.Join(err, plan.Close()); !errors.Is(err, recording.ErrBusy) || ctx.Err() != nil {
-			return outcomes, err
-		}
-		time.Sleep(20 * time.Millisecond)
-	}
-}
-
-func (r *runner) outcomes(ctx context.Context, c *suites.Case) (map[string]*outcome, error) {
-	if len(r.options.Replay) > 0 {
-		return r.replayed()
-	}
-	suite, options := *r.suite, *r.options
-	suite.Cases, options.Cases, options.Tags = []*suites.Case{c}, []string{c.ID}, nil
-	return play(ctx, &options, &suite)
-}
-
-// check returns why a case does not pass, in the command line's words.
-func (r *runner) check(ctx context.Context, c *suites.Case) error {
-	outcomes, err := r.outcomes(ctx, c)
-	if err != nil {
-		return err
-	}
-	result := outcomes[c.ID]
-	if result == nil || len(result.trials) == 0 {
-		return errors.New("the case was not run: it needs more tools than the smallest count")
-	}
-	for _, t := range result.trials {
-		if t.Status != runfile.Pass {
-			return fmt.Errorf("%s %s/%s · %s · %s:%d\n%s", strings.ToUpper(string(t.Status)), t.Suite, t.Case, t.Model, c.File, c.Line, reports.Explain(result.described, t))
-		}
-	}
-	return nil
 }

@@ -39,7 +39,8 @@ var _ = ReportAfterSuite("a spec for each case", func(report Report) {
 })
 
 func TestRunFile(t *testing.T) {
-	trialtest.RunFile(t, "example:shop", &harness.Options{Models: mock, Cases: []string{cmp.Or(os.Getenv("TRIALTEST_CASE"), "stock")}})
+	trialtest.RunFile(t, "example:shop",
+		&harness.Options{Models: mock, Cases: []string{cmp.Or(os.Getenv("TRIALTEST_CASE"), "stock")}})
 }
 
 var _ = It("fails a test in the command line's words", func() {
@@ -53,10 +54,20 @@ var _ = It("fails a test in the command line's words", func() {
 var _ = Describe("the matchers on replies", func() {
 	const prompt = "Get the weather in Lima and Quito."
 	schema := map[string]any{"type": "object", "properties": map[string]any{"city": map[string]any{"type": "string"}}}
-	chat := openai.ChatCompletionNewParams{Model: "m", Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(prompt)},
-		Tools: []openai.ChatCompletionToolUnionParam{openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: "weather", Description: openai.String("Get the weather."), Parameters: schema})}}
-	respond := responses.ResponseNewParams{Model: "m", Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(prompt)},
-		Tools: []responses.ToolUnionParam{{OfFunction: &responses.FunctionToolParam{Name: "weather", Description: openai.String("Get the weather."), Parameters: schema, Strict: openai.Bool(false)}}}}
+	description := openai.String("Get the weather.")
+	function := openai.FunctionDefinitionParam{Name: "weather", Description: description, Parameters: schema}
+	chat := openai.ChatCompletionNewParams{
+		Model:    "m",
+		Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(prompt)},
+		Tools:    []openai.ChatCompletionToolUnionParam{openai.ChatCompletionFunctionTool(function)},
+	}
+	respond := responses.ResponseNewParams{
+		Model: "m",
+		Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(prompt)},
+		Tools: []responses.ToolUnionParam{{OfFunction: &responses.FunctionToolParam{
+			Name: "weather", Description: description, Parameters: schema, Strict: openai.Bool(false),
+		}}},
+	}
 
 	DescribeTable("accept", func(ctx SpecContext, get func(context.Context, openai.Client) any) {
 		client := openai.NewClient(option.WithBaseURL(Serve(mockmodel.New(nil)).URL), option.WithAPIKey("none"))
@@ -67,14 +78,18 @@ var _ = Describe("the matchers on replies", func() {
 		Expect(get(ctx, client)).NotTo(trialtest.CallInParallel(lima, lima))
 		Expect(get(ctx, client)).NotTo(trialtest.CallNothing())
 	},
-		Entry("a completion", func(ctx context.Context, c openai.Client) any { return Must(c.Chat.Completions.New(ctx, chat)) }),
+		Entry("a completion", func(ctx context.Context, c openai.Client) any {
+			return Must(c.Chat.Completions.New(ctx, chat))
+		}),
 		Entry("a message", func(ctx context.Context, c openai.Client) any {
 			return Must(c.Chat.Completions.New(ctx, chat)).Choices[0].Message
 		}),
 		Entry("JSON", func(ctx context.Context, c openai.Client) any {
 			return []byte(Must(c.Chat.Completions.New(ctx, chat)).RawJSON())
 		}),
-		Entry("a chat stream", func(ctx context.Context, c openai.Client) any { return c.Chat.Completions.NewStreaming(ctx, chat) }),
+		Entry("a chat stream", func(ctx context.Context, c openai.Client) any {
+			return c.Chat.Completions.NewStreaming(ctx, chat)
+		}),
 		Entry("an accumulator", func(ctx context.Context, c openai.Client) any {
 			var whole openai.ChatCompletionAccumulator
 			for stream := c.Chat.Completions.NewStreaming(ctx, chat); stream.Next(); {
@@ -82,22 +97,32 @@ var _ = Describe("the matchers on replies", func() {
 			}
 			return whole
 		}),
-		Entry("a response", func(ctx context.Context, c openai.Client) any { return Must(c.Responses.New(ctx, respond)) }),
-		Entry("a stream of Responses events", func(ctx context.Context, c openai.Client) any { return c.Responses.NewStreaming(ctx, respond) }),
+		Entry("a response", func(ctx context.Context, c openai.Client) any {
+			return Must(c.Responses.New(ctx, respond))
+		}),
+		Entry("a stream of Responses events", func(ctx context.Context, c openai.Client) any {
+			return c.Responses.NewStreaming(ctx, respond)
+		}),
 		Entry("a trial", func(ctx context.Context, _ openai.Client) any {
-			suite := Must(suites.Build("s", "", Must(suites.ToolsFrom(chat)), suites.Draft{Prompt: prompt, Expect: []map[string]any{}}))
+			suite := Must(suites.Build("s", "", Must(suites.ToolsFrom(chat)),
+				suites.Draft{Prompt: prompt, Expect: []map[string]any{}}))
 			return Must(harness.Run(ctx, &harness.Options{Models: mock}, suite)).Trials[0]
 		}),
 	)
 
 	It("fail with the command line's message", func() {
-		failures := InterceptGomegaFailures(func() { Expect(Calls(`buy {"n":2}`)).To(trialtest.CallTool("buy", trialtest.Args{"n": 3})) })
+		failures := InterceptGomegaFailures(func() {
+			Expect(Calls(`buy {"n":2}`)).To(trialtest.CallTool("buy", trialtest.Args{"n": 3}))
+		})
 		Expect(failures).To(ConsistOf(ContainSubstring("fault   wrong_argument: buy /n: want 3, got 2")))
 	})
 
 	It("nest Gomega's matchers and a suite's", func() {
 		reply := Calls(`buy {"n":2,"items":[{"id":"P-7"}]}`)
-		Expect(reply).To(trialtest.CallTool("buy", trialtest.Args{"n": Equal(2), "items": []any{trialtest.Args{"id": trialtest.Args{"$contains": "p-"}}}, "note": BeNil()}))
+		Expect(reply).
+			To(trialtest.CallTool("buy",
+				trialtest.Args{"n": Equal(2),
+					"items": []any{trialtest.Args{"id": trialtest.Args{"$contains": "p-"}}}, "note": BeNil()}))
 		Expect(reply).To(trialtest.CallTool("buy", HaveKey("items")))
 		Expect(reply).NotTo(trialtest.CallTool("buy", trialtest.Args{"n": ContainSubstring("2")}))
 	})
@@ -112,14 +137,17 @@ var _ = Describe("the matchers on replies", func() {
 	DescribeTable("cannot be satisfied either way by", func(actual any) {
 		Expect(trialtest.CallTool("buy").Match(actual)).Error().To(HaveOccurred())
 	},
-		Entry("nil", (*openai.ChatCompletion)(nil)), Entry("an empty completion", openai.ChatCompletion{}), Entry("an error", `{"error":{"message":"busy"}}`),
-		Entry("a trial with no answer", runfile.Trial{Error: &runfile.Problem{}}), Entry("a call that cannot be read", Calls("buy {")),
+		Entry("nil", (*openai.ChatCompletion)(nil)), Entry("an empty completion", openai.ChatCompletion{}),
+		Entry("an error", `{"error":{"message":"busy"}}`),
+		Entry("a trial with no answer", runfile.Trial{Error: &runfile.Problem{}}),
+		Entry("a call that cannot be read", Calls("buy {")),
 	)
 })
 
 var _ = It("judges a run by the command line's gates", func(ctx SpecContext) {
 	run := func(model harness.Model) *runfile.Run {
-		return Must(harness.Run(ctx, &harness.Options{Models: []harness.Model{model}}, Must(load.File("example:shop", nil))))
+		return Must(harness.Run(ctx, &harness.Options{Models: []harness.Model{model}},
+			Must(load.File("example:shop", nil))))
 	}
 	good, mute := run(mock[0]), run(harness.Model{Name: "m", Handler: InTurn(Says("No."))})
 	Expect(good).To(And(trialtest.PassAtLeast(0.5), Not(trialtest.PassAtLeast(1)), trialtest.ShowNoRegression(mute)))
@@ -127,7 +155,8 @@ var _ = It("judges a run by the command line's gates", func(ctx SpecContext) {
 })
 
 func ExampleCallTool() {
-	reply := `{"role":"assistant","tool_calls":[{"id":"1","function":{"name":"weather","arguments":"{\"city\":\"Lyon\"}"}}]}`
+	reply := `{"role":"assistant","tool_calls":[{"id":"1","function":{"name":"weather",` +
+		`"arguments":"{\"city\":\"Lyon\"}"}}]}`
 	g := NewGomega(func(message string, _ ...int) { fmt.Print(message) })
 	g.Expect(reply).To(trialtest.CallTool("weather", trialtest.Args{"city": "Paris"}))
 	// Output:

@@ -3,46 +3,53 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 )
 
 const (
 	concurrency = 8
 	// key is long enough that tooltrial looks for it in every reply.
 	key   = "sk-made-up-0123456789abcdef"
-	reply = `{"id":"chatcmpl-1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,"finish_reason":"tool_calls","message":` +
-		`{"role":"assistant","content":null,"tool_calls":[{"id":"call_1","type":"function","function":{"name":"get_weather","arguments":"{\"city\":\"Paris\"}"}}]}}],` +
+	reply = `{"id":"chatcmpl-1","object":"chat.completion","created":1,"model":"m",` +
+		`"choices":[{"index":0,"finish_reason":"tool_calls","message":` +
+		`{"role":"assistant","content":null,"tool_calls":[{"id":"call_1","type":"function",` +
+		`"function":{"name":"get_weather","arguments":"{\"city\":\"Paris\"}"}}]}}],` +
 		`"usage":{"prompt_tokens":1500,"completion_tokens":16,"total_tokens":1516}}`
+)
+
+// The parts of a suite that the reply passes.
+const (
+	cityParameters = `"parameters":{"type":"object",` +
+		`"properties":{"city":{"type":"string","description":"The city's name."}},"required":["city"]}`
+	weatherTool      = `{"name":"get_weather","description":"Get the weather in a city.",` + cityParameters + `}`
+	distractorFormat = `{"name":"tool_%d","description":"Look up entry %d of a city's register.",` +
+		cityParameters + `}`
+	caseFormat = `{"id":"c%d","prompt":"Question %d: what is the weather in Paris?",` +
+		`"expect":[{"get_weather":{"city":"Paris"}}]}`
 )
 
 // suiteOf returns a suite that the reply passes. With a pool of 0, its distractors are the built-in ones.
 func suiteOf(cases, pool int) []byte {
-	const parameters = `"parameters":{"type":"object","properties":{"city":{"type":"string","description":"The city's name."}},"required":["city"]}`
 	var list, distractors []string
 	for i := range cases {
-		list = append(list, fmt.Sprintf(`{"id":"c%d","prompt":"Question %d: what is the weather in Paris?","expect":[{"get_weather":{"city":"Paris"}}]}`, i, i))
+		list = append(list, fmt.Sprintf(caseFormat, i, i))
 	}
 	for i := range pool {
-		distractors = append(distractors, fmt.Sprintf(`{"name":"tool_%d","description":"Look up entry %d of a city's register.",%s}`, i, i, parameters))
+		distractors = append(distractors, fmt.Sprintf(distractorFormat, i, i))
 	}
 	if pool == 0 {
 		distractors = []string{`"builtin"`}
 	}
-	return fmt.Appendf(nil, `{"tools":[{"name":"get_weather","description":"Get the weather in a city.",%s}],"distractors":[%s],"cases":[%s]}`,
-		parameters, strings.Join(distractors, ","), strings.Join(list, ",\n"))
+	return fmt.Appendf(nil, `{"tools":[%s],"distractors":[%s],"cases":[%s]}`,
+		weatherTool, strings.Join(distractors, ","), strings.Join(list, ",\n"))
 }
 
 // server gives every request the same reply.
@@ -85,41 +92,4 @@ func (s *server) capture(work func()) (lines []byte) {
 		lines = fmt.Appendln(lines, body)
 	}
 	return lines
-}
-
-// postBodies is the bare client: net/http, posting ready bytes and reading the replies.
-func postBodies(url, file, count string) error {
-	text, err := os.ReadFile(file)
-	if err != nil {
-		return err
-	}
-	total, err := strconv.Atoi(count)
-	if err != nil {
-		return err
-	}
-	bodies := bytes.Split(bytes.TrimSpace(text), []byte("\n"))
-	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: concurrency}}
-	header := http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json"}, "Authorization": {"Bearer " + key}}
-	var group errgroup.Group
-	for worker := range concurrency {
-		group.Go(func() error {
-			for i := worker; i < total; i += concurrency {
-				request, err := http.NewRequest(http.MethodPost, url, bytes.NewReader(bodies[i%len(bodies)]))
-				if err != nil {
-					return err
-				}
-				request.Header = header
-				response, err := client.Do(request)
-				if err != nil {
-					return err
-				}
-				_, err = io.ReadAll(response.Body)
-				if response.Body.Close(); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }

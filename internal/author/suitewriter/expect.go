@@ -42,8 +42,7 @@ func (d *Document) loosen(v *jsonx.Value, node *schema.Node) *jsonx.Value {
 			loose.Items = append(loose.Items, d.loosen(item, node.Item(i)))
 		}
 		return loose
-	case isFreeText(v.Str()) && len(node.Choices()) == 0 &&
-		node.Keyword("format") == nil && node.Keyword("pattern") == nil:
+	case isFreeText(v.Str()) && !fixesForm(node):
 		return d.Comment(jsonx.Pair("$any", jsonx.NewBool(true)), "was: "+v.Text)
 	}
 	return v
@@ -51,9 +50,20 @@ func (d *Document) loosen(v *jsonx.Value, node *schema.Node) *jsonx.Value {
 
 // isFreeText reports whether a model would word a text differently each time, as it would not a name or a code.
 func isFreeText(text string) bool {
-	const parts, characters = 4, 10
-	return len(strings.Fields(text)) >= parts || strings.Contains(text, "\n") ||
-		strings.ContainsFunc(text, words.Unspaced) && utf8.RuneCountInString(text) >= characters
+	const (
+		leastWords = 4
+		// leastCharacters is for scripts that put no spaces between words.
+		leastCharacters = 10
+	)
+	if len(strings.Fields(text)) >= leastWords || strings.Contains(text, "\n") {
+		return true
+	}
+	return strings.ContainsFunc(text, words.Unspaced) && utf8.RuneCountInString(text) >= leastCharacters
+}
+
+// fixesForm reports whether a schema leaves a model no choice of wording.
+func fixesForm(node *schema.Node) bool {
+	return len(node.Choices()) > 0 || node.Keyword("format") != nil || node.Keyword("pattern") != nil
 }
 
 // IDs gives cases ids that differ. Its zero value is not ready: make it.
