@@ -10,7 +10,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
-	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/responses"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -41,8 +41,8 @@ func onResponses(keys string, replies ...string) (*runfile.Trial, *Server) {
 }
 
 var _ = DescribeTable("a reply on Responses, plain, streamed or redacted", func(keys, reply string, faults ...string) {
-	decoded, _ := wire.Decode(wire.Responses, 200, reply)
-	redacted := decoded.Rewrite(wire.Responses, func(text string) string { return text })
+	decoded, _ := responses.API.Decode(200, reply)
+	redacted := decoded.Rewrite(responses.API, func(text string) string { return text })
 	streamed := chunked(`{"type":"response.completed","response":` + reply + `}`)
 	for _, body := range []string{reply, streamed, redacted} {
 		t, server := onResponses(keys, body)

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // openReplay opens the recordings, and takes from them whatever the options leave unsaid.
@@ -152,7 +152,7 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	for _, variant := range t.Variants {
 		recorded := recording.Variant{Name: variant.Name}
 		for _, d := range variant.Tools {
-			text := wire.API(model.API).Encode(d)
+			text := source.NewRequest(model).API.EncodeTool(d)
 			tools = append(tools, text)
 			recorded.Tools = append(recorded.Tools, recording.Ref(text))
 		}

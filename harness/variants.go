@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -50,30 +52,29 @@ func (p *Plan) recordedVariants(setups []recording.Setup) ([]plan.Variant, error
 				variants = append(variants, variant)
 				continue
 			}
-			reconcile(variant.Tools, variants[i].Tools, wire.API(setup.Model.API))
+			reconcile(variant.Tools, variants[i].Tools, source.NewRequest(&setup.Model).API)
 			variants[i] = variant
 		}
 	}
 	return variants, nil
 }
 
-// reconcile makes tools that were stored in one API's form right for the other's too, where others holds that.
-// Only Responses keeps members such as defer_loading, and only Chat shows that a tool has no parameters.
-func reconcile(tools, others []*suites.Tool, api wire.API) {
+// reconcile makes tools that were stored in one API's shape right for the other's too, where others holds that.
+// Only the flat shape keeps members such as defer_loading, and only the nested shows that a tool has no parameters.
+func reconcile(tools, others []*suites.Tool, api *wire.API) {
 	for i := range min(len(tools), len(others)) {
-		chat, responses := tools[i], others[i]
-		if api == wire.Responses {
-			chat, responses = others[i], tools[i]
+		nested, flat := others[i], tools[i]
+		if api.NestsTools {
+			nested, flat = flat, nested
 		}
-		both, err := suites.ToolsFrom(wire.Responses.Encode(responses))
+		both, err := suites.ToolsFrom(tool.Flat.Of(flat))
 		if err != nil || len(both) != 1 {
 			continue
 		}
-		if chat.Parameters == nil {
+		if nested.Parameters == nil {
 			both[0].Parameters = nil
 		}
-		fitsChat := bytes.Equal(wire.Chat.Encode(both[0]), wire.Chat.Encode(chat))
-		if fitsChat && bytes.Equal(wire.Responses.Encode(both[0]), wire.Responses.Encode(responses)) {
+		if bytes.Equal(tool.Nested.Of(both[0]), tool.Nested.Of(nested)) && tool.Same(both[0], flat) {
 			tools[i] = both[0]
 		}
 	}

@@ -11,15 +11,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // Options adjust the mock. The zero value is a model that ranks tools and never fails.
@@ -35,7 +36,7 @@ type Options struct {
 
 type server struct {
 	Options
-	tools memo[*offered]
+	tools map[*wire.API]*memo[*offered]
 	// stored holds conversations by response id, for previous_response_id.
 	stored memo[[]wire.Message]
 
@@ -46,90 +47,126 @@ type server struct {
 // New returns the mock. It serves any path that ends in /chat/completions,
 // /responses or /models, and is safe for concurrent use. options may be nil.
 func New(options *Options) http.Handler {
-	return &server{Options: *cmp.Or(options, &Options{}), seen: map[uint64]uint64{}}
+	s := &server{Options: *cmp.Or(options, &Options{}), seen: map[uint64]uint64{}}
+	s.tools = map[*wire.API]*memo[*offered]{}
+	for _, api := range apis.All {
+		s.tools[api] = new(memo[*offered])
+	}
+	return s
 }
+
+const modelList = `{"object":"list","data":[` +
+	`{"id":"mock","object":"model","created":1700000000,"owned_by":"tooltrial"}]}`
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
-	api, known := wire.APIOf(r.URL.Path)
+	api, path := apis.AtURL(r.URL.Path)
+	var refusal *wire.Refusal
 	switch {
-	case r.Method == http.MethodGet && strings.HasSuffix(strings.TrimRight(r.URL.Path, "/"), "/models"):
-		_, _ = io.WriteString(w, `{"object":"list","data":[{"id":"mock","object":"model","created":1700000000,"owned_by":"tooltrial"}]}`)
-	case !known:
-		(&refusal{status: http.StatusNotFound, code: "unknown_url", message: "Unknown request URL: " + r.Method + " " + r.URL.Path}).write(w)
+	case api == nil && r.Method == http.MethodGet && strings.HasSuffix(path, "/models"):
+		_, _ = io.WriteString(w, modelList)
+	case api == nil:
+		message := "Unknown request URL: " + r.Method + " " + r.URL.Path
+		refusal = &wire.Refusal{Status: http.StatusNotFound, Code: "unknown_url", Message: message}
 	case r.Method != http.MethodPost:
-		(&refusal{status: http.StatusMethodNotAllowed, code: "method_not_supported", message: "Only POST requests are accepted."}).write(w)
+		const message = "Only POST requests are accepted."
+		refusal = &wire.Refusal{Status: http.StatusMethodNotAllowed, Code: "method_not_supported", Message: message}
 	default:
-		if refused := s.serve(w, r, api); refused != nil {
-			refused.write(w)
-		}
+		refusal = s.serve(w, r, api)
+	}
+	if refusal != nil {
+		w.WriteHeader(refusal.Status)
+		_, _ = w.Write(cmp.Or(api, apis.Common).WriteError(refusal))
 	}
 }
 
-func (s *server) serve(w http.ResponseWriter, r *http.Request, api wire.API) *refusal {
+func (s *server) serve(w http.ResponseWriter, r *http.Request, api *wire.API) *wire.Refusal {
 	var text strings.Builder
 	text.Grow(int(min(max(r.ContentLength, 0), 1<<20)))
 	if _, err := io.Copy(&text, http.MaxBytesReader(w, r.Body, wire.MaxBody)); err != nil {
-		return &refusal{status: http.StatusRequestEntityTooLarge, code: "request_too_large", message: fmt.Sprintf("Request too large: the limit is %d MiB.", wire.MaxBody>>20)}
+		message := fmt.Sprintf("Request too large: the limit is %d MiB.", wire.MaxBody>>20)
+		return &wire.Refusal{Status: http.StatusRequestEntityTooLarge, Code: "request_too_large", Message: message}
 	}
-	body := text.String()
-	in, err := wire.ReadRequest(api, body)
-	if err != nil {
-		return invalid("", "", "We could not parse the JSON body of your request.")
+	request := api.Receive(r.URL.Path, text.String())
+	in, refusal := s.readRequest(api, request)
+	if refusal != nil {
+		return refusal
 	}
-	if in.Previous != "" {
-		earlier, found := s.stored.get(in.Previous)
-		if !found {
-			return invalid("previous_response_not_found", "previous_response_id", "Previous response with id '%s' not found.", in.Previous)
-		}
-		in.Messages = append(earlier[:len(earlier):len(earlier)], in.Messages...)
+	tools, refusal := s.admit(in)
+	if refusal != nil {
+		return refusal
 	}
-	tools, refused := s.admit(in)
-	if refused != nil {
-		return refused
-	}
-	hash := xxhash.Sum64String(body)
+	hash := xxhash.Sum64String(request)
 	luck := s.draw(hash)
 	select {
 	case <-time.After(luck.latency):
 	case <-r.Context().Done():
 		return nil
 	}
-	if refused := luck.refusal(w); refused != nil {
-		return refused
+	if r := luck.refusal(w); r != nil {
+		return &wire.Refusal{Status: r.status, Kind: r.kind, Code: r.code, Message: r.message}
 	}
 	out := s.answer(in, tools, luck)
-	out.ID = wire.MockPrefix + strconv.FormatUint(hash, 36)
-	// About four bytes make a token, which spares every run the tokenizer's start-up.
-	out.Usage = wire.Usage{Prompt: len(body)/4 + 1, Completion: len(out.Text)/4 + 1}
-	for i := range out.Calls {
-		out.Calls[i].ID = "call_" + strconv.FormatUint(hash+uint64(i), 36)
-		out.Usage.Completion += (len(out.Calls[i].Name) + len(out.Calls[i].Arguments)) / 4
-	}
-	if api == wire.Responses && in.Params["store"].Type != gjson.False {
+	stamp(out, hash, len(request))
+	if in.Stores {
 		s.store(out)
 	}
 	write(w, out, luck.cut)
 	return nil
 }
 
+// readRequest also puts in front of the messages the stored conversation that they continue.
+func (s *server) readRequest(api *wire.API, request string) (*wire.Incoming, *wire.Refusal) {
+	in, err := api.Read(request)
+	if err != nil {
+		return nil, wire.Invalid("", "", "We could not parse the JSON body of your request.")
+	}
+	if in.Previous == "" {
+		return in, nil
+	}
+	earlier, found := s.stored.get(in.Previous)
+	if !found {
+		return nil, wire.Invalid("previous_response_not_found", "previous_response_id",
+			"Previous response with id '%s' not found.", in.Previous)
+	}
+	in.Messages = slices.Concat(earlier, in.Messages)
+	return in, nil
+}
+
+// stamp gives an answer its ids and its usage.
+func stamp(out *wire.Outgoing, hash uint64, requestBytes int) {
+	// A guess, which spares every run the tokenizer's start-up.
+	const bytesPerToken = 4
+	out.ID = wire.MockPrefix + strconv.FormatUint(hash, 36)
+	out.Usage = wire.Usage{Prompt: requestBytes/bytesPerToken + 1, Completion: len(out.Text)/bytesPerToken + 1}
+	for i := range out.Calls {
+		call := &out.Calls[i]
+		call.ID = "call_" + strconv.FormatUint(hash+uint64(i), 36)
+		out.Usage.Completion += (len(call.Name) + len(call.Arguments)) / bytesPerToken
+	}
+}
+
 // store keeps a conversation. Its texts are copied, as they would hold on to the whole request.
 func (s *server) store(out *wire.Outgoing) {
+	const overhead = 200
 	var kept []wire.Message
 	size := 0
+	clone := strings.Clone
 	for _, m := range append(out.To.Messages, wire.Message{Role: "assistant", Text: out.Text, Calls: out.Calls}) {
-		copied := wire.Message{Role: strings.Clone(m.Role), Text: strings.Clone(m.Text), CallID: strings.Clone(m.CallID)}
+		copied := wire.Message{Role: clone(m.Role), Text: clone(m.Text), CallID: clone(m.CallID)}
 		for _, c := range m.Calls {
-			copied.Calls = append(copied.Calls, wire.Call{ID: strings.Clone(c.ID), Name: strings.Clone(c.Name), Arguments: strings.Clone(c.Arguments)})
+			call := wire.Call{ID: clone(c.ID), Name: clone(c.Name), Arguments: clone(c.Arguments)}
+			copied.Calls = append(copied.Calls, call)
 		}
-		kept, size = append(kept, copied), size+len(m.Text)+200
+		kept = append(kept, copied)
+		size += len(m.Text) + overhead
 	}
 	s.stored.put(out.ResponseID(), kept, size)
 }
 
 func write(w http.ResponseWriter, out *wire.Outgoing, cut bool) {
 	if !out.To.Stream {
-		body := out.Body()
+		body := out.To.API.WriteReply(out)
 		if cut {
 			body = body[:len(body)/2]
 		}
@@ -137,7 +174,7 @@ func write(w http.ResponseWriter, out *wire.Outgoing, cut bool) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	events := out.Events()
+	events := out.To.API.WriteStream(out)
 	if cut {
 		events = events[:max(1, len(events)/2-1)]
 	}
@@ -145,31 +182,4 @@ func write(w http.ResponseWriter, out *wire.Outgoing, cut bool) {
 		_, _ = io.WriteString(w, event)
 		_ = http.NewResponseController(w).Flush()
 	}
-}
-
-// memo is a cache of bounded size, which forgets its older half when full.
-type memo[T any] struct {
-	mutex      sync.RWMutex
-	young, old map[string]T
-	size       int
-}
-
-const memoBytes = 8 << 20
-
-func (m *memo[T]) get(key string) (value T, found bool) {
-	m.mutex.RLock()
-	defer m.mutex.RUnlock()
-	if value, found = m.young[key]; !found {
-		value, found = m.old[key]
-	}
-	return value, found
-}
-
-func (m *memo[T]) put(key string, value T, size int) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.size += size; m.young == nil || m.size > memoBytes {
-		m.old, m.young, m.size = m.young, map[string]T{}, size
-	}
-	m.young[key] = value
 }

@@ -56,8 +56,8 @@ var _ = Describe("a tool file", func() {
 	DescribeTable("is sent as written, also after being written into a suite", func(text, chat, responses string) {
 		read := onlyTool(text)
 		for _, d := range []*suites.Tool{read, onlyTool(string(tool.Bare(read)))} {
-			Expect(string(tool.Chat(d))).To(Equal(chat))
-			Expect(string(tool.Responses(d))).To(Equal(responses))
+			Expect(string(tool.Nested.Of(d))).To(Equal(chat))
+			Expect(string(tool.Flat.Of(d))).To(Equal(responses))
 		}
 	},
 		Entry("with strict: null", `{"type":"function","name":"a","parameters":{},"strict":null,"async":true}`,
@@ -74,7 +74,7 @@ var _ = Describe("a tool file", func() {
 
 	It("still knows the bytes that older recordings hold", func() {
 		d := onlyTool(`{"name":"a","strict":null,"async":true,"defer_loading":true,"args_schema":` + city + `}`)
-		Expect(string(tool.Responses(tool.Former(d)))).To(Equal(
+		Expect(string(tool.Flat.Of(tool.Former(d)))).To(Equal(
 			`{"type":"function","name":"a","parameters":{"type":"object","properties":{}},` +
 				`"strict":false,"defer_loading":true}`))
 	})
@@ -82,19 +82,19 @@ var _ = Describe("a tool file", func() {
 	It("follows edits made in Go", func() {
 		d := onlyTool(`{"name":"a","inputSchema":{"required":["x"]}}`)
 		Expect(tool.Arguments(d, `{"x":1}`)).NotTo(BeNil())
-		Expect(string(tool.Chat(d))).To(ContainSubstring(`["x"]`))
+		Expect(string(tool.Nested.Of(d))).To(ContainSubstring(`["x"]`))
 		d.Parameters[len(`{"required":["`)] = 'y'
 		_, err := tool.Arguments(d, `{"x":1}`)
 		Expect(err).To(MatchError(ContainSubstring("/y")))
 		Expect(string(tool.MCP(d))).To(ContainSubstring(`["y"]`))
 		d.Name = "b"
-		Expect(string(tool.Chat(d))).To(ContainSubstring(`"b"`))
+		Expect(string(tool.Nested.Of(d))).To(ContainSubstring(`"b"`))
 		d.Strict = true
-		Expect(string(tool.Chat(d))).To(ContainSubstring(`"strict":true`))
+		Expect(string(tool.Nested.Of(d))).To(ContainSubstring(`"strict":true`))
 
 		custom := onlyTool(`{"type":"custom","custom":{"name":"a","description":"Old."}}`)
 		custom.Description = "New."
-		Expect(string(tool.Chat(custom))).To(Equal(`{"type":"custom","custom":{"name":"a","description":"New."}}`))
+		Expect(string(tool.Nested.Of(custom))).To(Equal(`{"type":"custom","custom":{"name":"a","description":"New."}}`))
 	})
 })
 

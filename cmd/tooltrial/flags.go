@@ -12,6 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 func withHelpHint(command *cobra.Command, err error) error {
@@ -75,7 +76,9 @@ func modelFlags(command *cobra.Command, m *settings.Flags) {
 	f := command.Flags()
 	f.StringArrayVar(&m.Names, "model", nil, "the model's `NAME`, or mock for the built-in one (default $OPENAI_MODEL)")
 	f.StringVar(&m.BaseURL, "base-url", "", "the server's `URL` (default $OPENAI_BASE_URL, else OpenAI's)")
-	choice(command, &m.API, "api", "", "chat or responses (default responses at OpenAI's address, chat elsewhere)", "chat", "responses")
+	apiUsage := fmt.Sprintf("%s (default %s at OpenAI's address, %s elsewhere)",
+		apis.Choices(), apis.AtOpenAI.Name, apis.Common.Name)
+	choice(command, &m.API, "api", "", apiUsage, apis.Names()...)
 	f.BoolVar(&m.Stream, "stream", false, "ask for streamed replies")
 	f.StringArrayVar(&m.Params, "param", nil, "a further member of each request, as `KEY=JSON`; repeatable")
 	f.StringVar(&m.Config, "config", "", "the `FILE` that names models (default the nearest tooltrial.yaml)")

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
@@ -19,7 +21,8 @@ func toolsCommand(console execute.Console) *cobra.Command {
 			return tools.Do(command.Context(), console)
 		},
 	}
-	choice(command, &tools.Format, "format", "chat", "chat, responses or mcp", "chat", "responses", "mcp")
+	formats := execute.ToolFormats()
+	choice(command, &tools.Format, "format", formats[0], "one of "+strings.Join(formats, ", "), formats...)
 	command.Flags().BoolVar(&tools.Strict, "strict", false, "rewrite each schema to fit strict mode, and say what could not be")
 	listingFlags(command.Flags(), &tools.MCP)
 	return command

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/ssestream"
 	"github.com/openai/openai-go/v3/responses"
-	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // subject is what a matcher is applied to.
@@ -116,25 +116,14 @@ func bodyOf(actual any) (string, error) {
 	return string(text), err
 }
 
-var responsesEvent = regexp.MustCompile(`"type"\s*:\s*"response\.`)
-
-func ofBody(body string) (*subject, error) {
-	api, s := wire.Chat, &subject{}
-	switch has := func(key string) bool { return gjson.Get(body, key).Exists() }; {
-	case wire.IsStream(body):
-		if responsesEvent.MatchString(body) {
-			api = wire.Responses
-		}
-	case has("choices"):
-	case has("output") || has("response"):
-		api, body = wire.Responses, cmp.Or(gjson.Get(body, "response").Raw, body)
-		s.tools = gjson.Get(body, "tools").Raw
-	case has("message.role"):
-		body = `{"choices":[` + body + `]}`
-	case has("role"):
-		body = `{"choices":[{"message":` + body + `}]}`
+func ofBody(text string) (*subject, error) {
+	api, body := apis.OfReply(text)
+	api = cmp.Or(api, apis.Common) // which then says what is wrong with it
+	s := &subject{}
+	if echoes := api.Echoes(body); len(echoes) > 0 && !wire.IsStream(body) {
+		s.tools = echoes[0].Get("tools").Raw
 	}
-	reply, failure := wire.Decode(api, 200, body)
+	reply, failure := api.Decode(http.StatusOK, body)
 	if failure != nil {
 		return nil, fmt.Errorf("there is no answer to match: %w", failure)
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/model/scrub"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // Proxy is a handler that records or replays. It must be closed.
@@ -68,8 +69,8 @@ func (p *Proxy) Close() error {
 }
 
 func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	api, known := wire.APIOf(r.URL.Path)
-	if !known || r.Method != http.MethodPost {
+	api, _ := apis.AtURL(r.URL.Path)
+	if api == nil || r.Method != http.MethodPost {
 		p.pass(w, r, nil)
 		return
 	}
@@ -81,6 +82,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	text, unpackErr := traffic.Unpack(body)
+	text = api.Receive(r.URL.Path, text)
 	clean, secrets := scrub.Request(text, r.Header, r.URL, p.upstream)
 	q, err := recording.Canonical(api, []byte(clean))
 	err = errors.Join(unpackErr, err)
@@ -99,14 +101,15 @@ func (p *Proxy) refuse(w http.ResponseWriter, status int, code, message string) 
 	p.warn("%s", message)
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_, _ = w.Write(wire.ErrorBody("tooltrial_proxy", code, "", message))
+	refusal := wire.Refusal{Kind: "tooltrial_proxy", Code: code, Message: message}
+	_, _ = w.Write(refusal.Body())
 }
 
 // pass forwards a request to the upstream, whatever host the request itself names. seen may be nil.
 func (p *Proxy) pass(w http.ResponseWriter, r *http.Request, seen *witness) {
 	if p.upstream == nil {
 		p.refuse(w, http.StatusNotFound, "not_recorded",
-			"a recording answers only JSON posted to /chat/completions and /responses")
+			"a recording answers only JSON posted to a model's API ("+apis.Choices()+")")
 		return
 	}
 	forward := httputil.ReverseProxy{

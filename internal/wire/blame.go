@@ -2,17 +2,15 @@ package wire
 
 import (
 	"net/http"
-	"strings"
-
-	"github.com/tooltrial/tooltrial/internal/text/lazy"
 )
 
 // Some errors are about what the model wrote or was asked. Retrying those would draw again until an answer passes.
 // Providers share no codes for them, so the wording has to serve.
 var (
-	saysBadCall = lazy.Regexp(strings.Join([]string{
+	saysBadCall = anyOf(
 		// Groq, Cerebras
-		`tool_use_failed|output_parse_failed|tool call validation failed|failed to (call a function|generate tool.call)`,
+		`tool_use_failed|output_parse_failed|tool call validation failed`,
+		`failed to (call a function|generate tool.call)`,
 		// llama.cpp
 		`failed to parse input at pos|match the expected peg|output (that )?does not match the expected`,
 		`now finding less tool calls`,
@@ -23,19 +21,19 @@ var (
 		`model (produced|generated|returned) (an? )?(invalid|malformed) (sequence|tool|function)`,
 		// vLLM, on gpt-oss
 		`unexpected tokens remaining in message header|while expecting start token`,
-	}, "|"))
+	)
 	// Under a status of 4xx, the same words would be about the request.
-	saysUnparsed = lazy.Regexp(strings.Join([]string{
+	saysUnparsed = anyOf(
 		`xml syntax error|expected element type <|tool ['"][^'"]+['"] not found`,
 		`(malformed|invalid|unparseable|pars(e|ing)( the)?) (tool|function).call`,
-	}, "|"))
-	saysPolicy = lazy.Regexp(strings.Join([]string{
+	)
+	saysPolicy = anyOf(
 		`content.?(filter|policy|management policy)|(cyber|bio|usage|safety).polic|policy.?violation`,
 		`prohibited.content|data.?inspection.?failed|(inappropriate|sensitive) content|content exists risk`,
 		`(was|been|is) flagged|moderation.blocked|guardrail.intervened`,
 		`(blocked|rejected|refused).{0,40}(safety|moderation|guardrail|recitation|blocklist)`,
-	}, "|"))
-	saysFilterDown = lazy.Regexp(`unavailable|timed? ?out|overloaded|content_filter_error`)
+	)
+	saysFilterDown = anyOf(`unavailable|timed? ?out|overloaded|content_filter_error`)
 )
 
 // blamesCall reports whether an error says that the server could not accept the model's call.

@@ -4,21 +4,20 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
-// ending is what a finish reason means.
-type ending int
+// Ending is what a finish reason means.
+type Ending int
 
+// The endings.
 const (
-	// endUnknown may hide anything, so it is never taken for a finished answer.
-	endUnknown ending = iota
-	endWhole
-	endCutShort
-	endCensored
-	endBotched
-	endAbandoned
+	// EndUnknown may hide anything, so it is never taken for a finished answer.
+	EndUnknown Ending = iota
+	EndWhole
+	EndCutShort
+	EndCensored
+	EndBotched
+	EndAbandoned
 )
 
 const filtered = "the server's content filter ended the reply"
@@ -41,66 +40,38 @@ var (
 	}
 )
 
-// endingOf sorts a finish reason in lower case.
-func endingOf(reason string) ending {
+// EndingOf sorts a finish reason in lower case.
+func EndingOf(reason string) Ending {
 	mentions := func(word string) bool { return strings.Contains(reason, word) }
 	switch {
 	case slices.Contains(wholeReasons, reason):
-		return endWhole
+		return EndWhole
 	case slices.Contains(cutShortReasons, reason):
-		return endCutShort
+		return EndCutShort
 	case slices.ContainsFunc(botchedWords, mentions):
-		return endBotched
+		return EndBotched
 	case slices.ContainsFunc(censoredWords, mentions):
-		return endCensored
+		return EndCensored
 	case slices.Contains(abandonedReasons, reason) || mentions("error"):
-		return endAbandoned
+		return EndAbandoned
 	}
-	return endUnknown
+	return EndUnknown
 }
 
-// isVerdict reports whether the ending says what became of the model's answer, so that asking again would hide it.
-func (e ending) isVerdict() bool { return e == endBotched || e == endCensored }
+// IsVerdict reports whether the ending says what became of the model's answer, so that asking again would hide it.
+func (e Ending) IsVerdict() bool { return e == EndBotched || e == EndCensored }
 
-// finishOf returns a choice's finish reason in lower case. Gateways flatten the provider's own to "stop" or "error",
-// so that one wins where it says more.
-func finishOf(choice gjson.Result) string {
-	reason := strings.ToLower(choice.Get("finish_reason").Str)
-	if reason == "null" { // DashScope's word for a reply that goes on
-		reason = ""
-	}
-	if !strings.Contains(choice.Raw, "native_finish_reason") {
-		return reason
-	}
-	native := strings.ToLower(cmp.Or(
-		choice.Get("native_finish_reason").Str,
-		choice.Get("provider_specific_fields.native_finish_reason").Str,
-	))
-	if end := endingOf(native); end.isVerdict() || end == endCutShort && endingOf(reason) == endWhole {
-		return native
-	}
-	return reason
-}
-
-// laterFinish returns a stream's finish reason once a further chunk has come. A closing "stop" undoes no bad ending.
-func laterFinish(held, next string) string {
-	if endingOf(held) != endWhole && endingOf(next) == endWhole {
-		return held
-	}
-	return cmp.Or(next, held)
-}
-
-// end applies a finish reason, which never decides whether there was a call.
-func (r *Reply) end(reason string) {
-	switch endingOf(reason) {
-	case endWhole:
-	case endCutShort:
+// End applies a finish reason, which never decides whether there was a call.
+func (r *Reply) End(reason string) {
+	switch EndingOf(reason) {
+	case EndWhole:
+	case EndCutShort:
 		r.Truncated = true
-	case endCensored:
+	case EndCensored:
 		r.Refusal = cmp.Or(r.Refusal, filtered)
-	case endBotched:
+	case EndBotched:
 		r.Rejected = reason
-	case endUnknown, endAbandoned:
+	case EndUnknown, EndAbandoned:
 		r.UnknownEnding = reason
 	}
 }

@@ -2,7 +2,11 @@ package wire
 
 import (
 	"iter"
+	"net/http"
+	"slices"
 	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // Event is one server-sent event that has data.
@@ -12,59 +16,100 @@ type Event struct {
 	End int
 }
 
+var eventFields = []string{"data:", "event:", ":", "id:", "retry:", "error:"}
+
+// IsStream reports whether a body is server-sent events.
+func IsStream(body string) bool {
+	start := trimStart(body)
+	return slices.ContainsFunc(eventFields, func(field string) bool { return strings.HasPrefix(start, field) })
+}
+
 // Events yields a stream's events, the last one even without its blank line.
 func Events(body string) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
-		var event Event
-		var data []string
-		flush := func() bool {
-			event.Data = strings.TrimSpace(strings.Join(data, "\n"))
-			more := event.Data == "" || yield(event)
-			event, data = Event{}, data[:0]
-			return more
-		}
+		events := eventReader{yield: yield}
 		rest := strings.TrimPrefix(body, "\uFEFF")
-		for rest != "" {
-			line := rest
-			if i := strings.IndexAny(rest, "\r\n"); i < 0 {
-				rest = ""
-			} else if line, rest = rest[:i], rest[i:]; strings.HasPrefix(rest, "\r\n") {
-				rest = rest[2:]
-			} else {
-				rest = rest[1:]
-			}
-			field, value, _ := strings.Cut(line, ":")
-			// Some servers leave out the blank line between events.
-			if line == "" || len(data) == 1 && (field == "data" || field == "event") && validJSON(data[0]) {
-				if !flush() {
-					return
-				}
-			}
-			switch field {
-			case "event":
-				event.Name = strings.TrimSpace(value)
-			case "error", `{"error"`:
-				// llama.cpp has sent an error as a field of its own, and gateways as a bare line.
-				if !flush() || !yield(Event{Name: "error", Data: strings.TrimPrefix(line, "error:")}) {
-					return
-				}
-			case "data":
-				data, event.End = append(data, strings.TrimPrefix(value, " ")), len(body)-len(rest)
-			}
+		for rest != "" && !events.stopped {
+			var line string
+			line, rest = cutLine(rest)
+			events.read(line, len(body)-len(rest))
 		}
-		flush()
+		events.flush()
 	}
 }
 
-const done = "[DONE]"
-
-// failure returns the error that an event reports or is, if any.
-func (e Event) failure() *Failure {
-	if e.Name == "error" {
-		return classify(200, e.Data)
+// cutLine takes any of the three line ends that a stream may have.
+func cutLine(text string) (line, rest string) {
+	end := strings.IndexAny(text, "\r\n")
+	switch {
+	case end < 0:
+		return text, ""
+	case strings.HasPrefix(text[end:], "\r\n"):
+		return text[:end], text[end+2:]
 	}
-	if !validJSON(e.Data) {
-		return broken("the stream holds an event that is not JSON")
+	return text[:end], text[end+1:]
+}
+
+type eventReader struct {
+	yield   func(Event) bool
+	stopped bool
+	event   Event
+	data    []string
+}
+
+func (r *eventReader) read(line string, end int) {
+	field, value, _ := strings.Cut(line, ":")
+	// Some servers leave out the blank line between events.
+	opensNext := len(r.data) == 1 && (field == "data" || field == "event") && ValidJSON(r.data[0])
+	if line == "" || opensNext {
+		r.flush()
+	}
+	switch field {
+	case "event":
+		r.event.Name = strings.TrimSpace(value)
+	case "error", `{"error"`:
+		// llama.cpp has sent an error as a field of its own, and gateways as a bare line.
+		r.flush()
+		r.send(Event{Name: "error", Data: strings.TrimPrefix(line, "error:")})
+	case "data":
+		r.data = append(r.data, strings.TrimPrefix(value, " "))
+		r.event.End = end
+	}
+}
+
+func (r *eventReader) flush() {
+	r.event.Data = strings.TrimSpace(strings.Join(r.data, "\n"))
+	if r.event.Data != "" {
+		r.send(r.event)
+	}
+	r.event = Event{}
+	r.data = r.data[:0]
+}
+
+func (r *eventReader) send(event Event) {
+	if !r.stopped {
+		r.stopped = !r.yield(event)
+	}
+}
+
+// Failure returns the error that an event reports or is, if any.
+func (e Event) Failure() *Failure {
+	if e.Name == "error" {
+		return Classify(http.StatusOK, e.Data)
+	}
+	if !ValidJSON(e.Data) {
+		return Broken("the stream holds an event that is not JSON")
 	}
 	return nil
+}
+
+// Pieces yields a text in short JSON strings, as a server streams it.
+func Pieces(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for piece := range slices.Chunk([]rune(text), 16) {
+			if !yield(jsonx.Quote(string(piece))) {
+				return
+			}
+		}
+	}
 }

@@ -2,14 +2,16 @@ package wire
 
 import (
 	"cmp"
-	"errors"
+	"slices"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
-// Incoming is a request as a server reads it, the same for both APIs.
+// Incoming is a request as a server reads it, the same for every API.
 type Incoming struct {
-	API      API
+	API      *API
 	Model    string
 	Stream   bool
 	Messages []Message
@@ -27,82 +29,88 @@ type Incoming struct {
 	Format gjson.Result
 	// Previous is the id of the stored response that the request continues.
 	Previous string
+	// Stores is set where the server is to keep the conversation, for a later request to continue.
+	Stores bool
 	// Params holds the members that are none of the above.
 	Params map[string]gjson.Result
 }
 
-// ReadRequest reads a request's body.
-func ReadRequest(api API, body string) (*Incoming, error) {
-	if !validJSON(body) || !gjson.Parse(body).IsObject() {
-		return nil, errors.New("the body is not a JSON object")
+// FormatTool returns Format as a definition, whose parameters are its schema.
+func (in *Incoming) FormatTool() *tool.Definition {
+	return &tool.Definition{
+		Name:       in.Format.Get("name").Str,
+		Parameters: []byte(cmp.Or(in.Format.Get("schema").Raw, "{}")),
+		Strict:     in.Format.Get("strict").Bool(),
 	}
-	in := &Incoming{API: api, Params: map[string]gjson.Result{}}
-	var instructions []Message
-	gjson.Parse(body).ForEach(func(key, value gjson.Result) bool {
-		if key.Str == "instructions" && value.Str != "" {
-			instructions = []Message{{Role: "system", Text: value.Str}}
-		} else if value.Type != gjson.Null {
-			in.readMember(key.Str, value)
-		}
-		return true
-	})
-	in.Instructed = instructions != nil
-	in.Messages = append(instructions, in.Messages...)
-	return in, nil
 }
 
-func (in *Incoming) readMember(name string, value gjson.Result) {
+// OfferedTool is one of a request's tools, for the mock to check.
+type OfferedTool struct {
+	Index int
+	Raw   string
+	// Definition is nil where Raw could not be read.
+	Definition *tool.Definition
+	// AnySchema accepts parameters that the provider would refuse, unless the tool is strict.
+	AnySchema bool
+}
+
+// AddMessage adds a message that is in the form of a suite's messages, or a bare prompt.
+func (in *Incoming) AddMessage(message gjson.Result) {
+	role := message.Get("role").Str
+	content := message.Get("content")
 	switch {
-	case name == "model":
-		in.Model = value.Str
-	case name == "stream":
-		in.Stream = value.Bool()
-	case name == "messages" && in.API == Chat, name == "input" && in.API == Responses:
-		var read transcript
-		read.addAll(value.Array())
-		in.Messages = read.messages
-		in.Unread = read.unread
-	case name == "tools":
-		value.ForEach(func(_, definition gjson.Result) bool {
-			in.Tools = append(in.Tools, definition.Raw)
-			return true
-		})
-	case name == "tool_choice":
-		in.readChoice(value)
-	case name == "parallel_tool_calls":
-		in.Parallel = new(value.Bool())
-	case name == "previous_response_id":
-		in.Previous = value.Str
-	case name == "response_format" && value.Get("type").Str == "json_schema":
-		in.Format = value.Get("json_schema")
-	case name == "text" && value.Get("format.type").Str == "json_schema":
-		in.Format = value.Get("format")
+	case message.Type == gjson.String:
+		in.Messages = append(in.Messages, Message{Role: "user", Text: message.Str})
+	case role == "tool":
+		in.AddResult(message.Get("tool_call_id").Str, content)
+	case role == "assistant":
+		in.addTurn(message)
+	case role != "":
+		said := Message{Role: role, Name: message.Get("name").Str, Text: ContentText(content), Media: media(content)}
+		in.Messages = append(in.Messages, said)
 	default:
-		in.Params[name] = value
+		// An item that has only an id refers to one that the server stores.
+		in.Unread = append(in.Unread, cmp.Or(message.Get("type").Str, "item_reference"))
 	}
 }
 
-// nameIn returns the tool that a choice names. A hosted tool goes by its label or its type.
-func nameIn(choice gjson.Result) string {
-	kind := choice.Get("type").Str
-	name := cmp.Or(choice.Get("function.name").Str, choice.Get("custom.name").Str, choice.Get("name").Str)
-	if kind == "function" || kind == "custom" {
-		return name
+// Turn returns the assistant's turn that is under way, or opens one.
+func (in *Incoming) Turn() *Message {
+	if len(in.Messages) == 0 || in.Messages[len(in.Messages)-1].Role != "assistant" {
+		in.Messages = append(in.Messages, Message{Role: "assistant"})
 	}
-	return cmp.Or(choice.Get("server_label").Str, name, kind)
+	return &in.Messages[len(in.Messages)-1]
 }
 
-func (in *Incoming) readChoice(choice gjson.Result) {
-	if choice.Get("type").Str != "allowed_tools" {
-		in.ToolChoice = cmp.Or(choice.Str, nameIn(choice))
-		return
+// AddCall adds a call to the assistant's turn, and returns that.
+func (in *Incoming) AddCall(call Call) *Message {
+	turn := in.Turn()
+	turn.Calls = append(turn.Calls, call)
+	return turn
+}
+
+func (in *Incoming) addTurn(message gjson.Result) {
+	turn := in.Turn()
+	content := message.Get("content")
+	refusal := cmp.Or(message.Get("refusal").Str, content.Get(`#(type=="refusal").refusal`).Str)
+	turn.Text += cmp.Or(ContentText(content), refusal)
+	turn.Name = message.Get("name").Str
+	var scratch Reply // takes the notes on repairs, which matter only in a reply
+	for _, entry := range scratch.CallEntries(message) {
+		call := scratch.CallIn(entry)
+		turn.Calls = append(turn.Calls, call)
+		if entry.Get("custom.name").Str != "" {
+			turn.FreeForm = append(turn.FreeForm, call.ID)
+		}
 	}
-	if inner := choice.Get("allowed_tools"); inner.Exists() {
-		choice = inner
+}
+
+// AddResult adds the result of a call. Its content is text, parts, or the tool's own data.
+func (in *Incoming) AddResult(callID string, content gjson.Result) {
+	result := Message{Role: "tool", CallID: callID, Text: content.Raw}
+	if content.Type == gjson.String || slices.Contains(partTypes, content.Get("0.type").Str) {
+		result.Text = ContentText(content)
+		result.Media = media(content)
 	}
-	in.ToolChoice = choice.Get("mode").Str
-	in.Allowed = []string{}
-	for _, allowed := range choice.Get("tools").Array() {
-		in.Allowed = append(in.Allowed, nameIn(allowed))
-	}
+	in.Messages = append(in.Messages, result)
 }

@@ -59,7 +59,7 @@ func newCatalog(masks redactor) *catalog {
 }
 
 func (c *catalog) find(o offer) *finding {
-	heading := []string{string(o.api), o.echo.Raw, strconv.FormatBool(o.allowed == nil), stable.Hash(o.allowed...)}
+	heading := []string{o.api.Name, o.echo.Raw, strconv.FormatBool(o.allowed == nil), stable.Hash(o.allowed...)}
 	key := stable.Hash(append(heading, o.tools...)...)
 	if c.findings[key] == nil {
 		f := new(finding)

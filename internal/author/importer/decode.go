@@ -14,13 +14,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	"github.com/tooltrial/tooltrial/internal/model/scrub"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // decoder reads one exchange. Its errors are reasons to skip it, worded for several.
@@ -39,18 +39,18 @@ func (d *decoder) change(reason string) {
 	}
 }
 
-func (d *decoder) decode(raw traffic.Exchange) (*exchange, error) {
+func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 	switch {
 	case raw.Unusable != "":
 		return nil, errors.New(raw.Unusable)
-	case raw.API == "":
-		return nil, errors.New("they are not requests to Chat Completions or Responses")
+	case raw.API == nil:
+		return nil, errors.New("they are not requests to a model's API (" + apis.Choices() + ")")
 	case max(len(raw.Request), len(raw.Response)) > wire.MaxBody:
 		return nil, fmt.Errorf("a body is larger than the limit of %d MiB", wire.MaxBody>>20)
 	}
 	address, _ := url.Parse(raw.URL)
 	request, secrets := scrub.Request(raw.Request, raw.Header, address)
-	in, err := wire.ReadRequest(raw.API, request)
+	in, err := raw.API.Read(request)
 	if err != nil || len(in.Messages) == 0 && in.Previous == "" {
 		return nil, errors.New("the request is not JSON with messages")
 	}
@@ -62,8 +62,8 @@ func (d *decoder) decode(raw traffic.Exchange) (*exchange, error) {
 		return nil, errors.New("the server rejected the model's call")
 	}
 	var response gjson.Result
-	if raw.API == wire.Responses {
-		response = responseIn(secrets.Mask(raw.Response))
+	if echoes := raw.API.Echoes(secrets.Mask(raw.Response)); len(echoes) > 0 {
+		response = echoes[len(echoes)-1]
 		d.thread = threadOf(in, response)
 	}
 	if err := errors.Join(d.readMessages(in), d.checkItems(in, request)); err != nil {
@@ -79,26 +79,12 @@ func (d *decoder) decode(raw traffic.Exchange) (*exchange, error) {
 	x.choice = d.choice(in, x.set)
 	x.model = runfile.Model{
 		Name:   cmp.Or(in.Model, "recorded"),
-		API:    string(raw.API),
+		API:    raw.API.Name,
 		Stream: answer.Reply.Streamed,
 		Params: d.settings(in),
 	}
 	d.masks.apply(x)
 	return x, nil
-}
-
-// responseIn returns the response object of a reply, the last one if it is streamed.
-func responseIn(body string) gjson.Result {
-	if !wire.IsStream(body) {
-		return gjson.Parse(body)
-	}
-	var last gjson.Result
-	for event := range wire.Events(body) {
-		if response := gjson.Get(event.Data, "response"); response.IsObject() {
-			last = response
-		}
-	}
-	return last
 }
 
 var roles = []string{"system", "developer", "user", "assistant", "tool"}
@@ -117,8 +103,8 @@ func (d *decoder) readMessages(in *wire.Incoming) error {
 			return errors.New("a message has the unknown role " + jsonx.Quote(phrase.Clip(d.masks.plain(m.Role), 40)))
 		case m.Role == "developer" && i == 0 && isPlain(*m):
 			d.change("the opening developer message becomes the system prompt")
-		case m.Role == "tool" && m.Media != nil && in.API == wire.Responses:
-			d.change("on Responses, a run sends only the text of a result that also holds an image or a file")
+		case m.Role == "tool" && m.Media != nil && in.API.TextResults:
+			d.change("on this API, a run sends only the text of a result that also holds an image or a file")
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -30,7 +31,7 @@ type exchange struct {
 	answer   *client.Answer
 }
 
-func (x *exchange) api() wire.API { return wire.API(x.model.API) }
+func (x *exchange) api() *wire.API { return apis.Named(x.model.API) }
 
 // turn returns the reply as a later request holds it.
 func (x *exchange) turn() wire.Message {

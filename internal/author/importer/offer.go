@@ -13,7 +13,7 @@ import (
 
 // offer is what an exchange says about its tools.
 type offer struct {
-	api   wire.API
+	api   *wire.API
 	tools []string
 	// allowed narrows the tools, if it is not nil.
 	allowed []string
@@ -56,7 +56,7 @@ func (o offer) allows(d *tool.Definition, m member) bool {
 // for it; the reply's echo says what came of that. Without an echo, the definition leaves it open too.
 func (o offer) asUsed(m member) *jsonx.Value {
 	v := m.value
-	if o.api != wire.Responses || v.Get("type").Str() != "function" || v.Get("strict").Given() {
+	if !o.api.StrictByDefault || v.Get("type").Str() != "function" || v.Get("strict").Given() {
 		return v
 	}
 	echoes := o.echo

@@ -9,6 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // reader turns files into entries, and counts what it leaves out or changes.
@@ -28,7 +29,7 @@ func newReader(store *spool, masks redactor, summary *Summary) *reader {
 }
 
 func (r *reader) readAll(ctx context.Context, paths []string) ([]*entry, error) {
-	visit := func(raw traffic.Exchange) {
+	visit := func(raw wire.Exchange) {
 		if r.failure == nil {
 			r.failure = ctx.Err()
 		}
@@ -61,7 +62,7 @@ func (r *reader) drop(reason string, unwanted func(*entry) bool) {
 	r.summary.Skipped[reason] += before - len(r.entries)
 }
 
-func (r *reader) readFile(path string, visit func(traffic.Exchange)) error {
+func (r *reader) readFile(path string, visit func(wire.Exchange)) error {
 	if recording.Is(path) {
 		return readRecording(path, visit)
 	}
@@ -71,7 +72,7 @@ func (r *reader) readFile(path string, visit func(traffic.Exchange)) error {
 	return traffic.Each(path, report, visit)
 }
 
-func readRecording(path string, visit func(traffic.Exchange)) error {
+func readRecording(path string, visit func(wire.Exchange)) error {
 	file, err := recording.Open(path)
 	if err != nil {
 		return err
@@ -86,7 +87,7 @@ func readRecording(path string, visit func(traffic.Exchange)) error {
 	return nil
 }
 
-func (r *reader) add(raw traffic.Exchange) error {
+func (r *reader) add(raw wire.Exchange) error {
 	r.summary.Exchanges++
 	d := decoder{masks: r.masks, catalog: r.catalog}
 	x, reason := d.decode(raw)

@@ -12,6 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // spool keeps exchanges in a temporary file, after their credentials and what --redact names have been masked.
@@ -83,13 +84,13 @@ func (s *spool) load(t ticket) (*exchange, error) {
 	}
 	return &exchange{
 		model:      kept.Model,
-		messages:   wire.ReadItems(nil, gjson.ParseBytes(kept.Messages).Array()),
+		messages:   wire.ReadMessages(gjson.ParseBytes(kept.Messages).Array()),
 		instructed: kept.Instructed,
 		choice:     kept.Choice,
 		parallel:   kept.Parallel,
 		set:        t.set,
 		format:     t.format,
-		answer:     client.NewAnswer(wire.API(kept.Model.API), http.StatusOK, kept.Reply),
+		answer:     client.NewAnswer(apis.Named(kept.Model.API), http.StatusOK, kept.Reply),
 	}, nil
 }
 
@@ -108,7 +109,7 @@ func (s *spool) loadChain(c chain) ([]*exchange, error) {
 func chatForm(messages []wire.Message) *jsonx.Value {
 	list := jsonx.NewArray()
 	for _, m := range messages {
-		list.Items = append(list.Items, m.Chat())
+		list.Items = append(list.Items, m.ForSuite())
 	}
 	return list
 }

@@ -10,15 +10,16 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // isHTTPEntry recognises an entry of a cassette or a HAR file, and a line of the form {"request", "response"}.
 func isHTTPEntry(record gjson.Result) bool { return record.Get("request").Type != gjson.Null }
 
-func readHTTPEntry(entry gjson.Result, visit func(Exchange)) {
+func readHTTPEntry(entry gjson.Result, visit func(wire.Exchange)) {
 	x, err := exchangeIn(entry)
 	if err != nil {
-		x = Exchange{Unusable: err.Error()}
+		x = wire.Exchange{Unusable: err.Error()}
 	}
 	visit(x)
 }
@@ -26,14 +27,14 @@ func readHTTPEntry(entry gjson.Result, visit func(Exchange)) {
 var errNoBody = errors.New("the file holds no body for the request or for its reply; " +
 	"save it again with bodies (for a HAR file, with content), or record with `tooltrial proxy`")
 
-func exchangeIn(entry gjson.Result) (x Exchange, err error) {
+func exchangeIn(entry gjson.Result) (x wire.Exchange, err error) {
 	request := entry.Get("request")
 	response := entry.Get("response")
 	x.URL = firstOf(request, "uri", "url", "path").Str
-	x.API, _ = wire.APIOf(x.URL)
+	x.API, _ = apis.AtURL(x.URL)
 	method := cmp.Or(request.Get("method").Str, http.MethodPost)
-	if x.URL != "" && x.API == "" || !strings.EqualFold(method, http.MethodPost) {
-		return Exchange{}, nil
+	if x.URL != "" && x.API == nil || !strings.EqualFold(method, http.MethodPost) {
+		return wire.Exchange{}, nil
 	}
 	x.Header = header(request.Get("headers"))
 	x.Status = statusOf(entry, response)
@@ -47,7 +48,10 @@ func exchangeIn(entry gjson.Result) (x Exchange, err error) {
 		return x, errNoBody
 	}
 	if x.URL == "" {
-		x.API = apiOfBody(x.Request)
+		x.API = apis.OfRequest(x.Request)
+	}
+	if x.API != nil {
+		x.Request = x.API.Receive(x.URL, x.Request)
 	}
 	return x, nil
 }
@@ -73,16 +77,6 @@ func header(given gjson.Result) http.Header {
 	return all
 }
 
-func apiOfBody(request string) wire.API {
-	switch {
-	case gjson.Get(request, "messages").Exists():
-		return wire.Chat
-	case firstOf(gjson.Parse(request), "input", "previous_response_id").Exists():
-		return wire.Responses
-	}
-	return ""
-}
-
 // bodyOf returns the body of a request or a response. harKey is where HAR keeps it.
 func bodyOf(message gjson.Result, harKey string) (string, error) {
 	if stored := firstOf(message, "parsed_body", "body", harKey); stored.Exists() {
@@ -91,7 +85,7 @@ func bodyOf(message gjson.Result, harKey string) (string, error) {
 		}
 		return body(stored)
 	}
-	if firstOf(message, "method", "url", "uri", "headers").Exists() && apiOfBody(message.Raw) == "" {
+	if firstOf(message, "method", "url", "uri", "headers").Exists() && apis.OfRequest(message.Raw) == nil {
 		return "", nil
 	}
 	return body(message)

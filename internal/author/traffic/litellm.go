@@ -9,6 +9,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // isLiteLLMRecord recognises LiteLLM's standard logging payload and its spend logs, where the reply is beside the messages.
@@ -17,24 +18,23 @@ func isLiteLLMRecord(record gjson.Result) bool {
 		firstOf(record, "model_parameters", "call_type", "response").Exists()
 }
 
-func readLiteLLMRecord(record gjson.Result, visit func(Exchange)) {
+func readLiteLLMRecord(record gjson.Result, visit func(wire.Exchange)) {
 	response := unquoted(record.Get("response"))
+	api, _ := apis.OfReply(response.Raw)
 	switch {
 	case record.Get("status").Str == "failure":
-		visit(Exchange{Unusable: "LiteLLM logged them as failures"})
+		visit(wire.Exchange{Unusable: "LiteLLM logged them as failures"})
 	case strings.Contains(record.Get("messages").Raw, "redacted-by-litellm") || len(response.Map()) == 0:
-		visit(Exchange{Unusable: "LiteLLM logged no messages or no reply; turn its message logging on"})
-	case response.Get("choices").Exists():
-		visit(loggedExchange(record, wire.Chat, "messages", response))
-	case response.Get("output").Exists():
-		visit(loggedExchange(record, wire.Responses, "input", response))
+		visit(wire.Exchange{Unusable: "LiteLLM logged no messages or no reply; turn its message logging on"})
+	case api != nil:
+		visit(loggedExchange(record, api, response))
 	default:
-		visit(Exchange{})
+		visit(wire.Exchange{})
 	}
 }
 
-// loggedExchange puts a request together again. listKey is where the API keeps its messages.
-func loggedExchange(record gjson.Result, api wire.API, listKey string, response gjson.Result) Exchange {
+// loggedExchange puts a request together again.
+func loggedExchange(record gjson.Result, api *wire.API, response gjson.Result) wire.Exchange {
 	var names, members []string
 	add := func(name string, value gjson.Result) {
 		if value.Type != gjson.Null && value.Raw != "{}" && !slices.Contains(names, name) {
@@ -43,7 +43,7 @@ func loggedExchange(record gjson.Result, api wire.API, listKey string, response 
 		}
 	}
 	add("model", record.Get("model"))
-	add(listKey, unquoted(record.Get("messages")))
+	add(api.ListKey, unquoted(record.Get("messages")))
 	for _, source := range []string{"model_parameters", "optional_params", "proxy_server_request"} {
 		settings := unquoted(record.Get(source))
 		if settings.Get("body").IsObject() {
@@ -58,7 +58,7 @@ func loggedExchange(record gjson.Result, api wire.API, listKey string, response 
 	add("tool_choice", record.Get("tool_choice"))
 	add("api_key", record.Get("api_key")) // so that it is masked wherever else it shows
 	request := "{" + strings.Join(members, ",") + "}"
-	return Exchange{API: api, Request: request, Status: http.StatusOK, Response: response.Raw, URL: record.Get("api_base").Str}
+	return wire.Exchange{API: api, Request: request, Status: http.StatusOK, Response: response.Raw, URL: record.Get("api_base").Str}
 }
 
 // unquoted reads a list or an object that a database export has written as a string.

@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 
 	"github.com/tidwall/gjson"
@@ -23,24 +22,10 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// Exchange is a request and its answer.
-type Exchange struct {
-	// API is empty for a request to some other endpoint.
-	API      wire.API
-	Request  string
-	Status   int
-	Response string
-	// URL and Header are the request's, where the file has them. They may hold credentials.
-	URL    string
-	Header http.Header
-	// Unusable says why the record gives no request and answer, if it does not.
-	Unusable string
-}
-
 // reader reads one kind of record.
 type reader struct {
 	recognises func(record gjson.Result) bool
-	read       func(record gjson.Result, visit func(Exchange))
+	read       func(record gjson.Result, visit func(wire.Exchange))
 }
 
 // readers holds every kind of record. The first that recognises one reads it.
@@ -58,14 +43,14 @@ const (
 )
 
 // Read returns all that Each visits.
-func Read(path string, report document.Reporter) ([]Exchange, error) {
-	var all []Exchange
-	err := Each(path, report, func(x Exchange) { all = append(all, x) })
+func Read(path string, report document.Reporter) ([]wire.Exchange, error) {
+	var all []wire.Exchange
+	err := Each(path, report, func(x wire.Exchange) { all = append(all, x) })
 	return all, err
 }
 
 // Each visits a file's exchanges in order. It reports an empty file, and the lines of JSON Lines that it cannot read.
-func Each(path string, report document.Reporter, visit func(Exchange)) error {
+func Each(path string, report document.Reporter, visit func(wire.Exchange)) error {
 	if err := CheckSize(path); err != nil {
 		return err
 	}
@@ -104,7 +89,7 @@ func CheckSize(path string) error {
 type scan struct {
 	path   string
 	report document.Reporter
-	visit  func(Exchange)
+	visit  func(wire.Exchange)
 
 	recognised bool
 	// strangers counts the records that no reader knows, and advice says what the first of them is.
@@ -134,7 +119,7 @@ func (s *scan) run(text *bufio.Reader) error {
 		s.report(jsonx.Position{}, "the file is empty; record some traffic first, as with `tooltrial proxy`")
 	case s.recognised:
 		for range s.strangers {
-			s.visit(Exchange{Unusable: "they are records of something other than a request and its reply"})
+			s.visit(wire.Exchange{Unusable: "they are records of something other than a request and its reply"})
 		}
 	case s.strangers > 0 && lines:
 		s.report(jsonx.Position{}, "%s", s.advice)

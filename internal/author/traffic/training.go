@@ -10,13 +10,14 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // isTrainingExample recognises a line of OpenAI's fine-tuning data.
 func isTrainingExample(record gjson.Result) bool { return record.Get("messages").IsArray() }
 
 // readTrainingExample makes each assistant message the answer to those before it.
-func readTrainingExample(example gjson.Result, visit func(Exchange)) {
+func readTrainingExample(example gjson.Result, visit func(wire.Exchange)) {
 	settings := `"model":` + jsonx.Quote(cmp.Or(example.Get("model").Str, "training-data"))
 	for _, key := range []string{"tools", "functions", "tool_choice", "parallel_tool_calls", "response_format"} {
 		if value := example.Get(key); value.Exists() {
@@ -29,13 +30,13 @@ func readTrainingExample(example gjson.Result, visit func(Exchange)) {
 		// A message of weight 0 is context, not a wanted answer.
 		if message.Get("role").Str == "assistant" && message.Get("weight").Raw != "0" {
 			request := "{" + settings + `,"messages":[` + strings.Join(before, ",") + "]}"
-			visit(Exchange{API: wire.Chat, Request: request, Status: http.StatusOK, Response: completionOf(message)})
+			visit(wire.Exchange{API: apis.Common, Request: request, Status: http.StatusOK, Response: completionOf(message)})
 			answered = true
 		}
 		before = append(before, message.Raw)
 	}
 	if !answered {
-		visit(Exchange{Unusable: `they are requests with no reply; write each pair as {"request", "response"}`})
+		visit(wire.Exchange{Unusable: `they are requests with no reply; write each pair as {"request", "response"}`})
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
-	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // OpenAI is the address used where none is given.
@@ -22,10 +22,7 @@ func ParseAddress(address string) (*url.URL, error) {
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errAddress
 	}
-	u.Path = strings.TrimRight(u.Path, "/")
-	if api, known := wire.APIOf(u.Path); known {
-		u.Path = strings.TrimSuffix(u.Path, "/"+api.Path())
-	}
+	_, u.Path = apis.AtURL(u.Path)
 	return u, nil
 }
 

@@ -38,9 +38,9 @@ var (
 )
 
 // NewAnswer decodes what has just arrived, and gives it an id.
-func NewAnswer(api wire.API, status int, body string) *Answer {
+func NewAnswer(api *wire.API, status int, body string) *Answer {
 	a := &Answer{ID: fmt.Sprintf("%016x", rand.Uint64()), Status: status, Body: strings.ToValidUTF8(body, "\uFFFD")}
-	a.Reply, a.Failure = wire.Decode(api, status, a.Body)
+	a.Reply, a.Failure = api.Decode(status, a.Body)
 	if a.Failure != nil && a.Failure.Class.RefusesRequest() && a.saysPassing() {
 		a.Failure.Class = wire.ServerError
 	}

@@ -70,7 +70,7 @@ func (c *Client) Close() { c.http.CloseIdleConnections() }
 
 // Ask sends a request, again while its failure may pass. cost prices an answer, and may be nil.
 // An error means that the run was stopped first.
-func (c *Client) Ask(ctx context.Context, api wire.API, body []byte, cost func(*Answer) float64) (*Answer, error) {
+func (c *Client) Ask(ctx context.Context, api *wire.API, body []byte, cost func(*Answer) float64) (*Answer, error) {
 	pace := c.config.Pace
 	for retries := 0; ; retries++ {
 		if err := pace.admit(ctx, cost != nil); err != nil {
@@ -106,7 +106,7 @@ func (c *Client) Ask(ctx context.Context, api wire.API, body []byte, cost func(*
 
 const redirected = "the server redirects elsewhere, where the key is not sent; give that address as the base URL"
 
-func (c *Client) attempt(ctx context.Context, api wire.API, body []byte) (*Answer, http.Header) {
+func (c *Client) attempt(ctx context.Context, api *wire.API, body []byte) (*Answer, http.Header) {
 	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
 	start := time.Now()

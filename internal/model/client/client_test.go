@@ -13,7 +13,7 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
-	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/chat"
 )
 
 func TestSpecs(t *testing.T) {
@@ -29,7 +29,7 @@ func connect(address, key string) *client.Client {
 }
 
 func ask(c *client.Client) *client.Answer {
-	return Must(c.Ask(context.Background(), wire.Chat, []byte(request), nil))
+	return Must(c.Ask(context.Background(), chat.API, []byte(request), nil))
 }
 
 func headersOf(c *client.Client) (header http.Header) {
@@ -85,7 +85,7 @@ var _ = Describe("a request", func() {
 })
 
 var _ = DescribeTable("a 400 is kept", func(body string, kept bool) {
-	Expect(client.NewAnswer(wire.Chat, http.StatusBadRequest, body).Keeps()).To(Equal(kept))
+	Expect(client.NewAnswer(chat.API, http.StatusBadRequest, body).Keeps()).To(Equal(kept))
 },
 	Entry(nil, `{"error":{"message":"This model's maximum context length is 8192 tokens"}}`, true),
 	Entry(nil, `{"error":{"message":"Invalid schema for function 'a'"}}`, true),

@@ -96,7 +96,7 @@ func (e echoes) secrets(request []byte) Secrets {
 func (e echoes) mask(text string) string { return e.secrets(nil).Mask(text) }
 
 // Decode is NewAnswer for this server's reply to a request, without the secrets that it echoes.
-func (c *Client) Decode(api wire.API, request []byte, status int, body string) *Answer {
+func (c *Client) Decode(api *wire.API, request []byte, status int, body string) *Answer {
 	e := c.echoes
 	for _, text := range e.short {
 		body = text.asMember.ReplaceAllString(body, `${1}"`+masked+`"`)

@@ -70,9 +70,10 @@ func withoutTelemetry(request *http.Request, next option.MiddlewareNext) (*http.
 }
 
 // send posts our own bytes, as the SDK's types would sort a schema's properties.
-func (c *Client) send(ctx context.Context, api wire.API, body []byte) (*http.Response, error) {
+func (c *Client) send(ctx context.Context, api *wire.API, document []byte) (*http.Response, error) {
+	path, body := api.Post(document)
 	var response *http.Response
-	err := c.sdk.Post(ctx, api.Path(), body, &response)
+	err := c.sdk.Post(ctx, path, body, &response)
 	if response == nil || errors.Is(err, errOversized) {
 		return nil, err
 	}

@@ -67,7 +67,7 @@ func (s Secrets) Mask(text string) string {
 }
 
 // Answer is NewAnswer without the secrets.
-func (s Secrets) Answer(api wire.API, status int, body string) *Answer {
+func (s Secrets) Answer(api *wire.API, status int, body string) *Answer {
 	answer := NewAnswer(api, status, s.Mask(body))
 	if len(s) == 0 {
 		return answer
@@ -87,7 +87,7 @@ func (s Secrets) Answer(api wire.API, status int, body string) *Answer {
 func (a *Answer) reword(message string) {
 	if message != a.Failure.Message {
 		a.Failure.Message = message
-		a.Body = string(wire.ErrorBody("invalid_request_error", "", "", message))
+		a.Body = string(wire.Invalid("", "", "%s", message).Body())
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // longRequest is the size from which a request is stored as what it adds to an earlier one.
@@ -18,8 +20,8 @@ type conversationID [sha256.Size]byte
 
 // conversationIn returns a request's list of messages, if it has one.
 func conversationIn(request []byte) gjson.Result {
-	for _, name := range []string{"messages", "input"} {
-		if list := gjson.GetBytes(request, name); list.IsArray() {
+	for _, api := range apis.All {
+		if list := gjson.GetBytes(request, api.ListKey); list.IsArray() {
 			return list
 		}
 	}

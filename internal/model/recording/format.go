@@ -2,6 +2,7 @@
 package recording
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -9,12 +10,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // version covers the lines and the way that keys are made.
@@ -74,10 +74,10 @@ type definition struct {
 }
 
 type exchange struct {
-	Case  string   `json:"case,omitempty"`
-	Model string   `json:"model"`
-	Draw  int      `json:"draw"`
-	API   wire.API `json:"api"`
+	Case  string `json:"case,omitempty"`
+	Model string `json:"model"`
+	Draw  int    `json:"draw"`
+	API   string `json:"api"`
 	// After is the key of the exchange whose messages come before those in Request. RequestBytes counts them all.
 	After        string          `json:"after,omitempty"`
 	RequestBytes int             `json:"request_bytes,omitzero"`
@@ -101,7 +101,7 @@ type Question struct {
 	// Model is the name as the user gave it. Draw tells repeats of one request apart.
 	Model, Case string
 	Draw        int
-	API         wire.API
+	API         *wire.API
 	// Outline is the request with a ref in place of each of Tools.
 	Outline []byte
 	Tools   [][]byte
@@ -110,7 +110,7 @@ type Question struct {
 // Key is what the question's exchange is found by.
 func (q *Question) Key() string {
 	digest := sha256.New()
-	digest.Write([]byte(strings.Join([]string{strconv.Itoa(version), jsonx.Quote(q.Model), jsonx.Quote(q.Case), strconv.Itoa(q.Draw), string(q.API), ""}, "\n")))
+	digest.Write([]byte(strings.Join([]string{strconv.Itoa(version), jsonx.Quote(q.Model), jsonx.Quote(q.Case), strconv.Itoa(q.Draw), q.API.Name, ""}, "\n")))
 	digest.Write(q.Outline)
 	return hex.EncodeToString(digest.Sum(nil)[:12])
 }
@@ -119,7 +119,7 @@ func (q *Question) Key() string {
 func Ref(definition []byte) string { return stable.Hash(string(definition))[:12] }
 
 // Canonical makes a question of any client's request, whatever its spacing and the order of its top-level members.
-func Canonical(api wire.API, body []byte) (*Question, error) {
+func Canonical(api *wire.API, body []byte) (*Question, error) {
 	request, err := jsonx.ParseLoose(body)
 	if err != nil {
 		return nil, err
@@ -138,25 +138,20 @@ func Canonical(api wire.API, body []byte) (*Question, error) {
 // sameTools stands in a stored reply for an echo of the request's tools.
 const sameTools = `["$request"]`
 
-// echoes returns the distinct lists of tools that a Responses reply repeats.
-func echoes(body string) []string {
+// echoes returns the distinct lists of tools that a reply repeats from its request.
+func echoes(api *wire.API, body string) []string {
 	var lists []string
-	note := func(list gjson.Result) {
+	for _, echo := range api.Echoes(body) {
+		list := echo.Get("tools")
 		if list.Get("0").Exists() && !slices.Contains(lists, list.Raw) {
 			lists = append(lists, list.Raw)
 		}
 	}
-	if !wire.IsStream(body) {
-		note(gjson.Get(body, "tools"))
-		return lists
-	}
-	for event := range wire.Events(body) {
-		if strings.Contains(event.Data, `"tools"`) {
-			note(gjson.Get(event.Data, "response.tools"))
-		}
-	}
 	return lists
 }
+
+// api returns the exchange's API. One that a later release has added is not known, and so none of our keys find it.
+func (x *exchange) api() *wire.API { return cmp.Or(apis.Named(x.API), apis.Common) }
 
 // equivalent reports whether an echoed definition says what the sent one did. Servers reorder members and add nulls.
 func equivalent(echoed string, sent []byte) bool {

@@ -60,8 +60,8 @@ func (f *File) Gap(q *Question) string {
 }
 
 func (f *File) differences(recorded *exchange, q *Question) []string {
-	if recorded.API != q.API {
-		return []string{fmt.Sprintf("it was recorded on the %s API, not %s", recorded.API, q.API)}
+	if recorded.API != q.API.Name {
+		return []string{fmt.Sprintf("it was recorded on the %s API, not %s", recorded.API, q.API.Name)}
 	}
 	before, now := gjson.ParseBytes(recorded.Request).Map(), gjson.ParseBytes(q.Outline).Map()
 	var keys, found []string
@@ -75,7 +75,7 @@ func (f *File) differences(recorded *exchange, q *Question) []string {
 		case was.Raw == is.Raw || key == "stream_options" && before["stream"].Raw != now["stream"].Raw:
 		case key == "tools":
 			found = append(found, toolDifferences(f.definitions(was), q.Tools)...)
-		case key == "messages" || key == "input":
+		case key == q.API.ListKey:
 			found = append(found, messageDifferences(was.Array(), is.Array())...)
 		default:
 			found = append(found, fmt.Sprintf("the setting `%s` was %s and is %s", key, shown(was), shown(is)))

@@ -6,7 +6,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/text/stable"
-	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // Unused describes an exchange that nothing has asked for since the recording was opened.
@@ -32,7 +31,7 @@ func (f *File) KeepAllBut(stale func(Unused) bool) error {
 			e.used.Store(true)
 			continue
 		}
-		if reply, _ := wire.Decode(x.API, x.Status, x.Body); reply != nil {
+		if reply, _ := x.api().Decode(x.Status, x.Body); reply != nil {
 			for i := range reply.Calls {
 				orphans[stable.Hash(x.ID, strconv.Itoa(i))] = true
 			}
@@ -86,7 +85,8 @@ func (f *File) markDefinitions() error {
 		if err != nil {
 			return err
 		}
-		lists := echoes(gjson.GetBytes(text, "body").Str)
+		api := (&exchange{API: gjson.GetBytes(text, "api").Str}).api()
+		lists := echoes(api, gjson.GetBytes(text, "body").Str)
 		for _, path := range []string{"request.tools", "variants.#.tools|@flatten"} {
 			lists = append(lists, gjson.GetBytes(text, path).Raw)
 		}

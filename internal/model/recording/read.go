@@ -14,11 +14,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // File is an open recording. Memory holds where each line is, not what it says. It is safe for concurrent use.
@@ -126,7 +126,7 @@ func (f *File) Answer(key string) (*client.Answer, error) {
 		return nil, fmt.Errorf("reading the recording: %w", err)
 	}
 	answer := &client.Answer{ID: x.ID, Status: x.Status, Body: x.Body, LatencyMS: x.LatencyMS, FirstCallMS: x.FirstCallMS, Imported: x.Imported}
-	answer.Reply, answer.Failure = wire.Decode(x.API, x.Status, x.Body)
+	answer.Reply, answer.Failure = x.api().Decode(x.Status, x.Body)
 	return answer, nil
 }
 
@@ -149,11 +149,8 @@ func (f *File) Definition(ref string) []byte {
 }
 
 // Echo puts back into a stored reply the tools that it echoed.
-func (f *File) Echo(api wire.API, body string, sent [][]byte) string {
-	if api != wire.Responses {
-		return body
-	}
-	for _, list := range echoes(body) {
+func (f *File) Echo(api *wire.API, body string, sent [][]byte) string {
+	for _, list := range echoes(api, body) {
 		tools := sent
 		if list != sameTools {
 			tools = f.definitions(gjson.Parse(list))
@@ -172,8 +169,8 @@ func (f *File) definitions(refs gjson.Result) [][]byte {
 }
 
 // Traffic yields every exchange as it went over the wire, in the file's order.
-func (f *File) Traffic() iter.Seq2[traffic.Exchange, error] {
-	return func(yield func(traffic.Exchange, error) bool) {
+func (f *File) Traffic() iter.Seq2[wire.Exchange, error] {
+	return func(yield func(wire.Exchange, error) bool) {
 		for _, e := range slices.Clone(f.entries) {
 			if e.kind != exchangeLine {
 				continue
@@ -184,7 +181,7 @@ func (f *File) Traffic() iter.Seq2[traffic.Exchange, error] {
 			if refs.IsArray() {
 				request = request[:refs.Index] + "[" + string(bytes.Join(tools, []byte(","))) + "]" + request[refs.Index+len(refs.Raw):]
 			}
-			if !yield(traffic.Exchange{API: x.API, Request: request, Status: x.Status, Response: f.Echo(x.API, x.Body, tools)}, err) {
+			if !yield(wire.Exchange{API: apis.Named(x.API), Request: request, Status: x.Status, Response: f.Echo(x.api(), x.Body, tools)}, err) {
 				return
 			}
 		}

@@ -16,7 +16,6 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
-	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // ErrBusy is the refusal of a second writer.
@@ -109,24 +108,22 @@ func (f *File) add(kind, key string, content any) error {
 func (f *File) Store(q *Question, answer *client.Answer) error {
 	tools, refs := slices.Clone(q.Tools), refsIn(q.Outline)
 	body := answer.Body
-	if q.API == wire.Responses {
-		for _, list := range echoes(body) {
-			var echoed []string
-			for i, t := range gjson.Parse(list).Array() {
-				if i < len(q.Tools) && equivalent(t.Raw, q.Tools[i]) {
-					echoed = append(echoed, refs[i])
-				} else if parsed, err := jsonx.ParseLoose([]byte(t.Raw)); err == nil {
-					tools = append(tools, parsed.Append(nil))
-					refs = append(refs, Ref(tools[len(tools)-1]))
-					echoed = append(echoed, refs[len(refs)-1])
-				}
+	for _, list := range echoes(q.API, body) {
+		var echoed []string
+		for i, t := range gjson.Parse(list).Array() {
+			if i < len(q.Tools) && equivalent(t.Raw, q.Tools[i]) {
+				echoed = append(echoed, refs[i])
+			} else if parsed, err := jsonx.ParseLoose([]byte(t.Raw)); err == nil {
+				tools = append(tools, parsed.Append(nil))
+				refs = append(refs, Ref(tools[len(tools)-1]))
+				echoed = append(echoed, refs[len(refs)-1])
 			}
-			short := `["` + strings.Join(echoed, `","`) + `"]`
-			if slices.Equal(echoed, refs[:len(q.Tools)]) {
-				short = sameTools
-			}
-			body = strings.ReplaceAll(body, list, short)
 		}
+		short := `["` + strings.Join(echoed, `","`) + `"]`
+		if slices.Equal(echoed, refs[:len(q.Tools)]) {
+			short = sameTools
+		}
+		body = strings.ReplaceAll(body, list, short)
 	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
@@ -139,7 +136,7 @@ func (f *File) Store(q *Question, answer *client.Answer) error {
 }
 
 func (f *File) addExchange(q *Question, answer *client.Answer, body string) error {
-	x := exchange{Case: q.Case, Model: q.Model, Draw: q.Draw, API: q.API, Request: q.Outline,
+	x := exchange{Case: q.Case, Model: q.Model, Draw: q.Draw, API: q.API.Name, Request: q.Outline,
 		ID: answer.ID, Imported: answer.Imported, Status: answer.Status,
 		LatencyMS: answer.LatencyMS, FirstCallMS: answer.FirstCallMS, Body: body}
 	key := q.Key()

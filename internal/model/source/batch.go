@@ -103,13 +103,14 @@ func (b *batch) ask(key string, request *wire.Request) (*client.Answer, error) {
 }
 
 func (b *batch) write(key string, request *wire.Request) error {
-	line := append(request.Append(fmt.Appendf(nil, `{"custom_id":%q,"method":"POST","url":"/v1/%s","body":`, key, request.API.Path())), "}\n"...)
+	path, body := request.API.Post(request.Append(nil))
+	line := fmt.Appendf(nil, `{"custom_id":%q,"method":"POST","url":"/v1/%s","body":%s}`+"\n", key, path, body)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.written[key] {
 		return nil
 	}
-	group := request.Model + " " + string(request.API)
+	group := request.Model + " " + request.API.Name
 	part := b.open[group]
 	if part == nil || part.requests == maxBatchRequests || part.bytes+len(line) > maxBatchBytes {
 		file, err := createPart(b.out, len(b.parts)+1)

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 	"github.com/tooltrial/tooltrial/mockmodel"
 )
 
@@ -53,27 +53,26 @@ func (m Model) Described() (*runfile.Model, error) {
 	return &runfile.Model{
 		Name:   m.Name,
 		ID:     m.ID,
-		API:    string(api),
+		API:    api.Name,
 		Stream: m.Stream,
 		Params: withhold.Params(real),
 		Prices: m.Prices,
 	}, nil
 }
 
-func (m Model) api() (wire.API, error) {
+func (m Model) api() (*wire.API, error) {
 	address, err := client.ParseAddress(cmp.Or(m.BaseURL, client.OpenAI))
-	if err != nil {
-		return "", err
-	}
-	switch api := wire.API(m.API); {
-	case api == wire.Chat || api == wire.Responses:
-		return api, nil
-	case api != "":
-		return "", fmt.Errorf("the API must be chat or responses, not %q", m.API)
+	switch named := apis.Named(m.API); {
+	case err != nil:
+		return nil, err
+	case named != nil:
+		return named, nil
+	case m.API != "":
+		return nil, fmt.Errorf("the API must be %s, not %q", apis.Choices(), m.API)
 	case client.IsOpenAI(address) && m.handler() == nil:
-		return wire.Responses, nil
+		return apis.AtOpenAI, nil
 	}
-	return wire.Chat, nil
+	return apis.Common, nil
 }
 
 // checkedParams returns the parameters as a request spells them.
@@ -84,7 +83,7 @@ func (m Model) checkedParams() (params, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the parameter %s is not JSON: %w", key, err)
 		}
-		if slices.Contains(wire.OwnKeys, key) || key == "n" && value.Text != "1" {
+		if apis.DecidesKey(key) || key == "n" && value.Text != "1" {
 			return nil, fmt.Errorf("%s cannot be a parameter: the suite or a flag decides it", key)
 		}
 		checked[key] = value.Append(nil)

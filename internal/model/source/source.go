@@ -18,6 +18,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -124,19 +125,21 @@ type Question struct {
 // NewRequest returns an empty conversation with a model's settings.
 func NewRequest(model *runfile.Model) *wire.Request {
 	name := cmp.Or(model.ID, model.Name)
-	return &wire.Request{API: wire.API(model.API), Model: name, Stream: model.Stream, Params: model.Params}
+	// Answers that were made elsewhere name no API.
+	api := cmp.Or(apis.Named(model.API), apis.Common)
+	return &wire.Request{API: api, Model: name, Stream: model.Stream, Params: model.Params}
 }
 
 // outline returns the question in a recording's form.
 func (s *Source) outline(q Question) *recording.Question {
 	type encoding struct {
 		definition *tool.Definition
-		api        wire.API
+		api        *wire.API
 	}
 	result := &recording.Question{Model: q.Model.Name, Case: q.Case, Draw: q.Draw, API: q.API}
 	result.Tools = make([][]byte, 0, len(q.Tools))
-	result.Outline = q.AppendWith(make([]byte, 0, 1024+16*len(q.Tools)), func(d *tool.Definition) []byte {
-		text := q.API.Encode(d)
+	result.Outline = q.API.AppendRequest(make([]byte, 0, 1024+16*len(q.Tools)), q.Request, func(d *tool.Definition) []byte {
+		text := q.API.EncodeTool(d)
 		result.Tools = append(result.Tools, text)
 		ref, known := s.refs.Load(encoding{d, q.API})
 		if !known {

@@ -44,7 +44,7 @@ func (c conversation) answer(ctx context.Context, step *suites.Step, answer *cli
 		if noted[i].Result == nil {
 			noted[i].Result, noted[i].DurationMS = new("{}"), new(0.0)
 		}
-		c.question.Answer(call.ID, *noted[i].Result)
+		c.question.Answer(call, *noted[i].Result)
 	}
 	return nil
 }

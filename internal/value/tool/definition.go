@@ -48,9 +48,9 @@ type derived struct {
 	parameters        []byte
 	strict            bool
 
-	schemaOnce, encodeOnce sync.Once
-	schema                 *schema.Schema
-	chat, responses        []byte
+	schemaOnce sync.Once
+	schema     *schema.Schema
+	written    atomic.Pointer[written]
 }
 
 // derive returns the cache, which starts afresh when a field has been edited.
@@ -134,7 +134,7 @@ func parametersOrNone(d *Definition) []byte {
 }
 
 // Same reports whether a model would be shown the same thing by both.
-func Same(a, b *Definition) bool { return bytes.Equal(Responses(a), Responses(b)) }
+func Same(a, b *Definition) bool { return bytes.Equal(Flat.Of(a), Flat.Of(b)) }
 
 // Described returns a copy of d with another description.
 func Described(d *Definition, description string) *Definition {

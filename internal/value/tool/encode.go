@@ -9,11 +9,35 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
-// Chat returns the definition as Chat Completions takes it. The caller must not change the bytes.
-func Chat(d *Definition) []byte { return encode(d).chat }
+// Shape is one way to write definitions. A definition keeps its bytes in each, since every trial sends them again.
+type Shape struct{ Write func(*Definition) []byte }
 
-// Responses returns the definition as the Responses API takes it. The caller must not change the bytes.
-func Responses(d *Definition) []byte { return encode(d).responses }
+// Nested has a function's members under "function", and Flat has them beside its type.
+var (
+	Nested = &Shape{func(d *Definition) []byte { return functionOrForeign(d, nestedFunction) }}
+	Flat   = &Shape{func(d *Definition) []byte { return functionOrForeign(d, flatFunction) }}
+)
+
+// written is a definition's bytes in one shape, and a link to those in the others.
+type written struct {
+	shape *Shape
+	text  []byte
+	next  *written
+}
+
+// Of returns a definition in this shape. The caller must not change the bytes.
+func (s *Shape) Of(d *Definition) []byte {
+	cache := derive(d)
+	known := cache.written.Load()
+	for w := known; w != nil; w = w.next {
+		if w.shape == s {
+			return w.text
+		}
+	}
+	text := s.Write(d)
+	cache.written.Store(&written{s, text, known}) // an entry that a race loses is only written again
+	return text
+}
 
 // MCP returns the definition as an MCP server lists it.
 func MCP(d *Definition) []byte {
@@ -33,29 +57,22 @@ func Bare(d *Definition) []byte {
 	}
 	switch {
 	case d.foreign != nil:
-		return Responses(d)
+		return Flat.Of(d)
 	case d.beside != nil || d.within != nil:
-		return chatFunction(d, strict)
+		return nestedFunction(d, strict)
 	case d.extra != nil:
-		return responsesFunction(d, strict)
+		return flatFunction(d, strict)
 	case !d.Strict && !d.openStrict:
 		strict = ""
 	}
 	return append(appendMembers([]byte("{"), d, "parameters", d.Parameters), strict+"}"...)
 }
 
-func encode(d *Definition) *derived {
-	cache := derive(d)
-	cache.encodeOnce.Do(func() {
-		if d.foreign != nil {
-			cache.chat = editedForeign(d).Append(nil)
-			cache.responses = cache.chat
-			return
-		}
-		cache.chat = chatFunction(d, strictMember(d))
-		cache.responses = responsesFunction(d, strictMember(d))
-	})
-	return cache
+func functionOrForeign(d *Definition, function func(d *Definition, strict string) []byte) []byte {
+	if d.foreign != nil {
+		return editedForeign(d).Append(nil)
+	}
+	return function(d, strictMember(d))
 }
 
 // strictMember states strict unless asked not to: left out, Responses rewrites the schema to fit strict mode.
@@ -66,12 +83,12 @@ func strictMember(d *Definition) string {
 	return `,"strict":` + strconv.FormatBool(d.Strict)
 }
 
-func chatFunction(d *Definition, strict string) []byte {
+func nestedFunction(d *Definition, strict string) []byte {
 	head := appendMembers([]byte(`{"type":"function","function":{`), d, "parameters", d.Parameters)
 	return slices.Concat(head, []byte(strict), d.within, []byte("}"), d.beside, []byte("}"))
 }
 
-func responsesFunction(d *Definition, strict string) []byte {
+func flatFunction(d *Definition, strict string) []byte {
 	parameters := parametersOrNone(d)
 	if d.Parameters == nil && d.Strict {
 		parameters = []byte(`{"type":"object","properties":{},"additionalProperties":false}`)

@@ -9,6 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/lint"
 	"github.com/tooltrial/tooltrial/internal/mcp"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
@@ -38,11 +39,26 @@ type Tools struct {
 	Strict bool
 }
 
+const mcpFormat = "mcp"
+
+// ToolFormats returns the shapes in which definitions can be printed, the default first.
+func ToolFormats() []string { return append(apis.Names(), mcpFormat) }
+
+func shapeOf(format string) (func(*tool.Definition) []byte, error) {
+	if api := apis.Named(format); api != nil {
+		return api.EncodeTool, nil
+	}
+	if format == mcpFormat {
+		return tool.MCP, nil
+	}
+	return nil, fmt.Errorf("--format takes one of %s here, not %q", strings.Join(ToolFormats(), ", "), format)
+}
+
 // Do prints the definitions, and says on standard error what strict mode lost.
 func (t *Tools) Do(ctx context.Context, console Console) error {
-	shape := map[string]func(*tool.Definition) []byte{"chat": tool.Chat, "responses": tool.Responses, "mcp": tool.MCP}[strings.ToLower(t.Format)]
-	if shape == nil {
-		return fmt.Errorf("--format takes chat, responses or mcp here, not %q", t.Format)
+	shape, err := shapeOf(strings.ToLower(t.Format))
+	if err != nil {
+		return err
 	}
 	if !t.given() {
 		return errNoDefinitions

@@ -11,6 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 const configName = "tooltrial.yaml"
@@ -68,8 +69,8 @@ func readModel(v *jsonx.Value, report document.Reporter) named {
 	}
 
 	m.API = report.Text(v.Get("api"), "api")
-	if m.API != "" && m.API != "chat" && m.API != "responses" {
-		report(v.Get("api").Position, "api must be chat or responses")
+	if m.API != "" && apis.Named(m.API) == nil {
+		report(v.Get("api").Position, "api must be %s", apis.Choices())
 	}
 
 	m.keyVariable = report.Text(v.Get("api_key_env"), "api_key_env")

@@ -1,14 +1,17 @@
-package wire
+package chat
 
-import "github.com/tooltrial/tooltrial/internal/value/jsonx"
+import (
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
 
 // thinkingParts joins the thinking that Mistral streams as parts of the content, and wants back in the next request.
 // It returns the content as an unstreamed reply has it, or nil if there was no thinking.
-func (s *chatStream) thinkingParts() *jsonx.Value {
+func (s *stream) thinkingParts() *jsonx.Value {
 	var thinking *jsonx.Value
 	var text []byte
 	for _, delta := range s.deltas {
-		for _, part := range object(delta).Get("content").List() {
+		for _, part := range wire.Object(delta).Get("content").List() {
 			if part.Get("type").Str() != "thinking" {
 				continue
 			}
@@ -16,7 +19,7 @@ func (s *chatStream) thinkingParts() *jsonx.Value {
 				thinking = jsonx.NewObject()
 			}
 			overlay(thinking, part)
-			text = append(text, textOf(part.Get("thinking"))...)
+			text = append(text, wire.TextOf(part.Get("thinking"))...)
 		}
 	}
 	if thinking == nil {

@@ -1,4 +1,4 @@
-package wire_test
+package apis_test
 
 import (
 	"cmp"
@@ -17,6 +17,8 @@ import (
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/chat"
+	"github.com/tooltrial/tooltrial/internal/wire/responses"
 )
 
 func events(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
@@ -54,11 +56,11 @@ func callsOf(reply *wire.Reply) string {
 
 func decode(body string) *wire.Reply {
 	GinkgoHelper()
-	api := wire.Chat
+	api := chat.API
 	if strings.Contains(body, `"response.`) {
-		api = wire.Responses
+		api = responses.API
 	}
-	reply, failure := wire.Decode(api, http.StatusOK, body)
+	reply, failure := api.Decode(http.StatusOK, body)
 	Expect(failure).NotTo(HaveOccurred(), body)
 	return reply
 }
@@ -114,19 +116,19 @@ var _ = DescribeTable("a server that bends the protocol",
 		`{"type":"response.completed","response":{"output":[`+item+`]}}`), `f{"x":1}`, "item_never_closed"),
 )
 
-var _ = DescribeTable("what is no answer", func(api wire.API, body string, class wire.Class) {
-	_, failure := wire.Decode(api, http.StatusOK, body)
+var _ = DescribeTable("what is no answer", func(api *wire.API, body string, class wire.Class) {
+	_, failure := api.Decode(http.StatusOK, body)
 	Expect(failure).To(HaveField("Class", class))
 },
-	Entry("an error inside a choice", wire.Chat, `{"choices":[{"finish_reason":"error","error":{"code":429,"message":"slow"}}]}`, wire.RateLimited),
-	Entry("an error after some calls", wire.Chat, events(delta(entry(first, "f", `{}`)), `{"error":{"code":502,"message":"busy"}}`), wire.ServerError),
-	Entry("a chat stream with no end", wire.Chat, events(delta(entry(first, "f", `{}`))), wire.BrokenReply),
-	Entry("a Responses stream with no end", wire.Responses, events(`{"type":"response.output_item.done","item":`+item+`}`), wire.BrokenReply),
-	Entry("an empty body", wire.Chat, "", wire.BrokenReply),
+	Entry("an error inside a choice", chat.API, `{"choices":[{"finish_reason":"error","error":{"code":429,"message":"slow"}}]}`, wire.RateLimited),
+	Entry("an error after some calls", chat.API, events(delta(entry(first, "f", `{}`)), `{"error":{"code":502,"message":"busy"}}`), wire.ServerError),
+	Entry("a chat stream with no end", chat.API, events(delta(entry(first, "f", `{}`))), wire.BrokenReply),
+	Entry("a Responses stream with no end", responses.API, events(`{"type":"response.output_item.done","item":`+item+`}`), wire.BrokenReply),
+	Entry("an empty body", chat.API, "", wire.BrokenReply),
 )
 
 var _ = DescribeTable("a refusal", func(status int, message string, class wire.Class) {
-	_, failure := wire.Decode(wire.Chat, status, `{"error":{"message":"`+message+`"}}`)
+	_, failure := chat.API.Decode(status, `{"error":{"message":"`+message+`"}}`)
 	Expect(failure).To(HaveField("Class", class))
 },
 	Entry("of too many tools", 400, "Invalid 'tools': array too long.", wire.TooLarge),
@@ -177,8 +179,8 @@ var _ = It("reads the calls of every real exchange, and sorts each error", func(
 		file := gjson.Get(line, "file").Str
 		exchanges := Must(traffic.Read(Shared("cassettes", file), func(_ jsonx.Position, format string, _ ...any) { Fail(format) }))
 		exchange := exchanges[gjson.Get(line, "index").Int()]
-		Expect(string(exchange.API)).To(Equal(gjson.Get(line, "api").Str), line)
-		reply, failure := wire.Decode(exchange.API, exchange.Status, exchange.Response)
+		Expect(exchange.API.Name).To(Equal(gjson.Get(line, "api").Str), line)
+		reply, failure := exchange.API.Decode(exchange.Status, exchange.Response)
 		if failure != nil {
 			ending := regexp.MustCompile(`4\d\d.*|error-chunk`).FindString(strings.TrimSuffix(file, ".yaml"))
 			Expect(failure.Class).To(Equal(classes[ending]), line+failure.Message)
@@ -198,13 +200,16 @@ func FuzzDecode(f *testing.F) {
 	f.Add(stream(entry(first, "f", `{"x"`), entry(`"index":0`, "", `:1}`)), true)
 	f.Add(Calls("f {}"), true)
 	f.Add(events(`{"type":"response.completed","response":{"output":[`+item+`]}}`), false)
-	f.Fuzz(func(t *testing.T, body string, chat bool) {
-		api := map[bool]wire.API{true: wire.Chat, false: wire.Responses}[chat]
-		reply, failure := wire.Decode(api, http.StatusOK, body)
+	f.Fuzz(func(t *testing.T, body string, onChat bool) {
+		api := responses.API
+		if onChat {
+			api = chat.API
+		}
+		reply, failure := api.Decode(http.StatusOK, body)
 		if (reply == nil) == (failure == nil) {
 			t.Fatalf("want a reply or a failure, got %v and %v", reply, failure)
 		}
-		_, _ = wire.ReadRequest(api, body)
+		_, _ = api.Read(body)
 		for i := 0; reply != nil && i < len(reply.Turn()); i++ {
 			if !gjson.ValidBytes(reply.Turn()[i]) {
 				t.Fatalf("the turn to send back is not JSON: %s", reply.Turn()[i])

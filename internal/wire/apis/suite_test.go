@@ -1,4 +1,4 @@
-package wire_test
+package apis_test
 
 import (
 	"testing"

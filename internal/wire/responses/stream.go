@@ -1,13 +1,16 @@
-package wire
+package responses
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/openai"
 )
 
 // growingItem is an output item as a stream has told it so far.
@@ -23,7 +26,7 @@ func (g *growingItem) result() gjson.Result {
 	if len(g.text) == 0 || g.closed && (!isCall(item) || item.Get("arguments").String() != "") {
 		return item
 	}
-	v, text := object(g.raw), jsonx.NewString(string(g.text))
+	v, text := wire.Object(g.raw), jsonx.NewString(string(g.text))
 	if isCall(item) {
 		v.Set("arguments", text)
 	} else {
@@ -32,13 +35,13 @@ func (g *growingItem) result() gjson.Result {
 	return gjson.Parse(v.String())
 }
 
-type responsesStream struct {
-	*Reply
+type stream struct {
+	*wire.Reply
 	items []*growingItem
 }
 
 // item finds the item that an event speaks of, by id and else by position, or opens one.
-func (s *responsesStream) item(id, index, opening string) *growingItem {
+func (s *stream) item(id, index, opening string) *growingItem {
 	for _, g := range slices.Backward(s.items) {
 		if id != "" && g.id == id && (index == "" || g.index == index) {
 			return g
@@ -53,47 +56,51 @@ func (s *responsesStream) item(id, index, opening string) *growingItem {
 	return s.items[len(s.items)-1]
 }
 
-func (r *Reply) readResponsesStream(body string) *Failure {
-	s := &responsesStream{Reply: r}
-	for event := range Events(body) {
-		if event.Data == done {
+func (codec) ReadStream(reply *wire.Reply, body string) *wire.Failure {
+	s := &stream{Reply: reply}
+	for event := range wire.Events(body) {
+		if event.Data == openai.Done {
 			break
 		}
-		if failure := event.failure(); failure != nil {
+		if failure := event.Failure(); failure != nil {
 			return failure
 		}
 		data := gjson.Parse(event.Data)
 		switch kind := strings.TrimPrefix(cmp.Or(data.Get("type").Str, event.Name), "response."); {
 		case kind == "completed" || kind == "incomplete" || kind == "failed" || kind == "done":
 			return s.finish(kind, data.Get("response"))
-		case kind == "error" || kind == "" && carriesError(data.Get("error")):
-			return classify(200, event.Data)
+		case kind == "error" || kind == "" && wire.CarriesError(data.Get("error")):
+			return wire.Classify(http.StatusOK, event.Data)
 		default:
-			if s.read(kind, data, event.End); len(s.items) > 2*maxCalls {
-				return errTooManyCalls
+			s.read(kind, data, event.End)
+			if len(s.items) > 2*wire.MaxCalls {
+				return wire.TooManyCalls()
 			}
 		}
 	}
-	return broken("the stream broke off before its closing event")
+	return wire.Broken("the stream broke off before its closing event")
 }
 
-func (s *responsesStream) read(kind string, data gjson.Result, offset int) {
+func (s *stream) read(kind string, data gjson.Result, offset int) {
 	if kind == "created" || kind == "in_progress" {
 		return
 	}
-	id, index, item := data.Get("item_id").Str, data.Get("output_index").String(), data.Get("item")
+	id := data.Get("item_id").Str
+	index := data.Get("output_index").String()
+	item := data.Get("item")
 	const call = `{"type":"function_call"}`
 	switch kind {
 	case "output_item.added":
 		s.items = append(s.items, &growingItem{id: item.Get("id").Str, index: index, raw: item.Raw})
 	case "output_item.done":
 		g := s.item(item.Get("id").Str, index, "")
-		g.raw, g.closed = item.Raw, true
+		g.raw = item.Raw
+		g.closed = true
 	case "function_call_arguments.delta":
 		g := s.item(id, index, call)
 		g.text = append(g.text, data.Get("delta").Str...)
 	case "function_call_arguments.done":
-		if arguments := s.argumentsOf(data.Get("arguments")); arguments != "" {
+		if arguments := s.ArgumentsOf(data.Get("arguments")); arguments != "" {
 			s.item(id, index, call).text = []byte(arguments)
 		}
 	case "output_text.delta":
@@ -106,7 +113,7 @@ func (s *responsesStream) read(kind string, data gjson.Result, offset int) {
 }
 
 // substance counts the calls that have a name, and those among them that have arguments.
-func substance(calls []Call) (n int) {
+func substance(calls []wire.Call) (n int) {
 	for _, call := range calls {
 		if call.Name != "" {
 			n += 1 + min(len(call.Arguments), 1)
@@ -115,9 +122,9 @@ func substance(calls []Call) (n int) {
 	return n
 }
 
-func (s *responsesStream) finish(kind string, response gjson.Result) *Failure {
+func (s *stream) finish(kind string, response gjson.Result) *wire.Failure {
 	if kind == "failed" {
-		return classify(200, cmp.Or(response.Get("error").Raw, "the response failed"))
+		return wire.Classify(http.StatusOK, cmp.Or(response.Get("error").Raw, "the response failed"))
 	}
 	streamed := make([]gjson.Result, len(s.items))
 	for i, g := range s.items {
@@ -126,17 +133,17 @@ func (s *responsesStream) finish(kind string, response gjson.Result) *Failure {
 			s.Note("item_never_closed")
 		}
 	}
-	if failure := s.readResponse(response.Raw, streamed); failure != nil {
+	if failure := readResponse(s.Reply, response.Raw, streamed); failure != nil {
 		return failure
 	}
 	// Reading a streamed call as missing or empty could pass a case that should fail.
-	whole := new(Reply)
-	whole.readItems(streamed)
+	whole := new(wire.Reply)
+	readItems(whole, streamed)
 	if substance(whole.Calls)+len(whole.Hosted) > substance(s.Calls)+len(s.Hosted) {
 		s.Note("empty_final_output")
 		s.Calls = nil
 		s.Hosted = nil
-		s.readItems(streamed)
+		readItems(s.Reply, streamed)
 	}
 	s.Truncated = s.Truncated || kind == "incomplete" && s.Refusal == ""
 	return nil

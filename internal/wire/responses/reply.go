@@ -1,26 +1,46 @@
-package wire
+package responses
 
 import (
 	"cmp"
+	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/openai"
 )
 
+func (codec) ReadReply(reply *wire.Reply, body string) *wire.Failure {
+	return readResponse(reply, body, nil)
+}
+
+func (codec) Echoes(body string) []gjson.Result {
+	if !wire.IsStream(body) {
+		return []gjson.Result{gjson.Parse(body)}
+	}
+	var echoes []gjson.Result
+	for event := range wire.Events(body) {
+		if response := gjson.Get(event.Data, "response"); response.IsObject() {
+			echoes = append(echoes, response)
+		}
+	}
+	return echoes
+}
+
 // maxItems leaves each call room for its reasoning and its output.
-const maxItems = 4 * maxCalls
+const maxItems = 4 * wire.MaxCalls
 
 // readResponse reads a response object. streamed holds the items that a stream built, for when the object lists none.
-func (r *Reply) readResponse(body string, streamed []gjson.Result) *Failure {
+func readResponse(r *wire.Reply, body string, streamed []gjson.Result) *wire.Failure {
 	var output gjson.Result
 	var status, reason string
 	failed := false
-	gjson.Parse(body).ForEach(func(key, value gjson.Result) bool {
+	for key, value := range gjson.Parse(body).ForEach {
 		switch key.Str {
 		case "id":
-			r.id = value.Str
+			r.ID = value.Str
 		case "output":
 			output = value
 		case "status":
@@ -28,30 +48,29 @@ func (r *Reply) readResponse(body string, streamed []gjson.Result) *Failure {
 		case "incomplete_details":
 			reason = value.Get("reason").Str
 		case "usage":
-			r.readUsage(value)
+			openai.ReadUsage(&r.Usage, value)
 		case "error":
-			failed = carriesError(value)
+			failed = wire.CarriesError(value)
 		}
-		return true
-	})
+	}
 	items := output.Array()
 	switch {
 	case failed:
-		return classify(200, body)
+		return wire.Classify(http.StatusOK, body)
 	case status != "" && status != "completed" && status != "incomplete":
-		return &Failure{Class: ServerError, Message: "the response has the status " + status}
+		return &wire.Failure{Class: wire.ServerError, Message: "the response has the status " + status}
 	case len(items) == 0 && len(streamed) > 0:
 		items = streamed
 		r.Note("empty_final_output")
 	case !output.IsArray():
-		return broken("the response has no output")
+		return wire.Broken("the response has no output")
 	}
-	r.end(strings.ToLower(reason))
+	r.End(strings.ToLower(reason))
 	r.Truncated = status == "incomplete" && r.Refusal == ""
 	if len(items) > maxItems {
-		return errTooManyCalls
+		return wire.TooManyCalls()
 	}
-	r.readItems(items)
+	readItems(r, items)
 	return nil
 }
 
@@ -60,14 +79,14 @@ func isCall(item gjson.Result) bool {
 	return kind == "function_call" || kind == "custom_tool_call"
 }
 
-func (r *Reply) readItems(items []gjson.Result) {
+func readItems(r *wire.Reply, items []gjson.Result) {
 	var kept []gjson.Result
 	var text, commentary strings.Builder
 	for _, item := range items {
 		switch kind := item.Get("type").Str; {
 		case isCall(item):
-			arguments := cmp.Or(r.argumentsOf(item.Get("arguments")), item.Get("input").Str)
-			call := Call{ID: item.Get("call_id").Str, Name: item.Get("name").Str, Arguments: arguments}
+			arguments := cmp.Or(r.ArgumentsOf(item.Get("arguments")), item.Get("input").Str)
+			call := wire.Call{ID: item.Get("call_id").Str, Name: item.Get("name").Str, Arguments: arguments}
 			if call.Name == "" && call.Arguments == "" {
 				r.Note("phantom_call")
 				continue
@@ -78,7 +97,7 @@ func (r *Reply) readItems(items []gjson.Result) {
 			if item.Get("phase").Str == "commentary" {
 				said = &commentary
 			}
-			said.WriteString(contentText(item.Get("content")))
+			said.WriteString(wire.ContentText(item.Get("content")))
 			r.Refusal = cmp.Or(r.Refusal, item.Get(`content.#(type=="refusal").refusal`).Str)
 		case kind == searchCall:
 			r.Searching = r.Searching || item.Get("execution").Str == "client"
@@ -89,15 +108,15 @@ func (r *Reply) readItems(items []gjson.Result) {
 	}
 	r.Text = text.String()
 	r.Commentary = commentary.String()
-	r.turn = func() [][]byte { return r.responsesTurn(kept) }
+	r.Turn = func() [][]byte { return turnOf(r, kept) }
 }
 
-// responsesTurn puts the settled calls into the items, keeping all else that each had.
-func (r *Reply) responsesTurn(items []gjson.Result) [][]byte {
+// turnOf puts the settled calls into the items, keeping all else that each had.
+func turnOf(r *wire.Reply, items []gjson.Result) [][]byte {
 	turn := make([][]byte, len(items))
 	calls := r.Calls
 	for i, item := range items {
-		v := object(item.Raw)
+		v := wire.Object(item.Raw)
 		if isCall(item) {
 			v.Set("call_id", jsonx.NewString(calls[0].ID))
 			if v.Get("input") == nil {
