@@ -3,65 +3,97 @@ package reports
 import (
 	"bufio"
 	"fmt"
-	"regexp"
+	"io"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // maxComment leaves a little room below the 65,536 characters that GitHub takes in a comment.
 const maxComment = 60_000
 
-var (
-	markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "|", `\|`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "~", `\~`, "$", `\$`,
-		// An invisible joiner keeps text from mentioning a person or an issue, or becoming a link.
-		"@", "@&#8288;", "#", "#&#8288;", "://", ":&#8288;//", "www.", "www&#8288;.")
-	// Within a word, an underscore is no markup.
-	edgeUnderscores = regexp.MustCompile(`(^|[^\pL\pN_])_+|_+($|[^\pL\pN_])`)
-	listStart       = regexp.MustCompile(`^\s*([-+=]|\d+[.)])`)
-	backticks       = regexp.MustCompile("`+")
+// How much a comment shows.
+const (
+	commentFailures = 15
+	commentRows     = 10
+	commentReasons  = 20
 )
 
-func escapeMarkdown(text string) string {
-	text = markup.Replace(phrase.Printable(phrase.Clip(text, 1000)))
-	return edgeUnderscores.ReplaceAllStringFunc(text, func(found string) string { return strings.ReplaceAll(found, "_", `\_`) })
-}
+var statusIcons = map[string]string{Passed: "✅", Failed: "❌", Incomplete: "⚠️", Measured: "📊"}
 
-// paragraph also keeps text at the start of a line from opening a list.
-func paragraph(text string) string {
-	return listStart.ReplaceAllStringFunc(escapeMarkdown(text), func(found string) string { return found[:len(found)-1] + `\` + found[len(found)-1:] })
-}
-
-// fenced puts text in a code block that nothing in it can close.
-func fenced(language, text string) string {
-	fence := "```"
-	for _, run := range backticks.FindAllString(text, -1) {
-		if len(run) >= len(fence) {
-			fence = run + "`"
-		}
+// markdown writes a comment for a pull request, with what matters most first.
+func (r *Report) markdown(w *bufio.Writer) error {
+	out := comment{w: w, room: maxComment}
+	status := r.Verdict.Status
+	out.write(fmt.Sprintf("### %s %s: %s\n\n", statusIcons[status], strings.ToUpper(status), escapeMarkdown(r.title())))
+	for _, reason := range firstOf(r.Verdict.Reasons, commentReasons) {
+		out.write("- " + paragraph(reason) + "\n")
 	}
-	return fence + language + "\n" + strings.TrimSuffix(phrase.PrintableLines(text), "\n") + "\n" + fence + "\n\n"
+	out.write("\n")
+	for _, note := range r.summary.Notes {
+		out.write("> " + paragraph(note) + "\n\n")
+	}
+	for _, s := range filled(r.overview(), r.budgets(), r.floors(), r.comparisons(commentRows)) {
+		out.write(s.markdown())
+	}
+
+	var explained []string
+	shown, left := r.failures(commentFailures)
+	for _, row := range shown {
+		explained = append(explained, fenced("text", phrase.Clip(r.story(row), 3000)))
+	}
+	out.fold(fmt.Sprintf("Failures (%d of %d)", len(shown), len(shown)+left), explained)
+
+	var breakdowns []string
+	for _, s := range filled(r.breakdowns(commentRows, true)) {
+		breakdowns = append(breakdowns, s.markdown())
+	}
+	out.fold("Breakdowns", breakdowns)
+
+	if out.cut {
+		fmt.Fprintln(w, "Parts are left out to fit a comment. The HTML and JSON reports have them.")
+	}
+	return nil
+}
+
+// comment writes within a limited room. What does not fit is left out whole, so that no table or block is left open.
+type comment struct {
+	w    io.Writer
+	room int
+	cut  bool
+}
+
+func (c *comment) write(text string) {
+	if len(text) > c.room {
+		c.cut = true
+		return
+	}
+	c.room -= len(text)
+	fmt.Fprint(c.w, text)
+}
+
+// fold writes as many parts as fit, under a title that opens on a click.
+func (c *comment) fold(title string, parts []string) {
+	const frame = 200 // room for the title and the tags
+	var body strings.Builder
+	for _, part := range parts {
+		if frame+body.Len()+len(part) > c.room {
+			c.cut = true
+			break
+		}
+		body.WriteString(part)
+	}
+	if body.Len() > 0 {
+		c.write("<details><summary>" + title + "</summary>\n\n" + body.String() + "</details>\n\n")
+	}
 }
 
 func (s section) markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "#### %s\n\n", escapeMarkdown(s.Title))
-	if t := s.Table; t != nil {
-		row := func(cells []string) {
-			for _, cell := range cells {
-				out.WriteString("| " + escapeMarkdown(phrase.Clip(cell, 160)) + " ")
-			}
-			out.WriteString("|\n")
-		}
-		row(t.Head)
-		out.WriteString(strings.Repeat("|:--", t.Labels) + strings.Repeat("|--:", len(t.Head)-t.Labels) + "|\n")
-		for _, cells := range t.Rows {
-			row(cells)
-		}
-		if out.WriteString("\n"); t.More > 0 {
-			fmt.Fprintf(&out, "… and %d more\n\n", t.More)
-		}
+	if s.Table != nil {
+		markdownTable(&out, s.Table)
 	}
 	if s.Code != "" {
 		out.WriteString(fenced("diff", s.Code))
@@ -72,54 +104,21 @@ func (s section) markdown() string {
 	return out.String()
 }
 
-func (r *Report) markdown(w *bufio.Writer) error {
-	const failures, rows = 15, 10
-	room, cut := maxComment, false
-	// What does not fit is left out whole, so that no table or block is left open.
-	write := func(parts ...string) {
-		if text := strings.Join(parts, ""); len(text) <= room {
-			room -= len(text)
-			fmt.Fprint(w, text)
-		} else {
-			cut = true
-		}
+func markdownTable(out *strings.Builder, t *display.Table) {
+	markdownRow(out, t.Head)
+	out.WriteString(strings.Repeat("|:--", t.Labels) + strings.Repeat("|--:", len(t.Head)-t.Labels) + "|\n")
+	for _, cells := range t.Rows {
+		markdownRow(out, cells)
 	}
-	icons := map[string]string{analysis.Passed: "✅", analysis.Failed: "❌", analysis.Incomplete: "⚠️", analysis.Measured: "📊"}
-	write("### ", icons[r.Verdict.Status], " ", strings.ToUpper(r.Verdict.Status), ": ", escapeMarkdown(r.title()), "\n\n")
-	for _, reason := range r.Verdict.Reasons[:min(len(r.Verdict.Reasons), 2*rows)] {
-		write("- ", paragraph(reason), "\n")
+	out.WriteString("\n")
+	if t.More > 0 {
+		fmt.Fprintf(out, "… and %d more\n\n", t.More)
 	}
-	write("\n")
-	for _, note := range r.summary.Notes {
-		write("> ", paragraph(note), "\n\n")
+}
+
+func markdownRow(out *strings.Builder, cells []string) {
+	for _, cell := range cells {
+		out.WriteString("| " + escapeMarkdown(phrase.Clip(cell, 160)) + " ")
 	}
-	for _, s := range filled(r.overview(), r.budgets(), r.floors(), r.comparisons(rows)) {
-		write(s.markdown())
-	}
-	fold := func(title string, parts []string) {
-		size := 200
-		for i, part := range parts {
-			if size += len(part); size > room {
-				parts, cut = parts[:i], true
-				break
-			}
-		}
-		if len(parts) > 0 {
-			write("<details><summary>", title, "</summary>\n\n", strings.Join(parts, ""), "</details>\n\n")
-		}
-	}
-	var explained, breakdowns []string
-	shown, left := r.failures(failures)
-	for _, row := range shown {
-		explained = append(explained, fenced("text", phrase.Clip(r.heading(row)+"\n"+r.explain(row), 3000)))
-	}
-	for _, s := range filled(r.breakdowns(rows, true)) {
-		breakdowns = append(breakdowns, s.markdown())
-	}
-	fold(fmt.Sprintf("Failures (%d of %d)", len(shown), len(shown)+left), explained)
-	fold("Breakdowns", breakdowns)
-	if cut {
-		fmt.Fprintln(w, "Parts are left out to fit a comment. The HTML and JSON reports have them.")
-	}
-	return nil
+	out.WriteString("|\n")
 }

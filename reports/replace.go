@@ -11,25 +11,14 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/document"
 )
 
-// signatures tell a report, of this or an earlier release, from a user's own file with the same extension.
-var signatures = map[Format]string{
-	Text:     `(?m)^(PASS|FAIL|INCOMPLETE|MEASURED): `,
-	JSON:     `^\s*\{\s*"(verdict|cells)"\s*:`,
-	Markdown: `^### \S+ (PASS|FAIL|INCOMPLETE|MEASURED): `,
-	JUnit:    `<testsuites?[\s>]`,
-	HTML:     `<title>[^<]*tooltrial`,
-	CSV:      `^suite,case,model,variant,tool_count,`,
-}
-
 // CheckFile refuses a path that a report cannot be written to: one with no format's extension,
 // or one at which there is something other than an older report to lose.
 func CheckFile(path string) error {
-	format, err := FormatOf(path)
+	format, err := formatOfFile(path)
 	if err != nil {
 		return err
 	}
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && (!info.Mode().IsRegular() || info.Size() == 0) {
+	if nothingToLose(path) {
 		return nil
 	}
 	file, err := os.Open(path)
@@ -37,8 +26,16 @@ func CheckFile(path string) error {
 		return err
 	}
 	defer file.Close()
-	if !regexp.MustCompile(signatures[format]).MatchReader(bufio.NewReader(document.Decoded(file))) {
+	if !regexp.MustCompile(format.signature).MatchReader(bufio.NewReader(document.Decoded(file))) {
 		return fmt.Errorf("%s is not a report, and would be lost; choose another name", path)
 	}
 	return nil
+}
+
+func nothingToLose(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return !info.Mode().IsRegular() || info.Size() == 0
 }

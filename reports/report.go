@@ -1,4 +1,8 @@
-// Package reports judges a run and renders it. A report is made from a run's lines alone.
+// Package reports judges a run and renders it. [Results] gathers the run, [Results.Report] holds it to its
+// gates, and [Report.Write] renders it in a [Format].
+//
+// A report is made from a run's lines alone: it needs no suite and no model. The lines may hold any text,
+// which each format escapes so that it stays text.
 package reports
 
 import (
@@ -7,49 +11,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
-	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
-
-// Format is a way to write a report.
-type Format string
-
-// The formats. GitHub is workflow commands, which annotate the lines of failing cases.
-const (
-	Text     Format = "text"
-	JSON     Format = "json"
-	Markdown Format = "markdown"
-	JUnit    Format = "junit"
-	HTML     Format = "html"
-	CSV      Format = "csv"
-	GitHub   Format = "github"
-)
-
-var renderers = map[Format]func(*Report, *bufio.Writer) error{
-	Text: (*Report).text, JSON: (*Report).json, Markdown: (*Report).markdown, JUnit: (*Report).junit,
-	HTML: (*Report).html, CSV: (*Report).csv, GitHub: (*Report).annotations,
-}
-
-// ParseFormat returns the format with this name.
-func ParseFormat(name string) (Format, error) {
-	if format := Format(strings.ToLower(name)); renderers[format] != nil {
-		return format, nil
-	}
-	return "", fmt.Errorf("unknown format %q; use text, json, markdown, junit, html, csv or github", name)
-}
-
-// FormatOf tells the format from a file's extension.
-func FormatOf(path string) (Format, error) {
-	byExtension := map[string]Format{".txt": Text, ".json": JSON, ".md": Markdown, ".markdown": Markdown, ".xml": JUnit, ".html": HTML, ".htm": HTML, ".csv": CSV}
-	if format := byExtension[strings.ToLower(filepath.Ext(path))]; format != "" {
-		return format, nil
-	}
-	return "", fmt.Errorf("%s: a report's name must end in .txt, .json, .md, .xml, .html or .csv", path)
-}
 
 // Results gathers a run, or its shards, in memory that grows with the cases and not with what the model wrote.
 // Its zero value is ready for Add.
@@ -107,28 +73,11 @@ func (o *Options) Check() error {
 	return nil
 }
 
-// Verdict is what a run comes to: a Status, and Reasons that say why, a sentence each. Partial
-// is set where trials or shards are missing, and GateFailed where a floor or a baseline failed.
-type Verdict = analysis.Verdict
-
-// The statuses of a [Verdict]. Measured is for a run that was held to no gate.
-const (
-	Passed     = analysis.Passed
-	Failed     = analysis.Failed
-	Incomplete = analysis.Incomplete
-	Measured   = analysis.Measured
-)
-
-// Cell is one model with one variant at one tool count, with the fields that docs/reports.md lists.
-type Cell = analysis.Cell
-
-// Rate is a rate with the Low and High of its 95% interval, from N trials of some Cases.
-type Rate = analysis.Rate
-
 // Report is a judged run.
 type Report struct {
 	Verdict Verdict
-	Cells   []Cell
+	// Cells is in the order of the models, then of the variants, then of the tool counts.
+	Cells []Cell
 
 	summary *analysis.Summary
 	options Options
@@ -139,30 +88,36 @@ type Report struct {
 // for which it needs only their header and cases.
 func (r *Results) Report(options *Options) (*Report, error) {
 	o := *cmp.Or(options, &Options{})
-	gates := analysis.Options{MinPass: o.MinPass, Margin: o.Margin, OneShard: o.OneShard, Unchecked: o.Unchecked}
-	switch err := o.Check(); {
-	case err != nil:
+	if err := o.Check(); err != nil {
 		return nil, err
-	case r.Header() == nil || o.Baseline != nil && o.Baseline.Header() == nil:
+	}
+	if r.Header() == nil || o.Baseline != nil && o.Baseline.Header() == nil {
 		return nil, errors.New("there is no run to report")
-	case o.Baseline != nil:
+	}
+	gates := analysis.Options{MinPass: o.MinPass, Margin: o.Margin, OneShard: o.OneShard, Unchecked: o.Unchecked}
+	if o.Baseline != nil {
 		gates.Baseline = &o.Baseline.run
 	}
 	summary, err := r.run.Summarize(gates)
 	if err != nil {
 		return nil, err
 	}
-	return &Report{summary.Verdict, summary.Cells, summary, o, false}, nil
+	report := &Report{Verdict: verdictOf(summary.Verdict), summary: summary, options: o}
+	for _, c := range summary.Cells {
+		report.Cells = append(report.Cells, cellOf(c))
+	}
+	return report, nil
 }
 
 // Write renders the report.
 func (r *Report) Write(w io.Writer, format Format) error {
-	format, err := ParseFormat(string(format))
+	entry, err := formatNamed(string(format))
 	if err != nil {
 		return err
 	}
 	buffer := bufio.NewWriterSize(w, 1<<16)
-	return errors.Join(renderers[format](r, buffer), buffer.Flush())
+	err = entry.render(r, buffer)
+	return errors.Join(err, buffer.Flush())
 }
 
 // Colored returns a copy of the report whose Text has terminal colours.
@@ -178,8 +133,6 @@ func (r *Report) String() string {
 	_ = r.Write(&text, Text) // a Builder never fails
 	return text.String()
 }
-
-func (r *Report) json(w *bufio.Writer) error { return jsonx.Print(w, r.summary) }
 
 // BaselineOutcome returns what the comparison with the baseline came to, for [runfile.End], or nil if there was none.
 func (r *Report) BaselineOutcome() *runfile.BaselineOutcome {

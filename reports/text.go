@@ -3,12 +3,14 @@ package reports
 import (
 	"bufio"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
+// The codes of a terminal's styles.
 const (
 	bold   = "1"
 	red    = "1;31"
@@ -16,7 +18,7 @@ const (
 	yellow = "1;33"
 )
 
-var statusColors = map[string]string{analysis.Passed: green, analysis.Failed: red, analysis.Incomplete: yellow, analysis.Measured: bold}
+var statusColors = map[string]string{Passed: green, Failed: red, Incomplete: yellow, Measured: bold}
 
 func (r *Report) paint(color, text string) string {
 	if !r.color {
@@ -27,42 +29,66 @@ func (r *Report) paint(color, text string) string {
 
 // text ends with the scores and the verdict, which is where a terminal leaves the eye.
 func (r *Report) text(w *bufio.Writer) error {
-	failures, rows := 20, 8
-	if r.options.Verbose {
-		failures, rows = analysis.MaxFailingSamples, 1000
-	} else if r.summary.Header.Sweep {
-		failures, rows = 3, 6
+	failures, rows := r.textLimits()
+	r.textFailures(w, failures)
+	overview := r.overview()
+	overview[0].Title = r.title()
+	breakdowns := r.breakdowns(rows, !r.options.Verbose)
+	for _, s := range filled(breakdowns, overview, r.budgets(), r.floors(), r.comparisons(2*rows)) {
+		if err := r.textSection(w, s); err != nil {
+			return err
+		}
 	}
-	shown, left := r.failures(failures)
+	for _, note := range r.summary.Notes {
+		fmt.Fprintln(w, "Note: "+phrase.Printable(note))
+	}
+	r.textVerdict(w)
+	return nil
+}
+
+// textLimits says how many failures, and rows of a table, to show. A sweep is expected to have failures.
+func (r *Report) textLimits() (failures, rows int) {
+	switch {
+	case r.options.Verbose:
+		return analysis.MaxFailingSamples, 1000
+	case r.summary.Header.Sweep:
+		return 3, 6
+	}
+	return 20, 8
+}
+
+func (r *Report) textFailures(w io.Writer, limit int) {
+	shown, left := r.failures(limit)
 	for _, row := range shown {
 		fmt.Fprintf(w, "%s\n%s\n", r.paint(red, r.heading(row)), r.explain(row))
 	}
 	if left > 0 {
 		fmt.Fprintf(w, "… and %d more; --verbose, or an HTML report, shows them.\n\n", left)
 	}
-	overview := r.overview()
-	overview[0].Title = r.title()
-	for _, s := range filled(r.breakdowns(rows, !r.options.Verbose), overview, r.budgets(), r.floors(), r.comparisons(2*rows)) {
-		fmt.Fprintln(w, r.paint(bold, phrase.Printable(s.Title)))
-		if s.Table != nil {
-			if err := s.Table.Write(w); err != nil {
-				return err
-			}
+}
+
+func (r *Report) textSection(w io.Writer, s section) error {
+	fmt.Fprintln(w, r.paint(bold, phrase.Printable(s.Title)))
+	if s.Table != nil {
+		if err := s.Table.Write(w); err != nil {
+			return err
 		}
-		if s.Code != "" {
-			fmt.Fprintln(w, " "+strings.ReplaceAll(phrase.PrintableLines(s.Code), "\n", "\n "))
-		}
-		for _, line := range s.Lines {
-			fmt.Fprintln(w, " "+phrase.Printable(line))
-		}
-		fmt.Fprintln(w)
 	}
-	for _, note := range r.summary.Notes {
-		fmt.Fprintln(w, "Note: "+phrase.Printable(note))
+	if s.Code != "" {
+		fmt.Fprintln(w, " "+strings.ReplaceAll(phrase.PrintableLines(s.Code), "\n", "\n "))
 	}
-	fmt.Fprint(w, r.paint(statusColors[r.Verdict.Status], strings.ToUpper(r.Verdict.Status)))
-	for i, reason := range r.Verdict.Reasons {
-		fmt.Fprintln(w, map[bool]string{true: ": ", false: "  "}[i == 0]+phrase.Printable(reason))
+	for _, line := range s.Lines {
+		fmt.Fprintln(w, " "+phrase.Printable(line))
 	}
+	fmt.Fprintln(w)
 	return nil
+}
+
+func (r *Report) textVerdict(w io.Writer) {
+	fmt.Fprint(w, r.paint(statusColors[r.Verdict.Status], strings.ToUpper(r.Verdict.Status)))
+	lead := ": "
+	for _, reason := range r.Verdict.Reasons {
+		fmt.Fprintln(w, lead+phrase.Printable(reason))
+		lead = "  "
+	}
 }

@@ -88,7 +88,7 @@ func (b *Baseline) test(s *Summary, both sides, alpha float64) {
 	for _, p := range pairs {
 		b.paired[p.new] = true
 	}
-	b.Comparisons = append(b.Comparisons, s.compare(both, pairs, alpha, false))
+	b.Comparisons = append(b.Comparisons, s.compare(both, pairs, alpha, anyDrop))
 }
 
 // applyRules fails what the test cannot judge: new cases that fail, and trials that the server has come to refuse.

@@ -15,8 +15,6 @@ import (
 // NoCall stands, in a confusion, for no tool.
 const NoCall = "(no call)"
 
-var positionNames = [...]string{"first fifth", "second fifth", "middle fifth", "fourth fifth", "last fifth"}
-
 // Breakdown is an arm's trials, over all its tool counts, cut several ways.
 type Breakdown struct {
 	Arm
@@ -44,17 +42,27 @@ type Count struct {
 	Count int    `json:"count"`
 }
 
-// ToolScore is how one tool fared. Precision is the share of its calls that were wanted, and Recall the share of wanted calls that were made.
+// ToolScore is how one tool fared.
 type ToolScore struct {
-	Tool           string   `json:"tool"`
-	Expected       int      `json:"expected"`
-	Called         int      `json:"called"`
+	Tool     string `json:"tool"`
+	Expected int    `json:"expected"`
+	Called   int    `json:"called"`
+	// Precision is the share of its calls that were wanted, and Recall the share of wanted calls that were made.
 	Precision      *float64 `json:"precision"`
 	Recall         *float64 `json:"recall"`
 	WrongArguments []Count  `json:"wrong_arguments"`
 
 	right int
 	wrong map[string]int
+}
+
+// Mistakes counts the tool's missed calls, unwanted calls and wrong arguments.
+func (t ToolScore) Mistakes() int {
+	n := t.Expected + t.Called - 2*t.right
+	for _, argument := range t.WrongArguments {
+		n += argument.Count
+	}
+	return n
 }
 
 // Confusion counts the calls that went to Got where Want was expected.
@@ -72,90 +80,111 @@ type Flaky struct {
 	Repeats   int    `json:"repeats"`
 }
 
-type counters struct {
-	byTool                          map[string]*ToolScore
-	faultKinds, errorKinds, repairs map[string]int
-	confusions                      map[[2]string]int
-	positions                       map[*runfile.Case]*[len(positionNames)]tally
-}
-
-func newCounters() counters {
-	return counters{map[string]*ToolScore{}, map[string]int{}, map[string]int{}, map[string]int{}, map[[2]string]int{}, map[*runfile.Case]*[len(positionNames)]tally{}}
-}
-
-// eachTool visits each tool that a trial expected or called, with the number of each.
-func eachTool(t *runfile.Trial, visit func(name string, expected, called int)) {
-	names := append(make([]string, 0, 8), t.Expected...)
-	for _, call := range t.Calls {
-		if !call.Ignored {
-			names = append(names, call.Name)
-		}
+func (s *Summary) breakDown(a *arm) Breakdown {
+	return Breakdown{
+		Arm:        a.Arm,
+		Tags:       s.byTag(a),
+		Tools:      a.toolScores(),
+		Faults:     counts(a.faultKinds),
+		Errors:     counts(a.errorKinds),
+		Repairs:    counts(a.repairs),
+		Confusions: a.listConfusions(),
+		Positions:  s.byPosition(a),
+		Flaky:      s.flakyCases(a),
 	}
-	for i, name := range names {
-		if slices.Index(names, name) < i {
-			continue
-		}
-		var seen [2]int
-		for j := i; j < len(names); j++ {
-			if names[j] == name {
-				seen[min(1, max(0, j+1-len(t.Expected)))]++
+}
+
+// byTag pools each case over the tool counts, as those are not further cases. A tag keeps its first spelling.
+func (s *Summary) byTag(a *arm) []Group {
+	spellings := map[string]string{}
+	tallies := map[string][]stats.Tally{}
+	for _, each := range s.Cases {
+		total := a.verdictsOf(each)
+		for _, tag := range each.Tags {
+			folded := strings.ToLower(tag)
+			name := cmp.Or(spellings[folded], tag)
+			spellings[folded] = name
+			if total.repeats > 0 {
+				tallies[name] = append(tallies[name], total.wide())
 			}
 		}
-		visit(name, seen[0], seen[1])
 	}
+	var groups []Group
+	for _, name := range slices.Sorted(maps.Keys(tallies)) {
+		groups = append(groups, Group{name, rateOf(tallies[name])})
+	}
+	return groups
 }
 
-func (c *counters) tool(name string) *ToolScore {
-	if name = phrase.Clip(name, 128); c.byTool[name] == nil {
-		c.byTool[name] = &ToolScore{Tool: name, wrong: map[string]int{}}
-	}
-	return c.byTool[name]
-}
-
-func (c *counters) count(r *Run, each *runfile.Case, t *runfile.Trial) {
-	for _, repair := range t.Repairs {
-		c.repairs[repair]++
-	}
-	if t.Status == runfile.Error {
-		c.errorKinds[reasonOf(t).Kind]++
-		return
-	}
-	eachTool(t, func(name string, expected, called int) {
-		if t.Status == runfile.Pass {
-			expected = max(expected, called) // where calls are free, those made were wanted
+func (a *arm) verdictsOf(each *runfile.Case) tally {
+	var total tally
+	for _, c := range a.cells {
+		if in := c.strata[each]; in != nil {
+			total = total.plus(in.scores[passScore])
 		}
-		score := c.tool(name)
-		score.Expected, score.Called, score.right = score.Expected+expected, score.Called+called, score.right+min(expected, called)
+	}
+	return total
+}
+
+func (s *Summary) byPosition(a *arm) []Group {
+	var groups []Group
+	for fifth, name := range positionNames {
+		var tallies []stats.Tally
+		for _, each := range s.Cases {
+			if at := a.positions[each]; at != nil && at[fifth].repeats > 0 {
+				tallies = append(tallies, at[fifth].wide())
+			}
+		}
+		if len(tallies) > 0 {
+			groups = append(groups, Group{name, rateOf(tallies)})
+		}
+	}
+	return groups
+}
+
+func (s *Summary) flakyCases(a *arm) []Flaky {
+	var flaky []Flaky
+	cells := a.orderedCells()
+	for _, each := range s.Cases {
+		for _, c := range cells {
+			in := c.strata[each]
+			if in == nil {
+				continue
+			}
+			if t := in.scores[passScore].wide(); t.Passes > 0 && t.Passes < t.Repeats {
+				flaky = append(flaky, Flaky{s.Label(each), c.toolCount, t.Passes, t.Repeats})
+			}
+		}
+	}
+	return flaky
+}
+
+// listConfusions puts the most frequent first.
+func (c *counters) listConfusions() []Confusion {
+	var list []Confusion
+	for pair, n := range c.confusions {
+		list = append(list, Confusion{Want: pair.want, Got: pair.got, Count: n})
+	}
+	slices.SortFunc(list, func(a, b Confusion) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Want, b.Want), cmp.Compare(a.Got, b.Got))
 	})
-	for i, fault := range t.Faults {
-		if !slices.ContainsFunc(t.Faults[:i], func(earlier runfile.Fault) bool { return earlier.Kind == fault.Kind }) {
-			c.faultKinds[string(fault.Kind)]++
-		}
-		switch {
-		case fault.Tool == "":
-		case fault.Kind == runfile.WrongTool:
-			c.confusions[[2]string{fault.Want, fault.Tool}]++
-		case fault.Kind == runfile.MissingCall:
-			c.confusions[[2]string{fault.Tool, NoCall}]++
-		case fault.Kind == runfile.ExtraCall || fault.Kind == runfile.ForbiddenCall:
-			c.confusions[[2]string{NoCall, fault.Tool}]++
-		case fault.Path != "" && !slices.ContainsFunc(t.Faults[:i], func(earlier runfile.Fault) bool { return earlier.Tool == fault.Tool && earlier.Path == fault.Path }):
-			c.tool(fault.Tool).wrong[phrase.Clip(fault.Path, 128)]++
-		}
-	}
-	c.countPosition(r, each, t)
+	return list
 }
 
-func (c *counters) countPosition(r *Run, each *runfile.Case, t *runfile.Trial) {
-	if len(t.Tools) < len(positionNames) || len(t.Expected) == 0 || slices.ContainsFunc(t.Expected, func(name string) bool { return name != t.Expected[0] }) {
-		return
+// toolScores lists the tools, those with the most mistakes first.
+func (c *counters) toolScores() []ToolScore {
+	var scores []ToolScore
+	for _, counted := range c.byTool {
+		score := *counted
+		score.Precision = shareOf(score.right, score.Called)
+		score.Recall = shareOf(score.right, score.Expected)
+		score.WrongArguments = counts(score.wrong)
+		scores = append(scores, score)
 	}
-	if at := slices.IndexFunc(t.Tools, func(index int) bool { return r.toolName(index) == t.Expected[0] }); at >= 0 {
-		if c.positions[each] == nil {
-			c.positions[each] = new([len(positionNames)]tally)
-		}
-		c.positions[each][(2*at+1)*len(positionNames)/(2*len(t.Tools))].add(t.Status == runfile.Pass)
-	}
+	slices.SortFunc(scores, func(a, b ToolScore) int {
+		return cmp.Or(b.Mistakes()-a.Mistakes(), cmp.Compare(a.Tool, b.Tool))
+	})
+	return scores
 }
 
 // counts lists a tally's entries, the most frequent first.
@@ -175,74 +204,4 @@ func ListCounts(list []Count, limit int) string {
 		texts[i] = fmt.Sprintf("%s ×%d", c.Name, c.Count)
 	}
 	return phrase.Some(texts, limit)
-}
-
-func (s *Summary) breakDown(a *arm) Breakdown {
-	b := Breakdown{Arm: a.Arm, Tools: a.toolScores(), Faults: counts(a.faultKinds), Errors: counts(a.errorKinds), Repairs: counts(a.repairs)}
-	for pair, n := range a.confusions {
-		b.Confusions = append(b.Confusions, Confusion{pair[0], pair[1], n})
-	}
-	slices.SortFunc(b.Confusions, func(x, y Confusion) int {
-		return cmp.Or(y.Count-x.Count, cmp.Compare(x.Want, y.Want), cmp.Compare(x.Got, y.Got))
-	})
-	byTag, byPosition, cells := map[string][]stats.Tally{}, [len(positionNames)][]stats.Tally{}, a.orderedCells()
-	spellings := map[string]string{}
-	for _, each := range s.Cases {
-		var total tally
-		for _, c := range cells {
-			if in := c.strata[each]; in != nil {
-				t := in.scores[0]
-				if total = total.plus(t); t.passes > 0 && t.passes < t.repeats {
-					b.Flaky = append(b.Flaky, Flaky{s.Label(each), c.toolCount, int(t.passes), int(t.repeats)})
-				}
-			}
-		}
-		for _, tag := range each.Tags {
-			folded := strings.ToLower(tag)
-			spellings[folded] = cmp.Or(spellings[folded], tag)
-			if total.repeats > 0 {
-				byTag[spellings[folded]] = append(byTag[spellings[folded]], total.wide())
-			}
-		}
-		for i := range byPosition {
-			if at := a.positions[each]; at != nil && at[i].repeats > 0 {
-				byPosition[i] = append(byPosition[i], at[i].wide())
-			}
-		}
-	}
-	for _, tag := range slices.Sorted(maps.Keys(byTag)) {
-		b.Tags = append(b.Tags, Group{tag, rateOf(byTag[tag])})
-	}
-	for i, tallies := range byPosition {
-		if len(tallies) > 0 {
-			b.Positions = append(b.Positions, Group{positionNames[i], rateOf(tallies)})
-		}
-	}
-	return b
-}
-
-// toolScores lists the tools, those with the most mistakes first.
-func (c *counters) toolScores() []ToolScore {
-	share := func(part, whole int) *float64 {
-		if whole == 0 {
-			return nil
-		}
-		return new(float64(part) / float64(whole))
-	}
-	var scores []ToolScore
-	for _, t := range c.byTool {
-		t.Precision, t.Recall, t.WrongArguments = share(t.right, t.Called), share(t.right, t.Expected), counts(t.wrong)
-		scores = append(scores, *t)
-	}
-	slices.SortFunc(scores, func(a, b ToolScore) int { return cmp.Or(b.Mistakes()-a.Mistakes(), cmp.Compare(a.Tool, b.Tool)) })
-	return scores
-}
-
-// Mistakes counts the tool's missed calls, unwanted calls and wrong arguments.
-func (t ToolScore) Mistakes() int {
-	n := t.Expected + t.Called - 2*t.right
-	for _, argument := range t.WrongArguments {
-		n += argument.Count
-	}
-	return n
 }

@@ -53,9 +53,9 @@ type CountChange struct {
 	SupportedMargin float64 `json:"supported_margin"`
 }
 
+// budget returns nil where there are not two counts and two cases to compare.
 func (s *Summary) budget(a *arm, margin float64) *Budget {
-	cells := slices.DeleteFunc(a.orderedCells(), func(c *cell) bool { return s.run.refused(a, c) || c.errors == c.trials })
-	cells = slices.CompactFunc(cells, func(x, y *cell) bool { return x.toolCount == y.toolCount })
+	cells := s.curveOf(a)
 	if len(cells) < 2 || cells[0].toolCount == 0 {
 		return nil
 	}
@@ -64,23 +64,37 @@ func (s *Summary) budget(a *arm, margin float64) *Budget {
 		return nil
 	}
 	b := &Budget{Arm: a.Arm, Tools: cells[0].toolCount, Margin: margin, Cases: len(rates)}
-	levels, holding := []int{b.Tools}, true
-	for j := 1; j < len(cells); j++ {
-		changes := make([]float64, len(rates))
-		for i, row := range rates {
-			changes[i] = row[j] - row[0]
+	toolCounts := []int{cells[0].toolCount}
+	// A count holds only if all below it do. Testing in that fixed order needs no correction for their number.
+	holding := true
+	for column := 1; column < len(cells); column++ {
+		general := stats.Generalize(changesFromSmallest(rates, column))
+		count := CountChange{
+			ToolCount:       cells[column].toolCount,
+			Outcome:         Undecided,
+			Difference:      differenceOf(general.Interval()),
+			SupportedMargin: general.SupportedMargin(),
 		}
-		general := stats.Generalize(changes)
-		count := CountChange{cells[j].toolCount, Undecided, differenceOf(general.Interval()), general.SupportedMargin()}
-		if holding = holding && count.SupportedMargin < margin; holding {
-			count.Outcome, b.Tools = Holds, count.ToolCount
+		holding = holding && count.SupportedMargin < margin
+		if holding {
+			count.Outcome = Holds
+			b.Tools = count.ToolCount
 		} else if general.Drops(margin, len(cells)-1) {
 			count.Outcome = Drops
 		}
-		b.Counts, levels = append(b.Counts, count), append(levels, count.ToolCount)
+		b.Counts = append(b.Counts, count)
+		toolCounts = append(toolCounts, count.ToolCount)
 	}
-	b.PerDoubling, b.Sentence = differenceOf(stats.PerDoubling(levels, rates)), b.sentence()
+	b.PerDoubling = differenceOf(stats.PerDoubling(toolCounts, rates))
+	b.Sentence = b.sentence()
 	return b
+}
+
+// curveOf returns one cell for each count at which the arm answered, the smallest first.
+func (s *Summary) curveOf(a *arm) []*cell {
+	unanswered := func(c *cell) bool { return s.run.refused(a, c) || c.errors == c.trials }
+	cells := slices.DeleteFunc(a.orderedCells(), unanswered)
+	return slices.CompactFunc(cells, func(x, y *cell) bool { return x.toolCount == y.toolCount })
 }
 
 // ratesAtEvery returns, for each case that has a verdict in all the cells, its pass rate in each.
@@ -89,8 +103,8 @@ func (s *Summary) ratesAtEvery(cells []*cell) [][]float64 {
 	for _, each := range s.Cases {
 		var row []float64
 		for _, c := range cells {
-			if in := c.strata[each]; in != nil && !each.OffCurve && in.scores[0].repeats > 0 {
-				row = append(row, in.scores[0].wide().Rate())
+			if in := c.strata[each]; in.hasVerdict() && !each.OffCurve {
+				row = append(row, in.scores[passScore].wide().Rate())
 			}
 		}
 		if len(row) == len(cells) {
@@ -100,15 +114,26 @@ func (s *Summary) ratesAtEvery(cells []*cell) [][]float64 {
 	return rates
 }
 
+func changesFromSmallest(rates [][]float64, column int) []float64 {
+	changes := make([]float64, len(rates))
+	for i, row := range rates {
+		changes[i] = row[column] - row[0]
+	}
+	return changes
+}
+
+// sentence reads "holds to 20 tools, not enough data at 40, drops at 80 and 128".
 func (b *Budget) sentence() string {
 	parts := []string{fmt.Sprintf("holds to %d tools", b.Tools)}
 	previous := Holds
 	for _, count := range b.Counts {
-		switch {
-		case count.Outcome == Holds:
-		case count.Outcome == previous:
-			parts[len(parts)-1] = strings.Replace(parts[len(parts)-1], " and ", ", ", 1) + " and " + strconv.Itoa(count.ToolCount)
-		default:
+		if count.Outcome == Holds {
+			continue
+		}
+		if count.Outcome == previous {
+			last := len(parts) - 1
+			parts[last] = strings.Replace(parts[last], " and ", ", ", 1) + " and " + strconv.Itoa(count.ToolCount)
+		} else {
 			parts = append(parts, fmt.Sprintf("%s at %d", count.Outcome, count.ToolCount))
 		}
 		previous = count.Outcome
@@ -122,9 +147,13 @@ func TooSmall(cases int, margin float64) string {
 	if cases >= needed {
 		return ""
 	}
-	text := fmt.Sprintf("this sweep is too small to show that a count holds within %.3g points: it has %d cases, and even identical results need %d", 100*margin, cases, needed)
+	text := fmt.Sprintf("this sweep is too small to show that a count holds within %.3g points: "+
+		"it has %d cases, and even identical results need %d", 100*margin, cases, needed)
 	if cases < 2 {
 		return text
 	}
-	return fmt.Sprintf("%s. It can show a large drop, or at best a --margin of %.2f", text, stats.Generalize(make([]float64, cases)).SupportedMargin()+0.005)
+	const roundUp = 0.005
+	unchanged := stats.Generalize(make([]float64, cases))
+	best := unchanged.SupportedMargin() + roundUp
+	return fmt.Sprintf("%s. It can show a large drop, or at best a --margin of %.2f", text, best)
 }

@@ -19,6 +19,96 @@ type Change struct {
 	Cases []string `json:"cases,omitempty"`
 }
 
+// changes lists what may explain a regression, with whatever touches the most broken cases first.
+func (s *Summary) changes(base *Run, comparisons []Comparison, twins twins) []Change {
+	changes := slices.Concat(
+		s.modelChanges(base, comparisons),
+		s.promptChanges(twins),
+		s.toolChanges(base, brokenByTool(comparisons)),
+	)
+	slices.SortStableFunc(changes, func(a, b Change) int { return len(b.Cases) - len(a.Cases) })
+	return changes
+}
+
+func (s *Summary) modelChanges(base *Run, comparisons []Comparison) []Change {
+	var changes []Change
+	for _, c := range comparisons {
+		diff := phrase.Diff(base.settingsOf(c.Base.Model), s.run.settingsOf(c.New.Model))
+		if diff != "" && c.New.Variant == runfile.BaseVariant {
+			changes = append(changes, Change{What: "the model or its settings changed", Diff: diff})
+		}
+	}
+	return changes
+}
+
+// settingsOf writes what bears on a model's answers, with no secret in it.
+func (r *Run) settingsOf(name string) string {
+	model := r.model(name)
+	model.Prices = nil
+	model.Params = withhold.Params(model.Params)
+	text, _ := jsonx.Marshal(model)
+	return string(jsonx.Indent(text))
+}
+
+// promptChanges shows only the first changed system prompt, as the cases mostly share one.
+func (s *Summary) promptChanges(twins twins) []Change {
+	for _, c := range s.Cases {
+		if twin := twins[c]; twin != nil && twin.System != c.System {
+			return []Change{{What: "the system prompt changed", Diff: phrase.Diff(twin.System, c.System)}}
+		}
+	}
+	return nil
+}
+
+// brokenByTool gives, for each tool, the broken cases that need it or called it.
+func brokenByTool(comparisons []Comparison) map[string][]string {
+	broken := map[string][]string{}
+	for _, c := range comparisons {
+		for _, change := range c.Broke {
+			for _, name := range change.tools {
+				broken[name] = append(broken[name], change.Case)
+			}
+		}
+	}
+	for name, cases := range broken {
+		slices.Sort(cases)
+		broken[name] = slices.Compact(cases)
+	}
+	return broken
+}
+
+func (s *Summary) toolChanges(base *Run, broken map[string][]string) []Change {
+	// A sweep offers only a part of its pool, so a name that one side lacks proves little.
+	offersAll := !s.Header.Sweep
+	then := base.definitions()
+	now := s.run.definitions()
+	var changes []Change
+	for _, name := range slices.Sorted(maps.Keys(now)) {
+		isNew := func(definition string) bool { return !slices.Contains(then[name], definition) }
+		i := slices.IndexFunc(now[name], isNew)
+		if i < 0 {
+			continue
+		}
+		change := Change{Tool: name, Cases: broken[name]}
+		if len(then[name]) > 0 {
+			change.What = "the definition of " + name + " changed"
+			change.Diff = phrase.Diff(indented(then[name][0]), indented(now[name][i]))
+			changes = append(changes, change)
+		} else if offersAll || len(change.Cases) > 0 {
+			change.What = "the tool " + name + " is new"
+			changes = append(changes, change)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(then)) {
+		if now[name] == nil && offersAll {
+			changes = append(changes, Change{What: "the tool " + name + " is no longer offered", Tool: name})
+		}
+	}
+	return changes
+}
+
+func indented(definition string) string { return string(jsonx.Indent([]byte(definition))) }
+
 // definitions returns the distinct definitions that a run offered under each name.
 func (r *Run) definitions() map[string][]string {
 	byName := map[string][]string{}
@@ -28,53 +118,4 @@ func (r *Run) definitions() map[string][]string {
 		}
 	}
 	return byName
-}
-
-func (s *Summary) changes(base *Run, comparisons []Comparison, twins twins) []Change {
-	var changes []Change
-	for _, c := range comparisons {
-		settings := func(r *Run, name string) string {
-			model := r.model(name)
-			model.Prices = nil
-			model.Params = withhold.Params(model.Params)
-			text, _ := jsonx.Marshal(model)
-			return string(jsonx.Indent(text))
-		}
-		if diff := phrase.Diff(settings(base, c.Base.Model), settings(s.run, c.New.Model)); diff != "" && c.New.Variant == runfile.BaseVariant {
-			changes = append(changes, Change{What: "the model or its settings changed", Diff: diff})
-		}
-	}
-	if i := slices.IndexFunc(s.Cases, func(c *runfile.Case) bool { return twins[c] != nil && twins[c].System != c.System }); i >= 0 {
-		changes = append(changes, Change{What: "the system prompt changed", Diff: phrase.Diff(twins[s.Cases[i]].System, s.Cases[i].System)})
-	}
-	blamed := map[string][]string{}
-	for _, c := range comparisons {
-		for _, broke := range c.Broke {
-			for _, name := range broke.tools {
-				blamed[name] = append(blamed[name], broke.Case)
-			}
-		}
-	}
-	then, now := base.definitions(), s.run.definitions()
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		change := Change{Tool: name, Cases: slices.Compact(slices.Sorted(slices.Values(blamed[name])))}
-		switch i := slices.IndexFunc(now[name], func(d string) bool { return !slices.Contains(then[name], d) }); {
-		case i >= 0 && len(then[name]) > 0:
-			change.What = "the definition of " + name + " changed"
-			change.Diff = phrase.Diff(string(jsonx.Indent([]byte(then[name][0]))), string(jsonx.Indent([]byte(now[name][i]))))
-		// A sweep offers only a part of its pool, so a name that one side lacks proves little.
-		case i >= 0 && (!s.Header.Sweep || len(change.Cases) > 0):
-			change.What = "the tool " + name + " is new"
-		default:
-			continue
-		}
-		changes = append(changes, change)
-	}
-	for _, name := range slices.Sorted(maps.Keys(then)) {
-		if now[name] == nil && !s.Header.Sweep {
-			changes = append(changes, Change{What: "the tool " + name + " is no longer offered", Tool: name})
-		}
-	}
-	slices.SortStableFunc(changes, func(a, b Change) int { return len(b.Cases) - len(a.Cases) })
-	return changes
 }

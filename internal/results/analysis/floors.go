@@ -10,8 +10,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/words"
 )
 
-// Floor is a floor, checked in one cell.
-type Floor struct {
+// CheckedFloor is what a floor came to in one cell.
+type CheckedFloor struct {
 	Arm
 	ToolCount int    `json:"tool_count"`
 	Suite     string `json:"suite,omitempty"`
@@ -26,7 +26,7 @@ type Floor struct {
 }
 
 // Scope words what the floor is over.
-func (f Floor) Scope() string {
+func (f CheckedFloor) Scope() string {
 	scope := f.Score
 	if f.Tag != "" {
 		scope += " for the tag " + f.Tag
@@ -37,7 +37,7 @@ func (f Floor) Scope() string {
 	return scope
 }
 
-func (f Floor) failure() string {
+func (f CheckedFloor) failure() string {
 	place := fmt.Sprintf("%s, %d tools: %s", f.Arm, f.ToolCount, f.Scope())
 	switch {
 	case f.Refused:
@@ -86,7 +86,7 @@ func (g *gate) idleFloors() []string {
 	var scopes []string
 	for _, d := range g.floors() {
 		if !slices.ContainsFunc(g.Cases, d.covers) {
-			scopes = append(scopes, Floor{Suite: d.suite, Score: d.Score, Tag: d.Tag}.Scope())
+			scopes = append(scopes, CheckedFloor{Suite: d.suite, Score: d.Score, Tag: d.Tag}.Scope())
 		}
 	}
 	return scopes
@@ -108,8 +108,8 @@ func (g *gate) floorNeeds(names []string) bool {
 	})
 }
 
-func (g *gate) checkFloors() []Floor {
-	var checked []Floor
+func (g *gate) checkFloors() []CheckedFloor {
+	var checked []CheckedFloor
 	for _, cell := range g.Cells {
 		for _, d := range g.floors() {
 			if floor, applies := g.checkFloor(cell, d); applies {
@@ -121,8 +121,11 @@ func (g *gate) checkFloors() []Floor {
 }
 
 // checkFloor holds one cell to one floor. The cases that are off the curve count like any other.
-func (g *gate) checkFloor(cell Cell, d demand) (floor Floor, applies bool) {
-	floor = Floor{Arm: cell.Arm, ToolCount: cell.ToolCount, Suite: d.suite, Score: d.Score, Tag: d.Tag, Floor: d.Rate}
+func (g *gate) checkFloor(cell Cell, d demand) (floor CheckedFloor, applies bool) {
+	floor = CheckedFloor{
+		Arm: cell.Arm, ToolCount: cell.ToolCount,
+		Suite: d.suite, Score: d.Score, Tag: d.Tag, Floor: d.Rate,
+	}
 	score := slices.Index(ScoreNames[:], d.Score)
 	var tallies []stats.Tally
 	var verdicts tally

@@ -26,7 +26,11 @@ func (p position) compare(other position) int {
 	if p.c != other.c {
 		return byPlace(p.c, other.c)
 	}
-	return cmp.Or(cmp.Compare(p.arm.Model, other.arm.Model), cmp.Compare(p.arm.Variant, other.arm.Variant), p.level-other.level)
+	return cmp.Or(
+		cmp.Compare(p.arm.Model, other.arm.Model),
+		cmp.Compare(p.arm.Variant, other.arm.Variant),
+		p.level-other.level,
+	)
 }
 
 // sample keeps a trial for each of the first positions that have one.
@@ -67,10 +71,13 @@ func (s *sample) trim() {
 func clipped(t *runfile.Trial) *runfile.Trial {
 	const longest, most = 2000, 40
 	c := *t
-	c.Calls, c.Replies, c.Faults = slices.Clone(t.Calls[:min(len(t.Calls), most)]), slices.Clone(t.Replies), slices.Clone(t.Faults[:min(len(t.Faults), most)])
+	c.Calls = slices.Clone(t.Calls[:min(len(t.Calls), most)])
+	c.Replies = slices.Clone(t.Replies)
+	c.Faults = slices.Clone(t.Faults[:min(len(t.Faults), most)])
 	for i := range c.Calls {
 		call := &c.Calls[i]
-		call.Name, call.Arguments = phrase.Clip(call.Name, longest), phrase.Clip(call.Arguments, longest)
+		call.Name = phrase.Clip(call.Name, longest)
+		call.Arguments = phrase.Clip(call.Arguments, longest)
 		if call.Result != nil {
 			call.Result = new(phrase.Clip(*call.Result, longest))
 		}

@@ -115,7 +115,8 @@ func (g *gate) unappliedGates() []string {
 	}
 	if unrun := g.unrunCases(); len(unrun) > 0 && g.floorNeeds(unrun) {
 		reasons = append(reasons, fmt.Sprintf(
-			"a floor covers %s that the sweep did not run (%s); give the floor to the sweep itself, which then runs them",
+			"a floor covers %s that the sweep did not run (%s); "+
+				"give the floor to the sweep itself, which then runs them",
 			phrase.Count(len(unrun), "case"), phrase.Some(unrun, 5)))
 	}
 	return reasons
@@ -147,7 +148,8 @@ func (g *gate) caveats(books *ledger) []string {
 		unjudged = append(unjudged, phrase.Count(len(unrun), "case")+" too large for the smallest count")
 	}
 	if count := g.Header.Unrecorded; count > 0 {
-		unjudged = append(unjudged, phrase.Count(count, "trial")+" never recorded, as the recording's runs differ in size")
+		trials := phrase.Count(count, "trial")
+		unjudged = append(unjudged, trials+" never recorded, as the recording's runs differ in size")
 	}
 	for _, scope := range g.idleFloors() {
 		unjudged = append(unjudged, "the floor on "+scope+", which covers no selected case")

@@ -1,5 +1,6 @@
-// Package stats holds the statistics behind every figure and gate. Repeats of a
-// case are never treated as independent cases. docs/statistics.md gives the methods.
+// Package stats holds the statistics behind every figure and gate; docs/statistics.md gives the methods.
+// It knows only counts of passes. It assumes that repeats are independent calls and that each tally has
+// at least one, and it never treats the repeats of a case as further cases.
 package stats
 
 import (
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
+// z is how many standard errors a 95% interval reaches each way.
 var z = distuv.UnitNormal.Quantile(0.975)
 
 // Tally is one case's passes among its repeats.
@@ -41,14 +43,22 @@ func PassRate(cases []Tally) (rate Interval, effective float64) {
 	for _, c := range cases {
 		squares += (c.Rate() - mean) * (c.Rate() - mean)
 	}
-	effective = min(n*n/inverses, n*(n*mean*(1-mean)+0.5)/(squares+0.5))
+	// Repeats add information only as far as the cases are alike, and never more than independent trials would.
+	ifIndependent := n * n / inverses
+	bySpread := n * (n*mean*(1-mean) + 0.5) / (squares + 0.5)
+	effective = min(ifIndependent, bySpread)
 	return wilson(mean, effective), effective
 }
 
+// wilson is the interval for a rate p from m trials. Unlike the normal one, it keeps a width at 0 and 1.
 func wilson(p, m float64) Interval {
-	centre, half, scale := p+z*z/(2*m), z*math.Sqrt(p*(1-p)/m+z*z/(4*m*m)), 1+z*z/m
+	centre := p + z*z/(2*m)
+	half := z * math.Sqrt(p*(1-p)/m+z*z/(4*m*m))
+	scale := 1 + z*z/m
+	low := max(0, (centre-half)/scale)
+	high := min(1, (centre+half)/scale)
 	// Rounding must not leave the rate outside its own interval.
-	return Interval{p, min(p, max(0, (centre-half)/scale)), max(p, min(1, (centre+half)/scale))}
+	return Interval{Value: p, Low: min(p, low), High: max(p, high)}
 }
 
 // PassK returns the chance that all of k tries pass, and that at least one

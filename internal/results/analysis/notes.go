@@ -1,0 +1,72 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+func (s *Summary) note(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+// annotate adds what a reader must know in order not to misread the figures.
+func (s *Summary) annotate() {
+	s.noteCells()
+	s.noteLeftOut()
+	for _, suite := range s.Header.Suites {
+		if len(suite.Clashes) > 0 {
+			s.note("%s", suite.ClashWarning())
+		}
+	}
+	if s.run.imported {
+		s.note("These replies were imported, and the expectations were made from them, " +
+			"so they pass by construction. Run against a model to test anything.")
+	}
+	if s.Header.Scoring != "" {
+		s.note("The pass rate is by the rules of %s; the other scores are by tooltrial's own.", s.Header.Scoring)
+	}
+	for _, b := range s.Breakdowns {
+		if len(b.Repairs) > 0 {
+			s.note("%s: the server bent the protocol, and its replies were repaired: %s. "+
+				"That is not held against the model.", b.Arm, ListCounts(b.Repairs, 10))
+		}
+	}
+}
+
+func (s *Summary) noteCells() {
+	noted := map[string]bool{}
+	for _, c := range s.Cells {
+		if c.Mock && !noted[c.Model] {
+			noted[c.Model] = true
+			s.note("%s is tooltrial's mock, which matches words and is no language model: "+
+				"its figures say nothing about a real one.", c.Model)
+		}
+		if c.Refused {
+			s.note("%s: the server refused %d tools for their size in %d of %d trials, "+
+				"so that count is left out of the curve.", c.Arm, c.ToolCount, c.source.tooLarge, c.Trials)
+		}
+	}
+}
+
+func (s *Summary) noteLeftOut() {
+	left := s.Header.LeftOut
+	if len(left) == 0 {
+		return
+	}
+	cases := fmt.Sprintf("%s (%s)", phrase.Count(len(left), "case"), phrase.Some(left, 5))
+	if !s.Header.OffCurveRuns {
+		s.note("Left out, for needing more tools than the smallest count: %s.", cases)
+		return
+	}
+	var verdicts tally
+	for _, cell := range s.Cells {
+		for c, in := range cell.source.strata {
+			if c.OffCurve {
+				verdicts = verdicts.plus(in.scores[passScore])
+			}
+		}
+	}
+	s.note("Left out of the curve, for needing more tools than the smallest count: %s. "+
+		"They ran for the gate at the counts where they fit, and %s trials passed.", cases, fraction(verdicts))
+}

@@ -1,0 +1,140 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// shard is one file of a run. A run that was not split is the shard with the index 0.
+type shard struct {
+	planned, trials int
+	end             *runfile.End
+}
+
+func (r *Run) openShard(header *runfile.Header) error {
+	if r.Header == nil {
+		r.begin(header)
+	} else {
+		if err := r.checkShard(header); err != nil {
+			return err
+		}
+		r.Header = mergeHeaders(*r.Header, header)
+	}
+	r.current = &shard{planned: header.Planned}
+	r.shards[header.Shard.Index] = r.current
+	return nil
+}
+
+// checkShard refuses a file that is not a further shard of this run.
+func (r *Run) checkShard(header *runfile.Header) error {
+	seen := r.shards[header.Shard.Index] != nil
+	switch {
+	case header.Fingerprint != r.Header.Fingerprint:
+		return errors.New("this is another run than the one before it, with other suites, models or settings; " +
+			"only shards of one run merge, and `compare` takes two runs")
+	case header.Shard.Of != r.Header.Shard.Of:
+		return fmt.Errorf("this run is split %d ways, and the one before it %d",
+			max(header.Shard.Of, 1), max(r.Header.Shard.Of, 1))
+	case seen && header.Shard.Of == 0:
+		return errors.New("the run is given twice")
+	case seen:
+		return fmt.Errorf("shard %d/%d is given twice", header.Shard.Index, header.Shard.Of)
+	}
+	return nil
+}
+
+// mergeHeaders takes in a further shard. A gate that any shard was given holds for the whole.
+func mergeHeaders(merged runfile.Header, next *runfile.Header) *runfile.Header {
+	if next.MinPass != nil && (merged.MinPass == nil || *next.MinPass > *merged.MinPass) {
+		merged.MinPass = next.MinPass
+	}
+	merged.AwaitsBaseline = merged.AwaitsBaseline || next.AwaitsBaseline
+	merged.Unrecorded += next.Unrecorded
+	return &merged
+}
+
+// Gaps says what keeps the run from being whole: missing shards, and files that are torn or were stopped.
+func (r *Run) Gaps(oneShard bool) []string {
+	var gaps []string
+	if missing := r.missingShards(); len(missing) > 0 && !oneShard {
+		gaps = append(gaps, "partial: missing shard "+phrase.Some(missing, 10))
+	}
+	for _, index := range slices.Sorted(maps.Keys(r.shards)) {
+		if gap := r.shards[index].gap(); gap != "" {
+			gaps = append(gaps, "partial: "+r.shardName(index)+" "+gap)
+		}
+	}
+	if len(gaps) == 0 && len(r.arms) == 0 && !oneShard {
+		return []string{"the run holds no trial"}
+	}
+	return gaps
+}
+
+// missingShards names only the first few, since a damaged header may claim any number.
+func (r *Run) missingShards() []string {
+	const most = 20
+	var missing []string
+	of := r.Header.Shard.Of
+	for index := 1; index <= of && len(missing) < most; index++ {
+		if r.shards[index] == nil {
+			missing = append(missing, fmt.Sprintf("%d/%d", index, of))
+		}
+	}
+	return missing
+}
+
+func (r *Run) shardName(index int) string {
+	if of := r.Header.Shard.Of; of > 0 {
+		return fmt.Sprintf("shard %d/%d", index, of)
+	}
+	return "the run"
+}
+
+// gap completes a sentence that begins with the shard's name, or is empty for a whole shard.
+func (s *shard) gap() string {
+	progress := fmt.Sprintf("%d of %d trials", s.trials, max(s.planned, s.trials))
+	switch {
+	case s.end == nil:
+		return "is unfinished, with " + progress + " and no closing line"
+	case s.end.Stopped != "":
+		return "stopped after " + progress + ": " + s.end.Stopped
+	case s.trials < max(s.planned, s.end.Trials):
+		return "holds only " + progress
+	}
+	return ""
+}
+
+// missingTrials counts what the shards that are here planned, and do not hold.
+func (r *Run) missingTrials() int {
+	missing := 0
+	for _, s := range r.shards {
+		missing += max(s.planned-s.trials, 0)
+	}
+	return missing
+}
+
+// answerCounts returns how many answers the run took, and how many of them a recording gave.
+func (r *Run) answerCounts() (answers, stored int) {
+	for _, s := range r.shards {
+		if s.end != nil {
+			answers += s.end.Answers
+			stored += s.end.StoredAnswers
+		}
+	}
+	return answers, stored
+}
+
+// baselineOutcome returns what the baseline that the run was given came to, or nil.
+func (r *Run) baselineOutcome() *runfile.BaselineOutcome {
+	for _, s := range r.shards {
+		if s.end != nil && s.end.Baseline != nil {
+			return s.end.Baseline
+		}
+	}
+	return nil
+}

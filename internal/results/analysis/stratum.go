@@ -1,0 +1,140 @@
+package analysis
+
+import (
+	"cmp"
+	"unique"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// ScoreNames lists the pass rate and the scores, in the order that tallies have them.
+var ScoreNames = [...]string{"pass", "selection", "valid", "arguments", "parallel"}
+
+// The places in ScoreNames.
+const (
+	passScore = iota
+	selectionScore
+	validScore
+	argumentsScore
+	parallelScore
+)
+
+// stratum is one case in one cell.
+type stratum struct {
+	scores [len(ScoreNames)]tally
+	// tooLarge counts those of the errors that are refusals for size.
+	errors, tooLarge int32
+	// reason is that of the earliest repeat that failed or, if none did, that had an error.
+	reasonRank int32
+	reason     unique.Handle[Reason]
+	draws      []draw
+}
+
+func (s *stratum) add(t *runfile.Trial) {
+	if t.Status != runfile.Pass {
+		s.keepReason(t)
+	}
+	if isTooLarge(t) {
+		s.tooLarge++
+	}
+	if t.Status == runfile.Error {
+		s.errors++
+		return
+	}
+	s.scores[passScore].add(t.Status == runfile.Pass)
+	s.addScore(selectionScore, t.Selection)
+	s.addScore(validScore, t.Valid)
+	s.addScore(argumentsScore, t.Arguments)
+	s.addScore(parallelScore, t.Parallel)
+	s.draws = append(s.draws, drawOf(t))
+}
+
+// addScore counts a score, unless it does not apply.
+func (s *stratum) addScore(score int, earned *bool) {
+	if earned != nil {
+		s.scores[score].add(*earned)
+	}
+}
+
+func (s *stratum) keepReason(t *runfile.Trial) {
+	if rank := rankOf(t); s.reasonRank == 0 || rank < s.reasonRank {
+		s.reasonRank = rank
+		s.reason = unique.Make(reasonOf(t))
+	}
+}
+
+func (s *stratum) why() Reason {
+	if s.reasonRank == 0 {
+		return Reason{}
+	}
+	return s.reason.Value()
+}
+
+func (s *stratum) trials() int { return int(s.scores[passScore].repeats + s.errors) }
+
+// hasVerdict reports whether any repeat passed or failed. The stratum may be nil.
+func (s *stratum) hasVerdict() bool { return s != nil && s.scores[passScore].repeats > 0 }
+
+func (s *stratum) failsMostly() bool {
+	return 2*s.scores[passScore].passes < s.scores[passScore].repeats
+}
+
+// refusedShare is the share of the trials that the server refused for their size. The stratum may be nil.
+func (s *stratum) refusedShare() float64 {
+	if s == nil {
+		return 0
+	}
+	return float64(s.tooLarge) / float64(s.trials())
+}
+
+// draw is one repeat. first and all stand for its replies, and are 0 where those have no ids.
+type draw struct {
+	first, all uint64
+	replies    uint16
+	passed     bool
+}
+
+func drawOf(t *runfile.Trial) draw {
+	d := draw{replies: uint16(len(t.Replies)), passed: t.Status == runfile.Pass}
+	for _, reply := range t.Replies {
+		if reply.ID != "" {
+			d.all = d.all*31 + xxhash.Sum64String(reply.ID)
+			d.first = cmp.Or(d.first, d.all)
+		}
+	}
+	return d
+}
+
+// sameReplies reports whether two repeats were judged on the same replies.
+// One may hold fewer, since a trial ends at the step that fails.
+func (d draw) sameReplies(other draw) bool {
+	if d.first == 0 || d.first != other.first {
+		return false
+	}
+	return d.replies != other.replies || d.all == other.all
+}
+
+// Reason is the first thing that went wrong in a trial.
+type Reason struct{ Kind, Tool, Message string }
+
+func reasonOf(t *runfile.Trial) Reason {
+	const longest = 240
+	switch {
+	case t.Error != nil:
+		return Reason{Kind: t.Error.Kind, Message: phrase.Clip(t.Error.Message, 2*longest)}
+	case len(t.Faults) > 0:
+		return Reason{string(t.Faults[0].Kind), t.Faults[0].Tool, phrase.Clip(t.Faults[0].Message, longest)}
+	}
+	return Reason{Kind: string(t.Status)}
+}
+
+// rankOf orders the trials of a stratum by which is the best to show. It is above 0.
+func rankOf(t *runfile.Trial) int32 {
+	if t.Status == runfile.Error {
+		return 1<<30 + int32(t.Repeat)
+	}
+	return 1 + int32(t.Repeat)
+}

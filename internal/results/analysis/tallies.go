@@ -1,0 +1,94 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/stats"
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
+
+// cell gathers the trials of one arm at one tool count.
+type cell struct {
+	// level is the count that was asked for, or 0 for each case's own. toolCount is the most that were offered.
+	level, toolCount int
+	// tooLarge counts the trials that the server refused for their size.
+	tooLarge int
+	strata   map[*runfile.Case]*stratum
+
+	// The totals below leave out the cases that are off the curve.
+	trials, errors        int
+	expected, made        int
+	usage                 runfile.Usage
+	latencies, firstCalls []float32
+}
+
+func (c *cell) add(each *runfile.Case, t *runfile.Trial) {
+	if c.strata[each] == nil {
+		c.strata[each] = new(stratum)
+	}
+	c.strata[each].add(t)
+	c.toolCount = max(c.toolCount, t.ToolCount)
+	if isTooLarge(t) {
+		c.tooLarge++
+	}
+	if !each.OffCurve {
+		c.addToTotals(t)
+	}
+}
+
+func (c *cell) addToTotals(t *runfile.Trial) {
+	c.trials++
+	if t.Status == runfile.Error {
+		c.errors++
+		return
+	}
+	c.usage = c.usage.Plus(t.Usage)
+	c.latencies = append(c.latencies, float32(t.LatencyMS))
+	if t.FirstCallMS > 0 {
+		c.firstCalls = append(c.firstCalls, float32(t.FirstCallMS))
+	}
+	c.expected += len(t.Expected)
+	for _, use := range toolUses(t) {
+		c.made += min(use.expected, use.called)
+	}
+}
+
+// stratumOf returns a case's part of the cell, or nil. The cell and the case may be nil.
+func (c *cell) stratumOf(each *runfile.Case) *stratum {
+	if c == nil {
+		return nil
+	}
+	return c.strata[each]
+}
+
+// allTrials counts the cell's trials with those that are off the curve.
+func (c *cell) allTrials() int {
+	trials := 0
+	for _, in := range c.strata {
+		trials += in.trials()
+	}
+	return trials
+}
+
+func isTooLarge(t *runfile.Trial) bool {
+	return t.Status == runfile.Error && t.Error != nil && t.Error.Kind == string(wire.TooLarge)
+}
+
+// tally is a stats.Tally in half the memory.
+type tally struct{ passes, repeats int32 }
+
+func (t *tally) add(passed bool) {
+	t.repeats++
+	if passed {
+		t.passes++
+	}
+}
+
+func (t tally) plus(other tally) tally {
+	return tally{t.passes + other.passes, t.repeats + other.repeats}
+}
+
+func (t tally) wide() stats.Tally { return stats.Tally{Passes: int(t.passes), Repeats: int(t.repeats)} }
+
+func fraction(t tally) string { return fmt.Sprintf("%d/%d", t.passes, t.repeats) }

@@ -1,0 +1,36 @@
+package reports
+
+import (
+	"bufio"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// These escape the parts of a workflow command. Runners also obey the older "##[" anywhere in a line.
+var (
+	commandData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", "##[", "## [")
+	commandProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C", "##[", "## [")
+)
+
+const maxAnnotations = 50
+
+// github writes workflow commands. Where the gates hold, failing cases are only warnings.
+func (r *Report) github(w *bufio.Writer) error {
+	level := "warning"
+	if r.Verdict.Status == Failed || r.Verdict.Status == Incomplete {
+		level = "error"
+		reasons := phrase.PrintableLines(strings.Join(r.Verdict.Reasons, "\n"))
+		fmt.Fprintf(w, "::error title=tooltrial::%s\n", commandData.Replace(reasons))
+	}
+	shown, _ := r.failures(maxAnnotations)
+	for _, row := range shown {
+		file := commandProperty.Replace(phrase.Printable(filepath.ToSlash(row.Case.File)))
+		title := commandProperty.Replace(phrase.Printable(row.Case.Suite + "/" + row.Case.ID))
+		message := commandData.Replace(r.heading(row) + "\n" + strings.TrimSuffix(r.explain(row), "\n"))
+		fmt.Fprintf(w, "::%s file=%s,line=%d,title=%s::%s\n", level, file, max(row.Case.Line, 1), title, message)
+	}
+	return nil
+}

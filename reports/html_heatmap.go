@@ -1,0 +1,73 @@
+package reports
+
+import (
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+)
+
+// heatMapSide is the most rows, and the most columns, in a heat map.
+const heatMapSide = 10
+
+// heatMap shows which tool took whose calls, for the tools most often confused.
+type heatMap struct {
+	Arm     string
+	Columns []string
+	Rows    []heatRow
+	More    int
+}
+
+type heatRow struct {
+	Want  string
+	Cells []heatCell
+}
+
+// heatCell has a Level from 0, for none, to 4.
+type heatCell struct{ Count, Level int }
+
+func (r *Report) heatMaps() []heatMap {
+	var all []heatMap
+	for _, b := range r.summary.Breakdowns {
+		if len(b.Confusions) > 0 {
+			all = append(all, heatMapOf(b))
+		}
+	}
+	return all
+}
+
+// heatMapOf relies on the most frequent confusion coming first.
+func heatMapOf(b analysis.Breakdown) heatMap {
+	type square struct{ want, got string }
+	var rows, columns axis
+	counts := map[square]int{}
+	for _, c := range b.Confusions {
+		if rows.admits(c.Want) && columns.admits(c.Got) {
+			rows.add(c.Want)
+			columns.add(c.Got)
+			counts[square{c.Want, c.Got}] = c.Count
+		}
+	}
+	m := heatMap{Arm: b.Arm.String(), Columns: columns, More: len(b.Confusions) - len(counts)}
+	most := b.Confusions[0].Count
+	for _, want := range rows {
+		row := heatRow{Want: want}
+		for _, got := range columns {
+			count := counts[square{want, got}]
+			level := (4*count + most - 1) / most // rounded up, so that any count shows
+			row.Cells = append(row.Cells, heatCell{count, level})
+		}
+		m.Rows = append(m.Rows, row)
+	}
+	return m
+}
+
+// axis is the names along one side of a heat map.
+type axis []string
+
+func (a *axis) admits(name string) bool { return len(*a) < heatMapSide || slices.Contains(*a, name) }
+
+func (a *axis) add(name string) {
+	if !slices.Contains(*a, name) {
+		*a = append(*a, name)
+	}
+}

@@ -1,0 +1,134 @@
+package reports
+
+import (
+	"bufio"
+	"encoding/xml"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+type junitDocument struct {
+	XMLName xml.Name `xml:"testsuites"`
+	Name    string   `xml:"name,attr"`
+	junitCounts
+	Suites []*junitSuite `xml:"testsuite"`
+}
+
+type junitCounts struct {
+	Tests    int `xml:"tests,attr"`
+	Failures int `xml:"failures,attr"`
+	Errors   int `xml:"errors,attr"`
+}
+
+type junitSuite struct {
+	Name string `xml:"name,attr"`
+	junitCounts
+	Skipped int         `xml:"skipped,attr"`
+	Cases   []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	File    string        `xml:"file,attr,omitempty"`
+	Time    string        `xml:"time,attr"`
+	Failure *junitProblem `xml:"failure"`
+	Error   *junitProblem `xml:"error"`
+	Skipped *struct{}     `xml:"skipped"`
+}
+
+type junitProblem struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// junit writes a test case for each case in each cell, and one more where the run is partial or a gate failed.
+func (r *Report) junit(w *bufio.Writer) error {
+	root := junitDocument{Name: "tooltrial"}
+	for row := range r.summary.Rows() {
+		root.add(r.junitCase(row))
+	}
+	if r.Verdict.Partial || r.Verdict.GateFailed {
+		root.add(junitVerdict(r.Verdict))
+	}
+	fmt.Fprint(w, xml.Header)
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", "  ")
+	err := encoder.Encode(root)
+	fmt.Fprintln(w)
+	return err
+}
+
+// add puts a case in the last suite, or in a new one where its class differs.
+func (d *junitDocument) add(c junitCase) {
+	if len(d.Suites) == 0 || d.Suites[len(d.Suites)-1].Name != c.Class {
+		d.Suites = append(d.Suites, &junitSuite{Name: c.Class})
+	}
+	suite := d.Suites[len(d.Suites)-1]
+	suite.Cases = append(suite.Cases, c)
+	if c.Skipped != nil {
+		suite.Skipped++
+	}
+	suite.count(c)
+	d.count(c)
+}
+
+func (n *junitCounts) count(c junitCase) {
+	n.Tests++
+	if c.Failure != nil {
+		n.Failures++
+	}
+	if c.Error != nil {
+		n.Errors++
+	}
+}
+
+func (r *Report) junitCase(row analysis.Row) junitCase {
+	name := row.Case.ID
+	if len(r.summary.Cells) > 1 {
+		name += fmt.Sprintf(" [%s, %s tools]", row.Cell.Arm, r.countName(row.Cell))
+	}
+	c := junitCase{
+		Name:  phrase.Printable(name),
+		Class: phrase.Printable(row.Case.Suite),
+		File:  filepath.ToSlash(row.Case.File),
+		Time:  "0",
+	}
+	if row.Sample != nil {
+		c.Time = fmt.Sprintf("%.3f", row.Sample.LatencyMS/1000)
+	}
+	if row.Status() == runfile.Pass {
+		return c
+	}
+	problem := &junitProblem{Message: phrase.Printable(row.Reason.Message), Type: row.Reason.Kind, Text: r.story(row)}
+	switch {
+	case row.Status() == runfile.Fail:
+		c.Failure = problem
+	case row.Cell.Refused:
+		c.Skipped = &struct{}{}
+	default:
+		c.Error = problem
+	}
+	return c
+}
+
+func junitVerdict(v Verdict) junitCase {
+	problem := &junitProblem{
+		Message: phrase.Printable(v.Reasons[0]),
+		Type:    v.Status,
+		Text:    phrase.PrintableLines(strings.Join(v.Reasons, "\n")),
+	}
+	c := junitCase{Name: "verdict", Class: "tooltrial gates", Time: "0"}
+	if v.Partial {
+		c.Error = problem
+	} else {
+		c.Failure = problem
+	}
+	return c
+}

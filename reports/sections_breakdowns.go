@@ -1,0 +1,78 @@
+package reports
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
+)
+
+// breakdowns cuts each arm several ways. brief keeps to what says where the failures are.
+func (r *Report) breakdowns(rows int, brief bool) []section {
+	var sections []section
+	for _, b := range r.summary.Breakdowns {
+		if brief && len(b.Faults) == 0 {
+			continue
+		}
+		add := func(title string, table *display.Table) {
+			if len(r.summary.Breakdowns) > 1 {
+				title += ": " + b.Arm.String()
+			}
+			sections = append(sections, section{Title: title, Table: table.WithoutEmptyColumns().Limit(rows)})
+		}
+		add("By tool", toolTable(b.Tools, brief))
+		add("Which tool took whose calls", confusionTable(b.Confusions))
+		add("By fault", faultTable(b.Faults))
+		add("By tag", groupTable("tag", b.Tags))
+		if !brief || r.summary.Header.Sweep {
+			add("By the needed tool's position", groupTable("position", b.Positions))
+		}
+		add("Flaky cases", flakyTable(b.Flaky))
+	}
+	return sections
+}
+
+func toolTable(tools []analysis.ToolScore, onlyMistaken bool) *display.Table {
+	table := newTable(2, "tool", "arguments most often wrong", "wanted", "called", "precision", "recall")
+	for _, t := range tools {
+		if onlyMistaken && t.Mistakes() == 0 {
+			continue
+		}
+		wrong := analysis.ListCounts(t.WrongArguments, 3)
+		table.Add(t.Tool, wrong, strconv.Itoa(t.Expected), strconv.Itoa(t.Called), share(t.Precision), share(t.Recall))
+	}
+	return table
+}
+
+func confusionTable(confusions []analysis.Confusion) *display.Table {
+	table := newTable(2, "wanted", "got", "times")
+	for _, c := range confusions {
+		table.Add(c.Want, c.Got, strconv.Itoa(c.Count))
+	}
+	return table
+}
+
+func faultTable(faults []analysis.Count) *display.Table {
+	table := newTable(1, "fault", "trials")
+	for _, fault := range faults {
+		table.Add(fault.Name, strconv.Itoa(fault.Count))
+	}
+	return table
+}
+
+func groupTable(name string, groups []analysis.Group) *display.Table {
+	table := newTable(1, name, "trials", "pass")
+	for _, group := range groups {
+		table.Add(group.Name, strconv.Itoa(group.Pass.N), withInterval(group.Pass))
+	}
+	return table
+}
+
+func flakyTable(cases []analysis.Flaky) *display.Table {
+	table := newTable(1, "case", "tools", "passed")
+	for _, f := range cases {
+		table.Add(f.Case, strconv.Itoa(f.ToolCount), fmt.Sprintf("%d/%d", f.Passes, f.Repeats))
+	}
+	return table
+}

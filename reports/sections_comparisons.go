@@ -1,0 +1,91 @@
+package reports
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// comparisons sets the run's arms against each other, and then against the baseline.
+func (r *Report) comparisons(rows int) []section {
+	var sections []section
+	for _, c := range r.summary.Comparisons {
+		sections = append(sections, comparison(fmt.Sprintf("%s against %s", c.New, c.Base), c, rows)...)
+	}
+	b := r.summary.Baseline
+	if b == nil {
+		return sections
+	}
+	for _, c := range b.Comparisons {
+		title := c.New.String() + " against the baseline"
+		if c.Base != c.New {
+			title += "'s " + c.Base.String()
+		}
+		sections = append(sections, comparison(title, c, rows)...)
+	}
+	sections = append(sections, differingCases(b, rows))
+	for _, change := range firstOf(b.Changes, rows) {
+		sections = append(sections, changeSection(change, rows))
+	}
+	if more := len(b.Changes) - rows; more > 0 {
+		line := fmt.Sprintf("%d more are in the JSON report.", more)
+		sections = append(sections, section{Title: "Further changes", Lines: []string{line}})
+	}
+	return sections
+}
+
+func comparison(title string, c analysis.Comparison, rows int) []section {
+	change := "change, points"
+	if c.Unpaired > 0 {
+		change = "change over the pairs, points"
+	}
+	scores := newTable(1, "score", "before", "after", change)
+	for _, score := range c.Scores {
+		scores.Add(score.Score, analysis.Percent(score.Base), analysis.Percent(score.New), score.Difference.String())
+	}
+	return []section{
+		{Title: title, Table: scores, Lines: []string{capital(c.Sentence)}},
+		{Title: "Cases that broke", Table: changedCases(c.Broke).Limit(rows)},
+		{Title: "Cases that healed", Table: changedCases(c.Healed).Limit(rows)},
+	}
+}
+
+func changedCases(changes []analysis.CaseChange) *display.Table {
+	table := newTable(2, "case", "fault", "tools", "before", "after", "beyond doubt")
+	for _, c := range changes {
+		certain := ""
+		if c.Certain {
+			certain = "yes"
+		}
+		table.Add(c.Case, phrase.Clip(c.Reason, 70), strconv.Itoa(c.ToolCount), c.Before, c.After, certain)
+	}
+	return table.WithoutEmptyColumns()
+}
+
+func differingCases(b *analysis.Baseline, rows int) section {
+	s := section{Title: "Cases that differ from the baseline's"}
+	list := func(label string, cases []string) {
+		if len(cases) > 0 {
+			s.Lines = append(s.Lines, label+": "+phrase.Some(cases, rows))
+		}
+	}
+	list("Added", b.Added)
+	list("Edited", b.Edited)
+	list("Renamed", b.Renamed)
+	list("Only in the baseline", b.Removed)
+	return s
+}
+
+func changeSection(change analysis.Change, rows int) section {
+	s := section{Title: capital(change.What), Code: phrase.Clip(change.Diff, 4000)}
+	switch {
+	case len(change.Cases) > 0:
+		s.Lines = []string{"Its cases that got worse: " + phrase.Some(change.Cases, rows)}
+	case change.Tool != "":
+		s.Lines = []string{"No case that got worse needs or called it."}
+	}
+	return s
+}
