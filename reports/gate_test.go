@@ -37,20 +37,31 @@ func (m made) send(sink runfile.Sink) (err error) {
 		err = errors.Join(err, sink(line))
 	}
 	planned := m.cases * m.repeat * len(counts)
-	send(&runfile.Header{Version: 1, Fingerprint: "f", Seed: 1, Repeat: m.repeat, Sweep: m.counts != nil, Counts: m.counts, Planned: planned,
-		Models: []runfile.Model{{Name: "m"}}, Variants: []string{"base"}, Suites: []runfile.Suite{{Name: "s"}}})
+	send(&runfile.Header{
+		Version: 1, Fingerprint: "f", Seed: 1, Repeat: m.repeat,
+		Sweep: m.counts != nil, Counts: m.counts, Planned: planned,
+		Models: []runfile.Model{{Name: "m"}}, Variants: []string{"base"}, Suites: []runfile.Suite{{Name: "s"}},
+	})
 	send(&runfile.Tool{Name: "t", Definition: []byte(`{"name":"t"}`)})
 	for c := range m.cases {
 		send(&runfile.Case{Index: c, Suite: "s", ID: strconv.Itoa(c), Hash: "h", Prompt: "A prompt."})
 	}
 	for i := range planned {
-		c, count := i%m.cases, counts[i/m.cases%len(counts)]
+		c := i % m.cases
+		count := counts[i/m.cases%len(counts)]
 		passed := m.passes(c, count)
-		t := &runfile.Trial{Suite: "s", Case: strconv.Itoa(c), Model: "m", Variant: "base", ToolCount: count, AllTools: m.counts == nil, Repeat: i / m.cases / len(counts),
-			Status: runfile.Pass, Scores: runfile.Scores{Selection: &passed}, Tools: make([]int, count), Expected: []string{"t"},
-			Calls: []runfile.Call{{Name: "t", Arguments: `{"city":"Paris"}`}}, Replies: []runfile.Reply{{ID: m.replies + strconv.Itoa(i)}}}
+		t := &runfile.Trial{
+			Suite: "s", Case: strconv.Itoa(c), Model: "m", Variant: "base",
+			ToolCount: count, AllTools: m.counts == nil, Repeat: i / m.cases / len(counts),
+			Status: runfile.Pass, Scores: runfile.Scores{Selection: &passed},
+			Tools: make([]int, count), Expected: []string{"t"},
+			Calls:   []runfile.Call{{Name: "t", Arguments: `{"city":"Paris"}`}},
+			Replies: []runfile.Reply{{ID: m.replies + strconv.Itoa(i)}},
+		}
 		if !passed {
-			t.Status, t.Calls, t.Faults = runfile.Fail, nil, []runfile.Fault{{Kind: runfile.MissingCall, Tool: "t", Message: "t was not called"}}
+			t.Status = runfile.Fail
+			t.Calls = nil
+			t.Faults = []runfile.Fault{{Kind: runfile.MissingCall, Tool: "t", Message: "t was not called"}}
 		}
 		send(t)
 	}
@@ -85,8 +96,10 @@ var _ = Describe("the gate", func() {
 			for c := range rates {
 				rates[c] = distuv.Beta{Alpha: 0.9, Beta: 0.1, Src: random}.Rand()
 			}
-			base := made{cases: cases, repeat: repeat, replies: "a", passes: func(c, _ int) bool { return random.Float64() < rates[c] }}
-			candidate := made{cases: cases, repeat: repeat, replies: "b", passes: func(c, _ int) bool { return random.Float64() < rates[c]*(1-drop/0.9) }}
+			before := func(c, _ int) bool { return random.Float64() < rates[c] }
+			after := func(c, _ int) bool { return random.Float64() < rates[c]*(1-drop/0.9) }
+			base := made{cases: cases, repeat: repeat, replies: "a", passes: before}
+			candidate := made{cases: cases, repeat: repeat, replies: "b", passes: after}
 			if against(base, candidate).Verdict.Status != "pass" {
 				failed++
 			}
@@ -109,7 +122,8 @@ var _ = Describe("the gate", func() {
 	It("says only that none was detected, and what more repeats would buy", func() {
 		report := against(steady, oneLost)
 		Expect(report.Verdict.Status).To(Equal("pass"))
-		Expect(report.String()).To(And(ContainSubstring("detected"), MatchRegexp(`\d+ repeats`), Not(MatchRegexp(`(?i)no regression[.;\n]`))))
+		Expect(report.String()).To(
+			And(ContainSubstring("detected"), MatchRegexp(`\d+ repeats`), Not(MatchRegexp(`(?i)no regression[.;\n]`))))
 	})
 
 	It("takes any change as real where the replies are the very same", func() {
@@ -121,7 +135,8 @@ var _ = Describe("the gate", func() {
 	})
 
 	It("fails an added or edited case that fails most of its repeats", func() {
-		Expect(against(steady, made{cases: 21, repeat: 1, replies: "b", passes: func(c, _ int) bool { return c < 20 }}).Verdict.Status).To(Equal("fail"))
+		added := made{cases: 21, repeat: 1, replies: "b", passes: func(c, _ int) bool { return c < 20 }}
+		Expect(against(steady, added).Verdict.Status).To(Equal("fail"))
 		edited := oneLost
 		edited.change = func(line runfile.Line) {
 			if c, isCase := line.(*runfile.Case); isCase && c.Index == 0 {
@@ -132,8 +147,10 @@ var _ = Describe("the gate", func() {
 	})
 
 	DescribeTable("refuses a baseline", func(change func(runfile.Line), reason string) {
-		base, candidate := made{cases: 5, repeat: 1, counts: []int{5}, passes: always, change: change}, made{cases: 5, repeat: 1, counts: []int{5}, passes: always}
-		Expect(candidate.results().Report(&reports.Options{Baseline: base.results()})).Error().To(MatchError(ContainSubstring(reason)))
+		base := made{cases: 5, repeat: 1, counts: []int{5}, passes: always, change: change}
+		candidate := made{cases: 5, repeat: 1, counts: []int{5}, passes: always}
+		Expect(candidate.results().Report(&reports.Options{Baseline: base.results()})).Error().
+			To(MatchError(ContainSubstring(reason)))
 	},
 		Entry("with another seed", func(line runfile.Line) {
 			if header, isHeader := line.(*runfile.Header); isHeader {
@@ -153,7 +170,10 @@ var _ = Describe("the gate", func() {
 		timedOut := oneLost
 		timedOut.change = func(line runfile.Line) {
 			if t, isTrial := line.(*runfile.Trial); isTrial && t.Status == runfile.Fail {
-				t.Status, t.Scores, t.Faults, t.Error = runfile.Error, runfile.Scores{}, nil, &runfile.Problem{Kind: "timeout"}
+				t.Status = runfile.Error
+				t.Scores = runfile.Scores{}
+				t.Faults = nil
+				t.Error = &runfile.Problem{Kind: "timeout"}
 			}
 		}
 		Expect(timedOut.report(&reports.Options{MinPass: new(0.5)}).Verdict.Status).To(Equal("incomplete"))
@@ -162,16 +182,20 @@ var _ = Describe("the gate", func() {
 
 var _ = It("gives the tool budget in one sentence", func() {
 	lost := map[int]int{5: 0, 20: 0, 40: 8, 80: 60}
-	sweep := made{cases: 150, repeat: 1, counts: []int{5, 20, 40, 80}, passes: func(c, count int) bool { return c >= lost[count] }}
+	passes := func(c, count int) bool { return c >= lost[count] }
+	sweep := made{cases: 150, repeat: 1, counts: []int{5, 20, 40, 80}, passes: passes}
 	Expect(sweep.report(nil).String()).To(ContainSubstring("holds to 20 tools, not enough data at 40, drops at 80"))
 })
 
 var _ = It("never takes a cut run file for a whole one", func() {
 	var file bytes.Buffer
 	Expect(made{cases: 3, repeat: 1, passes: always}.send(runfile.Writer(&file))).To(Succeed())
+	read := 0
 	for length := 0; length < file.Len()-1; length += 7 {
 		if results, err := reports.Read(Write("run.jsonl", file.String()[:length])); err == nil {
 			Expect(Must(results.Report(nil)).Verdict.Status).To(Equal("incomplete"))
+			read++
 		}
 	}
+	Expect(read).To(BeNumerically(">", 0))
 })

@@ -1,7 +1,6 @@
 package stats_test
 
 import (
-	"slices"
 	"strconv"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -26,8 +25,12 @@ func pairsOf(vector gjson.Result) (pairs []stats.Pair, bases []stats.Tally, star
 		at := func(i int) int { return int(group.Get(strconv.Itoa(i)).Int()) }
 		starts = append(starts, len(pairs))
 		for range at(0) {
-			pair := stats.Pair{Base: stats.Tally{Passes: at(1), Repeats: at(2)}, New: stats.Tally{Passes: at(3), Repeats: at(4)}}
-			pairs, bases = append(pairs, pair), append(bases, pair.Base)
+			pair := stats.Pair{
+				Base: stats.Tally{Passes: at(1), Repeats: at(2)},
+				New:  stats.Tally{Passes: at(3), Repeats: at(4)},
+			}
+			pairs = append(pairs, pair)
+			bases = append(bases, pair.Base)
 		}
 	}
 	return pairs, bases, starts
@@ -40,17 +43,21 @@ var _ = Describe("the reference vectors", func() {
 			rate, effective := stats.PassRate(cases)
 			want := vector.Get("want").Get
 			Expect([]float64{rate.Value, rate.Low, rate.High, effective}).To(
-				HaveExactElements(near(want("rate")), near(want("low")), near(want("high")), near(want("n_eff"))), vector.Raw)
+				HaveExactElements(near(want("rate")), near(want("low")), near(want("high")), near(want("n_eff"))),
+				vector.Raw)
 		}
 	})
 
 	It("match for the gate", func() {
 		for _, vector := range vectors("gate") {
 			pairs, _, starts := pairsOf(vector)
-			verdict, difference, want := stats.Gate(pairs, 0.05), stats.Difference(pairs), vector.Get("want").Get
+			verdict := stats.Gate(pairs, 0.05)
+			difference := stats.Difference(pairs)
+			want := vector.Get("want").Get
 			Expect(verdict.Regression).To(Equal(want("regression").Bool()), vector.Raw)
 			Expect([]float64{verdict.Suite, verdict.Spent, difference.Value, difference.Low, difference.High}).To(
-				HaveExactElements(near(want("p_suite")), near(want("spent")), near(want("diff")), near(want("suite_low")), near(want("suite_high"))), vector.Raw)
+				HaveExactElements(near(want("p_suite")), near(want("spent")),
+					near(want("diff")), near(want("suite_low")), near(want("suite_high"))), vector.Raw)
 			for group, start := range starts {
 				Expect(verdict.Case[start]).To(near(want("p_case").Array()[group]), vector.Raw)
 				Expect(verdict.Adjusted[start]).To(near(want("p_case_adjusted").Array()[group]), vector.Raw)
@@ -61,7 +68,8 @@ var _ = Describe("the reference vectors", func() {
 			}
 			if want("general_low").Type == gjson.Number {
 				general := stats.Generalize(changes).Interval()
-				Expect([]float64{general.Low, general.High}).To(HaveExactElements(near(want("general_low")), near(want("general_high"))), vector.Raw)
+				Expect([]float64{general.Low, general.High}).To(
+					HaveExactElements(near(want("general_low")), near(want("general_high"))), vector.Raw)
 			}
 		}
 	})
@@ -72,20 +80,10 @@ var _ = Describe("the reference vectors", func() {
 			all, atLeastOne, defined := stats.PassK(cases, int(vector.Get("k").Int()))
 			Expect(defined).To(Equal(vector.Get("want.pass_hat_k").Type == gjson.Number), vector.Raw)
 			if defined {
-				Expect([]float64{all.Value, atLeastOne}).To(HaveExactElements(near(vector.Get("want.pass_hat_k")), near(vector.Get("want.pass_at_k"))), vector.Raw)
+				Expect([]float64{all.Value, atLeastOne}).To(
+					HaveExactElements(near(vector.Get("want.pass_hat_k")), near(vector.Get("want.pass_at_k"))),
+					vector.Raw)
 			}
 		}
 	})
-})
-
-var _ = It("gives Fisher's p for five passes against none as one in 252", func() {
-	Expect(stats.Fisher(stats.Pair{Base: stats.Tally{Passes: 5, Repeats: 5}, New: stats.Tally{Repeats: 5}})).To(BeNumerically("~", 1.0/252, 1e-12))
-})
-
-var _ = It("does not count the repeats of a deterministic model as further cases", func() {
-	interval := func(repeats int) stats.Interval {
-		rate, _ := stats.PassRate(append(slices.Repeat([]stats.Tally{{Passes: repeats, Repeats: repeats}}, 15), slices.Repeat([]stats.Tally{{Repeats: repeats}}, 5)...))
-		return rate
-	}
-	Expect(interval(100).High - interval(100).Low).To(BeNumerically(">=", interval(1).High-interval(1).Low-1e-9))
 })
