@@ -27,7 +27,7 @@ func (s *server) answer(in *wire.Incoming, tools []*offered, l luck) *wire.Outgo
 	case len(out.Calls) > 0 || s.Script != nil:
 	case in.Format.Exists():
 		from := clue{text: t.prompt, context: strings.Join(t.results, "\n")}
-		out.Text = fill(tool.SchemaOf(formatOf(in)).Node, from).String()
+		out.Text = fill(tool.SchemaOf(in.FormatTool()).Node, from).String()
 	default:
 		out.Text = cmp.Or(t.summary(), "None of my tools fits that, so I have not called one.")
 	}

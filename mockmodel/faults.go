@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"time"
+
+	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // Faults are troubles to inject. Rates are from 0 to 1. What befalls a request
@@ -54,18 +56,18 @@ func (s *server) draw(request uint64) luck {
 	}
 }
 
-func (l luck) refusal(w http.ResponseWriter) *refusal {
+func (l luck) refusal(w http.ResponseWriter) *wire.Refusal {
 	switch {
 	case l.limited:
 		w.Header().Set("Retry-After-Ms", "5")
-		return &refusal{
-			status: http.StatusTooManyRequests, kind: "requests", code: "rate_limit_exceeded",
-			message: "Rate limit reached (injected by the mock).",
+		return &wire.Refusal{
+			Status: http.StatusTooManyRequests, Kind: "requests", Code: "rate_limit_exceeded",
+			Message: "Rate limit reached (injected by the mock).",
 		}
 	case l.failed:
-		return &refusal{
-			status: http.StatusInternalServerError, kind: "server_error",
-			message: "The server had an error (injected by the mock).",
+		return &wire.Refusal{
+			Status: http.StatusInternalServerError, Kind: "server_error",
+			Message: "The server had an error (injected by the mock).",
 		}
 	}
 	return nil

@@ -9,14 +9,11 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
-	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
-// offered is a tool as the mock has read it. Definition is nil if it could not be read.
+// offered is a tool as the mock has read it.
 type offered struct {
 	*tool.Definition
-	nested, typed bool
-	breach        *rules.Breach
 	// weights holds how much each term says about the tool.
 	weights map[string]float64
 }

@@ -90,11 +90,3 @@ func unpaired(messages []wire.Message, list string) *wire.Refusal {
 	}
 	return nil
 }
-
-// refusal is an injected error.
-type refusal struct {
-	status              int
-	kind, code, message string
-}
-
-func formatOf(in *wire.Incoming) *tool.Definition { return in.FormatTool() }

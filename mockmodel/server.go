@@ -103,8 +103,8 @@ func (s *server) serve(w http.ResponseWriter, r *http.Request, api *wire.API) *w
 	case <-r.Context().Done():
 		return nil
 	}
-	if r := luck.refusal(w); r != nil {
-		return &wire.Refusal{Status: r.status, Kind: r.kind, Code: r.code, Message: r.message}
+	if refusal := luck.refusal(w); refusal != nil {
+		return refusal
 	}
 	out := s.answer(in, tools, luck)
 	stamp(out, hash, len(request))

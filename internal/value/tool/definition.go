@@ -1,4 +1,6 @@
 // Package tool holds tool definitions and reads them in every shape that users have.
+//
+// It assumes that a definition is not edited during a run.
 package tool
 
 import (
