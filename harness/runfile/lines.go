@@ -4,6 +4,7 @@
 package runfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -78,20 +79,27 @@ type Model struct {
 	Prices *Prices                    `json:"prices,omitzero"`
 }
 
-// Prices are the costs of a million tokens. A CachedInput of 0 stands for the price of Input.
+// Prices are the costs of a million tokens. A CachedInput or CacheWrite of 0 stands for the price of Input,
+// and a Reasoning of 0 for that of Output.
 type Prices struct {
 	Input       float64 `json:"input"`
 	CachedInput float64 `json:"cached_input,omitzero"`
 	Output      float64 `json:"output"`
+	CacheWrite  float64 `json:"cache_write,omitzero"`
+	Reasoning   float64 `json:"reasoning,omitzero"`
 }
 
 // Cost returns what the tokens cost.
 func (p Prices) Cost(u Usage) float64 {
 	cached := min(u.Cached, u.Prompt)
-	if p.CachedInput == 0 {
-		cached = 0
-	}
-	return (float64(u.Prompt-cached)*p.Input + float64(cached)*p.CachedInput + float64(u.Completion)*p.Output) / 1e6
+	written := min(u.CacheWritten, u.Prompt-cached)
+	reasoning := min(u.Reasoning, u.Completion)
+	cost := float64(u.Prompt-cached-written) * p.Input
+	cost += float64(cached) * cmp.Or(p.CachedInput, p.Input)
+	cost += float64(written) * cmp.Or(p.CacheWrite, p.Input)
+	cost += float64(u.Completion-reasoning) * p.Output
+	cost += float64(reasoning) * cmp.Or(p.Reasoning, p.Output)
+	return cost / 1e6
 }
 
 // Suite describes one of a run's suites.

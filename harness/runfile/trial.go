@@ -81,21 +81,24 @@ type Call struct {
 	Ignored bool `json:"ignored,omitzero"`
 }
 
-// Usage counts tokens. Cached is part of Prompt, and Reasoning part of Completion.
+// Usage counts tokens, and means the same on every API. Cached (read from a prompt cache) and CacheWritten are parts
+// of Prompt, and Reasoning (thinking) is part of Completion.
 type Usage struct {
-	Prompt     int `json:"prompt_tokens"`
-	Completion int `json:"completion_tokens"`
-	Cached     int `json:"cached_tokens,omitzero"`
-	Reasoning  int `json:"reasoning_tokens,omitzero"`
+	Prompt       int `json:"prompt_tokens"`
+	Completion   int `json:"completion_tokens"`
+	Cached       int `json:"cached_tokens,omitzero"`
+	Reasoning    int `json:"reasoning_tokens,omitzero"`
+	CacheWritten int `json:"cache_written_tokens,omitzero"`
 }
 
 // Plus returns the sum of two counts.
 func (u Usage) Plus(other Usage) Usage {
 	return Usage{
-		Prompt:     u.Prompt + other.Prompt,
-		Completion: u.Completion + other.Completion,
-		Cached:     u.Cached + other.Cached,
-		Reasoning:  u.Reasoning + other.Reasoning,
+		Prompt:       u.Prompt + other.Prompt,
+		Completion:   u.Completion + other.Completion,
+		Cached:       u.Cached + other.Cached,
+		Reasoning:    u.Reasoning + other.Reasoning,
+		CacheWritten: u.CacheWritten + other.CacheWritten,
 	}
 }
 

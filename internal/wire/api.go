@@ -6,6 +6,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"errors"
 	"net/http"
 	"strconv"
@@ -23,7 +24,10 @@ const MaxBody = 32 << 20
 type API struct {
 	Codec
 	// Name is what flags and stored files call it.
-	Name string
+	Name     string
+	Provider *Provider
+	// Batches is set where requests can go into a file of OpenAI's Batch format.
+	Batches bool
 	// ListKey is the member of a request that holds the conversation.
 	ListKey string
 	// NestsTools is set where a definition goes out as [tool.Nested] writes it.
@@ -57,6 +61,8 @@ type Encoder interface {
 	AddHostedResult(r *Request, call HostedCall, content string)
 	// AppendRequest appends the request's document, with each tool as encodeTool writes it.
 	AppendRequest(out []byte, r *Request, encodeTool func(*tool.Definition) []byte) []byte
+	// Lacks returns what the API cannot express of a request's settings and tools, and of these messages of a suite.
+	Lacks(r *Request, messages []json.RawMessage) []Lack
 	// Post returns where a document is sent, below the base URL, and the body that is sent there.
 	Post(document []byte) (path string, body []byte)
 }

@@ -84,7 +84,7 @@ func (r *Reply) Rewrite(api *API, change func(string) string) string {
 
 func (r *Reply) badEnding(change func(string) string) string {
 	switch {
-	case !r.Waits() && (r.UnknownEnding != "" || r.Searching):
+	case !r.Waits() && (r.UnknownEnding != "" || r.Searching || r.Paused):
 		return "the reply ended before its answer did"
 	case r.Refusal != "" || r.Rejected != "" || r.Truncated:
 		return cmp.Or(change(r.Refusal), change(r.Rejected), "the token limit ended the reply")

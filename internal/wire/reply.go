@@ -20,6 +20,8 @@ type Reply struct {
 	Hosted []HostedCall
 	// Searching is set where the reply stops at a search for tools that the client is to run.
 	Searching bool
+	// Paused is set where the server has broken off a long turn, and goes on when the turn is sent back as it is.
+	Paused bool
 	// UnknownEnding is a finish reason that is not known to mean a finished answer.
 	UnknownEnding string
 	// Truncated is set when the token limit ended the reply.
@@ -44,8 +46,8 @@ type Reply struct {
 // Call is one call of a tool. Arguments is the text that came, which need not be JSON.
 type Call struct{ ID, Name, Arguments string }
 
-// Usage counts tokens.
-type Usage struct{ Prompt, Completion, Cached, Reasoning int }
+// Usage counts tokens. Cached and CacheWritten are parts of Prompt, and Reasoning is part of Completion.
+type Usage struct{ Prompt, Completion, Cached, Reasoning, CacheWritten int }
 
 // FromServer reports whether the reply was read from a server's body, and not made of bare names and arguments.
 func (r *Reply) FromServer() bool { return r.Turn != nil }

@@ -12,7 +12,10 @@ import (
 )
 
 // API is Chat Completions.
-var API = &wire.API{Name: "chat", Codec: codec{"chat/completions"}, ListKey: "messages", NestsTools: true}
+var API = &wire.API{
+	Name: "chat", Codec: codec{"chat/completions"}, Provider: openai.Provider,
+	ListKey: "messages", Batches: true, NestsTools: true,
+}
 
 type codec struct{ openai.Endpoint }
 

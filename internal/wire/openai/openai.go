@@ -13,6 +13,14 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
+// Provider is OpenAI, whose variables also serve every server that is compatible with it.
+var Provider = &wire.Provider{
+	Name:            "OpenAI",
+	Address:         "https://api.openai.com/v1",
+	AddressVariable: "OPENAI_BASE_URL",
+	KeyVariables:    []string{"OPENAI_API_KEY"},
+}
+
 // Done is the data of the event that closes a stream.
 const Done = "[DONE]"
 
@@ -24,6 +32,9 @@ type Endpoint string
 
 // Post implements [wire.Encoder].
 func (e Endpoint) Post(document []byte) (path string, body []byte) { return string(e), document }
+
+// Lacks implements [wire.Encoder]. Suites are written in these APIs' terms.
+func (Endpoint) Lacks(*wire.Request, []json.RawMessage) []wire.Lack { return nil }
 
 // Receive implements [wire.Server].
 func (Endpoint) Receive(_, body string) string { return body }

@@ -25,6 +25,9 @@ func ReadUsage(into *wire.Usage, usage gjson.Result) {
 			total = wire.Count(value)
 		case "prompt_tokens_details", "input_tokens_details":
 			u.Cached = cmp.Or(wire.Count(value.Get("cached_tokens")), u.Cached)
+			u.CacheWritten = cmp.Or(wire.Count(value.Get("cache_write_tokens")), u.CacheWritten)
+		case "cache_creation_input_tokens": // LiteLLM, in front of Anthropic
+			u.CacheWritten = wire.Count(value)
 		case "prompt_cache_hit_tokens": // DeepSeek
 			u.Cached = wire.Count(value)
 		case "completion_tokens_details", "output_tokens_details":

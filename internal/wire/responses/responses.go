@@ -13,7 +13,8 @@ import (
 
 // API is Responses.
 var API = &wire.API{
-	Name: "responses", Codec: codec{"responses"}, ListKey: "input", StrictByDefault: true, TextResults: true,
+	Name: "responses", Codec: codec{"responses"}, Provider: openai.Provider,
+	ListKey: "input", Batches: true, StrictByDefault: true, TextResults: true,
 }
 
 type codec struct{ openai.Endpoint }

@@ -1,0 +1,23 @@
+package wire
+
+// Provider is the company whose API it is: where it is served, and how a request signs in.
+type Provider struct {
+	// Name is for messages. Prefix, as in PREFIX:MODEL, chooses the API for a model, and may be empty.
+	Name, Prefix string
+	// Address is the base URL where none is given.
+	Address string
+	// AddressVariable and KeyVariables are what the official SDK reads, the key that wins first.
+	AddressVariable string
+	KeyVariables    []string
+	// TokenVariable, if set, is read when no key is, and its value is sent as a bearer token.
+	TokenVariable string
+	// Headers returns those that a request carries, for a key that may be empty. It is nil where openai-go sends.
+	Headers func(key string) map[string]string
+}
+
+// Lack is a part of a request that an API cannot express.
+type Lack struct {
+	Message string
+	// Fatal is set where a trial without that part would mean nothing, so that the run is refused.
+	Fatal bool
+}
