@@ -2,17 +2,18 @@ package withhold
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 )
 
 var (
 	// commonSegment matches the parts of a path that providers and MCP servers are known to use.
-	commonSegment = regexp.MustCompile(`^(|v\d{1,2}((alpha|beta)\d?)?|api|openai|anthropic|gemini|ai|llm|chat|` +
+	commonSegment = lazy.Regexp(`^(|v\d{1,2}((alpha|beta)\d?)?|api|openai|anthropic|gemini|ai|llm|chat|` +
 		`completions|responses|models|deployments|engines|endpoints|serving-endpoints|inference|compat|` +
 		`compatible-mode|paas|proxy|gateway|client|accounts|projects|locations|mcp|sse|messages)$`)
-	apiVersion = regexp.MustCompile(`^api-version=(\d{4}-\d\d-\d\d(-preview)?|v\d|preview|latest)$`)
-	queryName  = regexp.MustCompile(`^[A-Za-z][A-Za-z_-]{0,23}$`)
+	apiVersion = lazy.Regexp(`^api-version=(\d{4}-\d\d-\d\d(-preview)?|v\d|preview|latest)$`)
+	queryName  = lazy.Regexp(`^[A-Za-z][A-Za-z_-]{0,23}$`)
 )
 
 // Address returns a URL with placeholders for its user, and for the parts of its path and query that are not
@@ -47,7 +48,7 @@ func splitAddress(u *url.URL) (shown *url.URL, withheld []string) {
 	}
 	segments := strings.Split(u.Path, "/")
 	for i, segment := range segments {
-		if !commonSegment.MatchString(segment) {
+		if !commonSegment().MatchString(segment) {
 			withheld = append(withheld, segment)
 			segments[i] = Placeholder
 		}
@@ -56,12 +57,12 @@ func splitAddress(u *url.URL) (shown *url.URL, withheld []string) {
 
 	pairs := strings.Split(u.RawQuery, "&")
 	for i, pair := range pairs {
-		if pair == "" || apiVersion.MatchString(pair) {
+		if pair == "" || apiVersion().MatchString(pair) {
 			continue
 		}
 		name, value, _ := strings.Cut(pair, "=")
 		pairs[i] = name + "=" + Placeholder
-		if strings.Trim(value, "=") == "" || !queryName.MatchString(name) {
+		if strings.Trim(value, "=") == "" || !queryName().MatchString(name) {
 			withheld = append(withheld, name)
 			pairs[i] = Placeholder
 		}

@@ -3,19 +3,20 @@ package withhold
 import (
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
+
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 )
 
 var (
-	optionName = regexp.MustCompile(`^(-[A-Za-z]|--|--[a-z][a-z-]{0,30})$`)
+	optionName = lazy.Regexp(`^(-[A-Za-z]|--|--[a-z][a-z-]{0,30})$`)
 	// launcherWord matches what launchers of servers take: their subcommands, and packages by their usual names.
-	launcherWord = regexp.MustCompile(
+	launcherWord = lazy.Regexp(
 		`^(run|exec|serve|start|stdio|mcp|mcp-server-[a-z-]+|@[a-z-]+/[a-z-]+(@latest)?)$`)
-	variableName = regexp.MustCompile(`^[A-Z][A-Z_]*[0-9]?[A-Z_]*$`)
-	headerName   = regexp.MustCompile(`^[A-Za-z][A-Za-z-]*$`)
+	variableName = lazy.Regexp(`^[A-Z][A-Z_]*[0-9]?[A-Z_]*$`)
+	headerName   = lazy.Regexp(`^[A-Za-z][A-Za-z-]*$`)
 )
 
 // Server returns an MCP server's URL or command. Of a command it keeps the program, the names of options,
@@ -42,10 +43,10 @@ func isProgram(word string) bool {
 }
 
 func argument(word string) string {
-	if _, err := os.Stat(word); err == nil || optionName.MatchString(word) || launcherWord.MatchString(word) {
+	if _, err := os.Stat(word); err == nil || optionName().MatchString(word) || launcherWord().MatchString(word) {
 		return word
 	}
-	if name, _, found := strings.Cut(word, "="); found && optionName.MatchString(name) {
+	if name, _, found := strings.Cut(word, "="); found && optionName().MatchString(name) {
 		return name + "=" + Placeholder
 	}
 	return assignment(word)
@@ -62,7 +63,7 @@ func Variable(pair string) string {
 func assignment(pair string) string {
 	name, value, _ := strings.Cut(pair, "=")
 	// A key in base 64 may end in equals signs.
-	if strings.Trim(value, "=") == "" || !variableName.MatchString(name) {
+	if strings.Trim(value, "=") == "" || !variableName().MatchString(name) {
 		return Placeholder
 	}
 	return name + "=" + Placeholder
@@ -71,7 +72,7 @@ func assignment(pair string) string {
 // Header returns "Name: value" without the value.
 func Header(header string) string {
 	name, _, found := strings.Cut(header, ":")
-	if !found || !headerName.MatchString(name) {
+	if !found || !headerName().MatchString(name) {
 		return Placeholder
 	}
 	return name + ": " + Placeholder

@@ -7,10 +7,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
@@ -19,19 +19,19 @@ const Placeholder = "WITHHELD"
 
 // Recordings hash the placeholders, so a change to these rules must keep the older ones found.
 var (
-	placeholder = regexp.MustCompile(`^` + Placeholder + `(-[0-9a-f]{20})?$`)
+	placeholder = lazy.Regexp(`^` + Placeholder + `(-[0-9a-f]{20})?$`)
 	// credentialName is narrow, since two values under such a name share their recorded answers.
 	// eos_token and prompt_cache_key, for instance, are settings.
-	credentialName = regexp.MustCompile(`^(token|auth|bearer|cookie|jwt)$|(authorization|password|passwd|secret|` +
+	credentialName = lazy.Regexp(`^(token|auth|bearer|cookie|jwt)$|(authorization|password|passwd|secret|` +
 		`credentials?|(api|access|secret|private|subscription|auth|license)key(id)?|` +
 		`(api|access|auth|bearer|session|refresh|security|hf)token)$`)
 	// choiceName matches the paths of settings that take one of a provider's few words.
-	choiceName = regexp.MustCompile(`(^|\.)(reasoning_effort|reasoning_format|verbosity|service_tier|truncation|` +
+	choiceName = lazy.Regexp(`(^|\.)(reasoning_effort|reasoning_format|verbosity|service_tier|truncation|` +
 		`modalities|include|samplers|prompt_cache_retention|thinking_level|reasoning\.(effort|summary)|` +
 		`(thinking|cache_control)\.type|provider\.(sort|data_collection|quantizations))$`)
-	choiceWord = regexp.MustCompile(`^([a-z_.]{1,40}|[a-z]{0,4}\d{1,2}h?)$`)
+	choiceWord = lazy.Regexp(`^([a-z_.]{1,40}|[a-z]{0,4}\d{1,2}h?)$`)
 	// outputName matches the paths of settings that spell out what the model may write, as a suite does.
-	outputName = regexp.MustCompile(`^(extra_body\.)?(stop|stop_sequences|tool_choice|response_format|text\.format|` +
+	outputName = lazy.Regexp(`^(extra_body\.)?(stop|stop_sequences|tool_choice|response_format|text\.format|` +
 		`grammar|json_schema|structured_outputs|guided_(choice|json|regex|grammar))(\.|$)`)
 )
 
@@ -49,7 +49,7 @@ type Text struct {
 func Params(params map[string]json.RawMessage) map[string]json.RawMessage {
 	return rewrite(params, func(text Text) *jsonx.Value {
 		switch {
-		case placeholder.MatchString(text.Value):
+		case placeholder().MatchString(text.Value):
 			return jsonx.NewString(text.Value)
 		case text.Credential:
 			return jsonx.NewString(Placeholder)
@@ -79,7 +79,7 @@ func Texts(params map[string]json.RawMessage) []Text {
 }
 
 // Unfilled reports whether the text is itself a placeholder.
-func (t Text) Unfilled() bool { return placeholder.MatchString(t.Value) }
+func (t Text) Unfilled() bool { return placeholder().MatchString(t.Value) }
 
 // digest is stretched, which makes guessing a short text dearer.
 func digest(text string) string {
@@ -124,7 +124,7 @@ func rewriteValue(path []string, value *jsonx.Value, replace func(Text) *jsonx.V
 		return object
 	}
 	name := path[len(path)-1]
-	text := Text{Name: name, Value: value.Text, Credential: credentialName.MatchString(folded(name))}
+	text := Text{Name: name, Value: value.Text, Credential: credentialName().MatchString(folded(name))}
 	if isSafe(strings.Join(path, "."), value.Kind, text) {
 		return value
 	}
@@ -133,13 +133,13 @@ func rewriteValue(path []string, value *jsonx.Value, replace func(Text) *jsonx.V
 
 func isSafe(path string, kind jsonx.Kind, text Text) bool {
 	switch {
-	case text.Value == "" || kind == jsonx.Null || kind == jsonx.Bool || outputName.MatchString(path):
+	case text.Value == "" || kind == jsonx.Null || kind == jsonx.Bool || outputName().MatchString(path):
 		return true
 	case kind == jsonx.Number:
 		// A long number under a credential's name is a key made of digits; a short one may be a token's id.
 		return !text.Credential || len(text.Value) < 8
 	}
-	return choiceName.MatchString(path) && choiceWord.MatchString(text.Value)
+	return choiceName().MatchString(path) && choiceWord().MatchString(text.Value)
 }
 
 var separators = strings.NewReplacer("_", "", "-", "")
