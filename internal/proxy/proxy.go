@@ -41,13 +41,18 @@ type Proxy struct {
 
 // Record returns a proxy that passes every request to upstream, and adds the model's answers to a recording.
 func Record(upstream, path string, warn func(format string, args ...any)) (*Proxy, error) {
-	p := &Proxy{warn: warn, draws: map[string]int{}, transport: client.NewTransport()}
-	var err error
-	if p.upstream, err = client.ParseAddress(upstream); err != nil {
+	address, err := client.ParseAddress(upstream)
+	if err != nil {
 		return nil, fmt.Errorf("--upstream: %w", err)
 	}
-	p.file, err = recording.Extend(path)
-	return p, err
+	file, err := recording.Extend(path)
+	return &Proxy{
+		file:      file,
+		upstream:  address,
+		transport: client.NewTransport(),
+		warn:      warn,
+		draws:     map[string]int{},
+	}, err
 }
 
 // Replay returns a proxy that answers from recordings, and opens no connection.

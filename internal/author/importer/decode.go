@@ -70,10 +70,12 @@ func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 		return nil, err
 	}
 	x := &exchange{messages: in.Messages, instructed: in.Instructed, parallel: in.Parallel, answer: answer}
-	if x.set, err = d.tools(in, response); err != nil {
+	x.set, err = d.tools(in, response)
+	if err != nil {
 		return nil, err
 	}
-	if x.format, err = d.catalog.format(in.Format); err != nil {
+	x.format, err = d.catalog.format(in.Format)
+	if err != nil {
 		return nil, err
 	}
 	x.choice = d.choice(in, x.set)

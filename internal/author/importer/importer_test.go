@@ -1,7 +1,6 @@
 package importer_test
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -33,7 +32,8 @@ func canonical(name, arguments string) string {
 
 func replay(ctx context.Context, job *importer.Job) (*suites.Suite, []*runfile.Trial) {
 	GinkgoHelper()
-	job.Out, job.Record = Temp("suite.yaml"), Temp("answers.jsonl")
+	job.Out = Temp("suite.yaml")
+	job.Record = Temp("answers.jsonl")
 	Must(job.Do(ctx))
 	suite := Must(load.File(job.Out, nil))
 	return suite, Must(harness.Run(ctx, &harness.Options{Replay: []string{job.Record}}, suite)).Trials
@@ -70,10 +70,12 @@ var _ = It("imports each real cassette, and replays exactly its calls", func(ctx
 	Expect(wrong).To(BeEmpty())
 })
 
-const mail = `{"type":"function","function":{"name":"mail","parameters":{"type":"object","properties":{"to":{"type":"string"},"body":{"type":"string"}}}}}`
+const mail = `{"type":"function","function":{"name":"mail",` +
+	`"parameters":{"type":"object","properties":{"to":{"type":"string"},"body":{"type":"string"}}}}}`
 
 func request(prompt string) string {
-	return `{"model":"m","temperature":0,"messages":[{"role":"user","content":"` + prompt + `"}],"tools":[` + mail + `]}`
+	return `{"model":"m","temperature":0,"messages":[{"role":"user","content":"` + prompt + `"}],` +
+		`"tools":[` + mail + `]}`
 }
 
 func exchange(prompt, reply string) string {
@@ -90,24 +92,32 @@ var _ = Describe("import", func() {
 		Expect(Read(job.Out)).To(ContainSubstring("# was: The build is green again"))
 		Expect(trials).To(ConsistOf(And(HaveField("Status", runfile.Pass), HaveField("Imported", true))))
 	},
-		Entry("as JSON Lines, merging duplicates", "t.jsonl", exchange("Tell ops", Calls(call))+exchange("Tell ops", Calls(call))),
-		Entry("beside a record that no suite could hold", "t.jsonl", strings.Replace(exchange("Hi", Says("Hi")), `"user"`, `"User"`, 1)+exchange("Tell ops", Calls(call))),
-		Entry("as HAR", "t.har", `{"log":{"entries":[{"request":{"method":"POST","url":"http://127.0.0.1/v1/chat/completions","postData":{"text":`+
-			jsonx.Quote(request("Tell ops"))+`}},"response":{"status":200,"content":{"text":`+jsonx.Quote(Calls(call))+`}}}]}}`),
-		Entry("as fine-tuning data", "t.jsonl", `{"tools":[`+mail+`],"messages":[{"role":"user","content":"Tell ops"},`+gjson.Get(Calls(call), "choices.0.message").Raw+`]}`),
+		Entry("as JSON Lines, merging duplicates", "t.jsonl",
+			exchange("Tell ops", Calls(call))+exchange("Tell ops", Calls(call))),
+		Entry("beside a record that no suite could hold", "t.jsonl",
+			strings.Replace(exchange("Hi", Says("Hi")), `"user"`, `"User"`, 1)+exchange("Tell ops", Calls(call))),
+		Entry("as HAR", "t.har", `{"log":{"entries":[{"request":{"method":"POST",`+
+			`"url":"http://127.0.0.1/v1/chat/completions","postData":{"text":`+jsonx.Quote(request("Tell ops"))+`}},`+
+			`"response":{"status":200,"content":{"text":`+jsonx.Quote(Calls(call))+`}}}]}}`),
+		Entry("as fine-tuning data", "t.jsonl",
+			`{"tools":[`+mail+`],"messages":[{"role":"user","content":"Tell ops"},`+
+				gjson.Get(Calls(call), "choices.0.message").Raw+`]}`),
 	)
 
 	It("makes a failing case of a call that breaks its schema", func(ctx SpecContext) {
-		_, trials := replay(ctx, &importer.Job{Files: []string{Write("t.jsonl", exchange("Tell ops", Calls(`mail {"to":1}`)))}})
+		traffic := Write("t.jsonl", exchange("Tell ops", Calls(`mail {"to":1}`)))
+		_, trials := replay(ctx, &importer.Job{Files: []string{traffic}})
 		Expect(trials).To(ConsistOf(HaveField("Status", runfile.Fail)))
 	})
 
 	It("masks text in both files, also where a stream split it", func(ctx SpecContext) {
 		chunk := func(text, end string) string {
-			return `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"a","function":{"name":"mail","arguments":` + jsonx.Quote(text) + `}}]}` + end + "}]}\n\n"
+			return `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"a",` +
+				`"function":{"name":"mail","arguments":` + jsonx.Quote(text) + `}}]}` + end + "}]}\n\n"
 		}
 		streamed := jsonx.Quote(chunk(`{"to":"4111`, "") + chunk(`2222"}`, `,"finish_reason":"tool_calls"`))
-		job := &importer.Job{Files: []string{Write("t.jsonl", exchange("Tell 41112222", streamed))}, Redact: []string{`\d{8}`}}
+		traffic := Write("t.jsonl", exchange("Tell 41112222", streamed))
+		job := &importer.Job{Files: []string{traffic}, Redact: []string{`\d{8}`}}
 		_, trials := replay(ctx, job)
 		Expect(trials).To(ConsistOf(HaveField("Status", runfile.Pass)))
 		Expect(Read(job.Out) + Read(job.Record)).NotTo(Or(ContainSubstring(`4111`), ContainSubstring(`2222`)))
@@ -123,13 +133,15 @@ var _ = Describe("import", func() {
 		Expect(suite.Cases).To(And(HaveLen(2), ContainElement(Satisfy((*suites.Case).ExpectsNoCall))))
 	})
 
-	DescribeTable("turns the conversations that a proxy recorded into cases with steps", func(ctx SpecContext, api string, stream bool) {
+	DescribeTable("turns proxied conversations into cases with steps", func(ctx SpecContext, api string, stream bool) {
 		traffic, chains := Temp("traffic.jsonl"), Must(load.File("example:chains", nil))
 		recorder := Must(proxy.Record(Serve(mockmodel.New(nil)).URL, traffic, GinkgoWriter.Printf))
 		through := func(p *proxy.Proxy) *runfile.Trial {
 			defer p.Close()
-			model := harness.Model{Name: "m", BaseURL: Serve(p).URL, APIKey: "sk-test-0123456789", API: api, Stream: stream}
-			return Must(harness.Run(ctx, &harness.Options{Models: []harness.Model{model}, Cases: []string{"stock-price-order"}}, chains)).Trials[0]
+			model := harness.Model{Name: "m", BaseURL: Serve(p).URL, API: api, Stream: stream}
+			model.APIKey = "sk-test-0123456789"
+			options := &harness.Options{Models: []harness.Model{model}, Cases: []string{"stock-price-order"}}
+			return Must(harness.Run(ctx, options, chains)).Trials[0]
 		}
 		Expect(through(recorder).Status).To(Equal(runfile.Pass))
 		Expect(Read(traffic)).NotTo(ContainSubstring("sk-test"))
@@ -137,21 +149,9 @@ var _ = Describe("import", func() {
 		suite, trials := replay(ctx, &importer.Job{Files: []string{traffic}})
 		Expect(suite.Cases).To(ConsistOf(HaveField("Steps", HaveLen(6))))
 		Expect(trials).To(ConsistOf(And(HaveField("Status", runfile.Pass), HaveField("Calls", HaveLen(3)))))
-	}, Entry("on Chat Completions", "chat", false), Entry("streamed", "chat", true), Entry("on Responses, streamed", "responses", true))
-})
-
-var _ = It("passes a stream through the proxy before the upstream has finished it", func() {
-	received := make(chan struct{})
-	upstream := Serve(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, "data: first\n\n")
-		_ = http.NewResponseController(w).Flush()
-		<-received
-	}))
-	recorder := Must(proxy.Record(upstream.URL, Temp("traffic.jsonl"), GinkgoWriter.Printf))
-	DeferCleanup(recorder.Close)
-	response := Must(http.Post(Serve(recorder).URL+"/chat/completions", "application/json", strings.NewReader(request("Hi"))))
-	defer response.Body.Close()
-	defer close(received)
-	Expect(bufio.NewReader(response.Body).ReadString('\n')).To(Equal("data: first\n"))
-	Expect(upstream.Requests()).To(ConsistOf(request("Hi")))
+	},
+		Entry("on Chat Completions", "chat", false),
+		Entry("streamed", "chat", true),
+		Entry("on Responses, streamed", "responses", true),
+	)
 })

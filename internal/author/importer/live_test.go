@@ -63,11 +63,13 @@ var _ = DescribeTable("a live run of an import sends", func(ctx SpecContext, tra
 		pair(`"conversation":"k","input":"Go",`+offered, called)+pair(`"conversation":{"id":"k"},`+returned, answered),
 		"1.input.2.output", `{"n": 3}`),
 	Entry("no inherited instructions",
-		pair(`"instructions":"Old","input":"Go"`, answered)+pair(`"previous_response_id":"r2","input":"On",`+offered, called),
+		pair(`"instructions":"Old","input":"Go"`, answered)+
+			pair(`"previous_response_id":"r2","input":"On",`+offered, called),
 		"0.input.#.content", `["Go","Done.","On"]`),
 	Entry("only the allowed tools",
 		pair(`"input":"Go","tools":[`+flat+`,{"type":"function","name":"g"}],`+
-			`"tool_choice":{"type":"allowed_tools","mode":"required","tools":[{"type":"function","name":"f"}]}`, called),
+			`"tool_choice":{"type":"allowed_tools","mode":"required",`+
+			`"tools":[{"type":"function","name":"f"}]}`, called),
 		"0.[tool_choice,tools.#.name]", `["required",["f"]]`),
 	Entry("a namespace's tools",
 		pair(`"input":"Go","tools":[{"type":"namespace","name":"n",`+offered+`}]`, called), "0.tools.0.name", "f"),

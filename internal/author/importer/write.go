@@ -160,7 +160,8 @@ func (w *writer) suite(cases []drafted) *jsonx.Value {
 	if system.Text != "" {
 		root.Add("system", system)
 	}
-	const heading = "Imported from recorded traffic: %s. Each expects what the model did, right or wrong, so review them."
+	const heading = "Imported from recorded traffic: %s. " +
+		"Each expects what the model did, right or wrong, so review them."
 	w.Comment(root, fmt.Sprintf(heading, phrase.Count(len(cases), "case")))
 	return root.Add("tools", tools).Add("cases", list)
 }

@@ -38,10 +38,12 @@ func exchangeIn(entry gjson.Result) (x wire.Exchange, err error) {
 	}
 	x.Header = header(request.Get("headers"))
 	x.Status = statusOf(entry, response)
-	if x.Request, err = bodyOf(request, "postData"); err != nil {
+	x.Request, err = bodyOf(request, "postData")
+	if err != nil {
 		return x, err
 	}
-	if x.Response, err = bodyOf(response, "content"); err != nil {
+	x.Response, err = bodyOf(response, "content")
+	if err != nil {
 		return x, err
 	}
 	if x.Request == "" || x.Response == "" && x.Status == http.StatusOK {

@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -18,65 +17,6 @@ import (
 )
 
 var errLongRecord = fmt.Errorf("a record is larger than the limit of %d MiB", maxRecord>>20)
-
-// nextLine reads a line into buffer. It passes over one that is too long, and returns errLongRecord.
-func nextLine(text *bufio.Reader, buffer []byte) ([]byte, error) {
-	line := buffer[:0]
-	length := 0
-	for {
-		piece, err := text.ReadSlice('\n')
-		length += len(piece)
-		if length <= maxRecord {
-			line = append(line, piece...)
-		}
-		switch {
-		case errors.Is(err, bufio.ErrBufferFull):
-			continue
-		case err != nil && (length == 0 || !errors.Is(err, io.EOF)):
-			return line, err
-		case length > maxRecord:
-			return line, errLongRecord
-		}
-		return line, nil
-	}
-}
-
-// readLines reads JSON Lines. It reports a bad line and goes on, as logs are often cut off or interleaved.
-func (s *scan) readLines(text *bufio.Reader) error {
-	var line []byte
-	for number := int32(1); ; number++ {
-		var err error
-		line, err = nextLine(text, line)
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case errors.Is(err, errLongRecord):
-			s.report(jsonx.Position{Line: number}, "%v", err)
-		case err != nil:
-			return err
-		case len(bytes.TrimSpace(line)) > 0:
-			s.line(bytes.TrimRight(line, "\r\n"), number)
-		}
-	}
-}
-
-func (s *scan) line(line []byte, number int32) {
-	if jsonx.Valid(line) {
-		s.record(gjson.ParseBytes(line))
-		return
-	}
-	// Parsing says what is wrong, but takes many times a line's size in memory.
-	if len(line) > lookAhead {
-		s.report(jsonx.Position{Line: number}, "the line is not JSON")
-		return
-	}
-	v, err := jsonx.ParseLoose(line)
-	if syntax, ok := errors.AsType[*jsonx.SyntaxError](err); ok {
-		s.report(jsonx.Position{Line: number, Column: syntax.Column}, "%s", syntax.Reason)
-		return
-	}
-	s.record(gjson.Parse(v.String()))
-}
 
 // listKeys name the members that list a document's records.
 var listKeys = []string{"interactions", "http_interactions", "entries", "data"}

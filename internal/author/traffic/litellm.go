@@ -12,7 +12,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
-// isLiteLLMRecord recognises LiteLLM's standard logging payload and its spend logs, where the reply is beside the messages.
+// isLiteLLMRecord recognises LiteLLM's standard logging payload and its spend logs, where the reply is
+// beside the messages.
 func isLiteLLMRecord(record gjson.Result) bool {
 	return firstOf(record, "messages", "proxy_server_request").Exists() &&
 		firstOf(record, "model_parameters", "call_type", "response").Exists()
@@ -58,7 +59,13 @@ func loggedExchange(record gjson.Result, api *wire.API, response gjson.Result) w
 	add("tool_choice", record.Get("tool_choice"))
 	add("api_key", record.Get("api_key")) // so that it is masked wherever else it shows
 	request := "{" + strings.Join(members, ",") + "}"
-	return wire.Exchange{API: api, Request: request, Status: http.StatusOK, Response: response.Raw, URL: record.Get("api_base").Str}
+	return wire.Exchange{
+		API:      api,
+		Request:  request,
+		Status:   http.StatusOK,
+		Response: response.Raw,
+		URL:      record.Get("api_base").Str,
+	}
 }
 
 // unquoted reads a list or an object that a database export has written as a string.

@@ -17,14 +17,19 @@ var strangers = []struct {
 	},
 	{
 		[]string{"openapi", "swagger"},
-		"this is an OpenAPI document, not traffic; record an application that offers it as tools with `tooltrial proxy`",
+		"this is an OpenAPI document, not traffic; " +
+			"record an application that offers it as tools with `tooltrial proxy`",
 	},
 	{
 		[]string{"providers", "prompts", "defaultTest", "tests.0.assert"},
-		"this is a promptfoo config, not traffic; run it with its base URL at `tooltrial proxy`, and import the recording",
+		"this is a promptfoo config, not traffic; " +
+			"run it with its base URL at `tooltrial proxy`, and import the recording",
 	},
 	{[]string{"cases"}, "this is a suite already; run it with `tooltrial run`"},
-	{[]string{`[type].#(=="run")`}, "this is a run file, which holds no requests; import the recording of a run instead"},
+	{
+		[]string{`[type].#(=="run")`},
+		"this is a run file, which holds no requests; import the recording of a run instead",
+	},
 	{
 		[]string{"resourceSpans", "resourceLogs", "context.span_id"},
 		"this is an OpenTelemetry trace, which import does not read; record the application with `tooltrial proxy`",
@@ -34,7 +39,9 @@ var strangers = []struct {
 		`this is one half of a batch; join each request's body to its reply's as {"request", "response"}`,
 	},
 	{
-		[]string{"tools", "result.tools", "function", "parameters", "inputSchema", "input_schema", "functionDeclarations"},
+		[]string{
+			"tools", "result.tools", "function", "parameters", "inputSchema", "input_schema", "functionDeclarations",
+		},
 		"these are tool definitions, not traffic; start a suite from them with `tooltrial init`",
 	},
 	{

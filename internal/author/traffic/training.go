@@ -30,7 +30,8 @@ func readTrainingExample(example gjson.Result, visit func(wire.Exchange)) {
 		// A message of weight 0 is context, not a wanted answer.
 		if message.Get("role").Str == "assistant" && message.Get("weight").Raw != "0" {
 			request := "{" + settings + `,"messages":[` + strings.Join(before, ",") + "]}"
-			visit(wire.Exchange{API: apis.Common, Request: request, Status: http.StatusOK, Response: completionOf(message)})
+			reply := completionOf(message)
+			visit(wire.Exchange{API: apis.Common, Request: request, Status: http.StatusOK, Response: reply})
 			answered = true
 		}
 		before = append(before, message.Raw)

@@ -35,7 +35,8 @@ func (s *scan) readYAML(text *bufio.Reader) error {
 		case errors.Is(err, io.EOF):
 			return s.readBatch(batch, linesBefore)
 		case errors.Is(err, errLongRecord) || len(batch) > maxRecord:
-			return document.Problem{File: s.path, Position: jsonx.Position{Line: number}, Message: errLongRecord.Error()}
+			at := jsonx.Position{Line: number}
+			return document.Problem{File: s.path, Position: at, Message: errLongRecord.Error()}
 		case err != nil:
 			return err
 		case !listing && len(batch)+len(line) > yamlBatch:
@@ -52,6 +53,29 @@ func (s *scan) readYAML(text *bufio.Reader) error {
 			linesBefore = number - 2 // the heading stands for the line before this one
 		}
 		batch = append(batch, line...)
+	}
+}
+
+// nextLine reads a line into buffer, byte for byte: blank lines count in YAML, so jsonl.Lines will not do.
+// It returns errLongRecord for one that is too long.
+func nextLine(text *bufio.Reader, buffer []byte) ([]byte, error) {
+	line := buffer[:0]
+	length := 0
+	for {
+		piece, err := text.ReadSlice('\n')
+		length += len(piece)
+		if length <= maxRecord {
+			line = append(line, piece...)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			continue
+		case err != nil && (length == 0 || !errors.Is(err, io.EOF)):
+			return line, err
+		case length > maxRecord:
+			return line, errLongRecord
+		}
+		return line, nil
 	}
 }
 
