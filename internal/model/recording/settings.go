@@ -1,10 +1,8 @@
 package recording
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/tidwall/gjson"
 )
@@ -34,23 +32,4 @@ func (f *File) Settings(model string, names []string) []map[string]json.RawMessa
 		}
 	}
 	return sets
-}
-
-// Forget drops an exchange from a recording that is being extended, so that another can be stored under its key.
-func (f *File) Forget(key string) error {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	stale := f.byKey[key]
-	if stale == nil {
-		return nil
-	}
-	// The first line under a key stands, so this one must be gone even if the file is never rewritten.
-	if _, err := f.file.WriteAt(bytes.Repeat([]byte(" "), stale.length), stale.offset); err != nil {
-		return fmt.Errorf("writing the recording: %w", err)
-	}
-	isStale := func(e *entry) bool { return e == stale }
-	delete(f.byKey, key)
-	f.entries = slices.DeleteFunc(f.entries, isStale)
-	f.byCase[stale.caseID] = slices.DeleteFunc(f.byCase[stale.caseID], isStale)
-	return nil
 }
