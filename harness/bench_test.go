@@ -20,7 +20,8 @@ func benchmark(b *testing.B, options *harness.Options) {
 	b.Helper()
 	suite, err := load.File("example:shop", nil)
 	NewWithT(b).Expect(err).NotTo(HaveOccurred())
-	options.Counts, options.Repeat = []int{20}, 10_000/len(suite.Cases)+1
+	options.Counts = []int{20}
+	options.Repeat = 10_000/len(suite.Cases) + 1
 	once := func() {
 		planned, err := harness.NewPlan(options, suite)
 		if err == nil {
@@ -31,7 +32,8 @@ func benchmark(b *testing.B, options *harness.Options) {
 	}
 	if options.Record != "" {
 		once()
-		options.Replay, options.Record = []string{options.Record}, ""
+		options.Replay = []string{options.Record}
+		options.Record = ""
 	}
 	for b.Loop() {
 		once()

@@ -22,32 +22,39 @@ import (
 var _ = Describe("a conversation", func() {
 	It("ties each result to its call, also where the ids are the same", func() {
 		server := Serve(InTurn(strings.ReplaceAll(Calls(paris, rome), `"c1"`, `"c0"`), Says("Done.")))
-		t := run(at(server), oneCase(`results: {weather: [{when: {city: Rome}, result: hot}, {when: {}, error: no data}]}, steps: [{`+wantTwo+`}, {expect: []}]`)).Trials[0]
+		keys := `results: {weather: [{when: {city: Rome}, result: hot}, {when: {}, error: no data}]},
+  steps: [{` + wantTwo + `}, {expect: []}]`
+		t := run(at(server), oneCase(keys)).Trials[0]
 		Expect(t.Status).To(Equal(runfile.Pass))
 		Expect(t.Repairs).To(ConsistOf("duplicate_id"))
 		sent := gjson.Get(server.Requests()[1], "messages")
 		ids := sent.Get("1.tool_calls.#.id").Array()
 		Expect(ids[0].Str).NotTo(Equal(ids[1].Str))
-		Expect([]string{sent.Get("2.tool_call_id").Str, sent.Get("3.tool_call_id").Str}).To(Equal([]string{ids[0].Str, ids[1].Str}))
-		Expect([]string{sent.Get("2.content").Str, sent.Get("3.content").Str}).To(Equal([]string{`{"error":"no data"}`, "hot"}))
+		Expect([]string{sent.Get("2.tool_call_id").Str, sent.Get("3.tool_call_id").Str}).
+			To(Equal([]string{ids[0].Str, ids[1].Str}))
+		Expect([]string{sent.Get("2.content").Str, sent.Get("3.content").Str}).
+			To(Equal([]string{`{"error":"no data"}`, "hot"}))
 	})
 
 	It("sends reasoning and signatures back as they came", func() {
 		const reasoning = `{"type":"reasoning","id":"r1","summary":[],"encrypted_content":"abc=="}`
-		server := Serve(InTurn(`{"status":"completed","output":[` + reasoning + `,{"type":"function_call","call_id":"a","name":"clock","arguments":"{}"}]}`))
+		server := Serve(InTurn(`{"status":"completed","output":[` + reasoning + `,` +
+			`{"type":"function_call","call_id":"a","name":"clock","arguments":"{}"}]}`))
 		options := at(server)
 		options.Models[0].API = "responses"
 		run(options, oneCase(`steps: [{expect: [clock]}, {expect: []}]`))
 		Expect(server.Requests()[1]).To(ContainSubstring(reasoning))
 
 		const signature = `"extra_content":{"google":{"thought_signature":"xyz"}}`
-		server = Serve(InTurn(strings.Replace(Calls("clock {}"), `"type":"function"`, `"type":"function",`+signature, 1)))
+		signed := strings.Replace(Calls("clock {}"), `"type":"function"`, `"type":"function",`+signature, 1)
+		server = Serve(InTurn(signed))
 		run(at(server), oneCase(`steps: [{expect: [clock]}, {expect: []}]`))
 		Expect(server.Requests()[1]).To(ContainSubstring(signature))
 	})
 
 	It("stops at the first failed step", func() {
-		t := trial(`steps: [{expect: [clock]}, {expect: []}, {user: and?, expect: [weather]}]`, Calls("clock {}"), Calls(paris))
+		t := trial(`steps: [{expect: [clock]}, {expect: []}, {user: and?, expect: [weather]}]`,
+			Calls("clock {}"), Calls(paris))
 		Expect(t.Replies).To(HaveLen(2))
 		Expect(t.Faults).To(ConsistOf(And(HaveField("Kind", runfile.ExtraCall), HaveField("Step", 1))))
 	})
@@ -75,7 +82,8 @@ var _ = Describe("a registry", func() {
 	var registry *harness.Registry
 	var runs atomic.Int32
 	register := func(name string, handler harness.Handler) {
-		Expect(registry.Register(&suites.Tool{Name: name, Parameters: []byte(`{"type":"object","properties":{"city":{"type":"string"}}}`)}, handler)).To(Succeed())
+		schema := []byte(`{"type":"object","properties":{"city":{"type":"string"}}}`)
+		Expect(registry.Register(&suites.Tool{Name: name, Parameters: schema}, handler)).To(Succeed())
 	}
 	counting := func(context.Context, json.RawMessage) (any, error) { return runs.Add(1), nil }
 	BeforeEach(func() {
@@ -89,7 +97,11 @@ var _ = Describe("a registry", func() {
 		register("fails", func(context.Context, json.RawMessage) (any, error) { return nil, errors.New("sold out") })
 		register("panics", func(context.Context, json.RawMessage) (any, error) { panic("oops") })
 		register("hangs", func(context.Context, json.RawMessage) (any, error) { return <-ctx.Done(), nil })
-		for _, call := range [][2]string{{"absent", "{}"}, {"count", `{"city":1}`}, {"count", "{"}, {"fails", "{}"}, {"panics", "{}"}, {"hangs", "{}"}} {
+		calls := [][2]string{
+			{"absent", "{}"}, {"count", `{"city":1}`}, {"count", "{"},
+			{"fails", "{}"}, {"panics", "{}"}, {"hangs", "{}"},
+		}
+		for _, call := range calls {
 			Expect(registry.Call(ctx, call[0], call[1])).To(HavePrefix(`{"error":`))
 		}
 		Expect(runs.Load()).To(BeZero())
@@ -110,12 +122,14 @@ var _ = Describe("a registry", func() {
 		Expect(t.Calls[1].DurationMS).NotTo(BeNil())
 	})
 
-	It("runs a tool with side effects only when approved, once despite a retry, and never in a replay", func(ctx SpecContext) {
+	It("has side effects only when approved, once despite a retry, and never in a replay", func(ctx SpecContext) {
 		Expect(registry.RegisterWithSideEffects(&suites.Tool{Name: "clock"}, counting)).To(Succeed())
 		Expect(registry.Call(ctx, "clock", "{}")).To(HavePrefix(`{"error":`))
 		registry.Approve = func(context.Context, string, json.RawMessage) bool { return true }
 		options := at(Serve(InTurn(Calls("clock {}"), `{"error":{"code":502,"message":"busy"}}`, Says("Done."))))
-		options.Registry, options.Retries, options.Record = registry, new(2), Temp("r.jsonl")
+		options.Registry = registry
+		options.Retries = new(2)
+		options.Record = Temp("r.jsonl")
 		suite := oneCase(`steps: [{expect: [clock]}, {expect: []}]`)
 		Expect(run(options, suite).Trials[0]).To(And(HaveField("Status", runfile.Pass), HaveField("Retries", 1)))
 		replayed := run(&harness.Options{Replay: []string{options.Record}, Registry: registry}, suite).Trials[0]

@@ -13,7 +13,8 @@ import (
 var _ = Describe("a suite's definitions", func() {
 	It("are sent as they stand at each run", func() {
 		const parameters = `{"type":"object","properties":{"n":{"type":"number","nullable":true}}}`
-		suite := Suite("tools: [{name: a, description: Old., parameters: " + parameters + "}]\ncases: [{prompt: a, expect: [a]}]")
+		suite := Suite("tools: [{name: a, description: Old., parameters: " + parameters + "}]\n" +
+			"cases: [{prompt: a, expect: [a]}]")
 		server := Serve(InTurn(Calls(`a {"n":null}`)))
 		Expect(run(at(server), suite).Trials[0].Status).To(BeEquivalentTo("pass"))
 		suite.Tools[0].Description = "New."

@@ -17,7 +17,10 @@ func ExampleRun() {
 	tools, err := suites.ToolsFrom(openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{
 		Name:        "get_weather",
 		Description: openai.String("Get the weather in a city."),
-		Parameters:  openai.FunctionParameters{"type": "object", "properties": map[string]any{"city": map[string]any{"type": "string"}}},
+		Parameters: openai.FunctionParameters{
+			"type":       "object",
+			"properties": map[string]any{"city": map[string]any{"type": "string"}},
+		},
 	}))
 	if err != nil {
 		log.Fatal(err)
@@ -29,7 +32,8 @@ func ExampleRun() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := harness.Run(context.Background(), &harness.Options{Models: []harness.Model{{Name: harness.Mock}}}, suite)
+	options := &harness.Options{Models: []harness.Model{{Name: harness.Mock}}}
+	result, err := harness.Run(context.Background(), options, suite)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -44,12 +48,14 @@ func ExampleRegistry() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	text := `cases: [{prompt: "What time is it?", steps: [{expect: [get_time]}, {expect: [], reply: {$contains: "12:00"}}]}]`
+	text := `cases: [{prompt: "What time is it?",
+  steps: [{expect: [get_time]}, {expect: [], reply: {$contains: "12:00"}}]}]`
 	suite, err := suites.Parse("time.yaml", []byte(text), &suites.Options{Tools: registry.Tools()})
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := harness.Run(context.Background(), &harness.Options{Models: []harness.Model{{Name: harness.Mock}}, Registry: &registry}, suite)
+	options := &harness.Options{Models: []harness.Model{{Name: harness.Mock}}, Registry: &registry}
+	result, err := harness.Run(context.Background(), options, suite)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -33,7 +33,10 @@ var _ = Describe("a faulty server", func() {
 	It("changes no verdict while its faults pass", func() {
 		faults := mockmodel.Faults{Seed: 1, RateLimit: 0.07, ServerError: 0.07, Cut: 0.06}
 		options := at(Serve(mockmodel.New(&mockmodel.Options{Faults: faults})))
-		options.Retries, options.Repeat, options.Concurrency, options.Models[0].Stream = nil, 5, 64, true
+		options.Retries = nil
+		options.Repeat = 5
+		options.Concurrency = 64
+		options.Models[0].Stream = true
 		clean := mock()
 		clean.Repeat = 5
 		trials := run(options, example("shop"), example("chains")).Trials
@@ -47,8 +50,11 @@ var _ = Describe("a faulty server", func() {
 	},
 		Entry("for no choices", `{"choices":[]}`, "broken_reply"),
 		Entry("for an error under status 200", `{"error":{"code":502,"message":"busy"}}`, "server_error"),
-		Entry("for an error as the finish reason", strings.Replace(Says("Hel"), "stop", "network_error", 1), "server_error"),
-		Entry("for an error as a field of a stream", `data: {"choices":[{"delta":{"content":"Hel"}}]}`+"\n\nerror: {\"code\":500}\n\ndata: [DONE]\n\n", "server_error"),
+		Entry("for an error as the finish reason",
+			strings.Replace(Says("Hel"), "stop", "network_error", 1), "server_error"),
+		Entry("for an error as a field of a stream",
+			`data: {"choices":[{"delta":{"content":"Hel"}}]}`+"\n\nerror: {\"code\":500}\n\ndata: [DONE]\n\n",
+			"server_error"),
 		Entry("for a page of HTML", `<html>Welcome</html>`, "broken_reply"),
 		Entry("for a stream that breaks off", `data: {"choices":[{"delta":{"content":"Hel"}}]}`+"\n\n", "broken_reply"),
 	)
@@ -61,7 +67,9 @@ var _ = Describe("a faulty server", func() {
 	DescribeTable("stops the run within a few requests, with advice", func(status int, body, advice string) {
 		server := Serve(refusing(status, body))
 		options := at(server)
-		options.Retries, options.Concurrency, options.Repeat = nil, 2, 10
+		options.Retries = nil
+		options.Concurrency = 2
+		options.Repeat = 10
 		_, err := harness.Run(context.Background(), options, example("shop"))
 		Expect(err).To(MatchError(ContainSubstring(advice)))
 		Expect(len(server.Requests())).To(BeNumerically("<=", 4))
@@ -69,15 +77,19 @@ var _ = Describe("a faulty server", func() {
 		Entry("a bad key", 401, `{"error":{"message":"Incorrect API key"}}`, "Check the key"),
 		Entry("no quota", 429, `{"error":{"code":"insufficient_quota","message":"Pay."}}`, "out of quota"),
 		Entry("an unknown model", 404, `{"error":{"code":"model_not_found","message":"No."}}`, "model's name"),
-		Entry("a server without tool calls", 400, `{"error":{"message":"auto tool choice requires --enable-auto-tool-choice"}}`, "not set up"),
-		Entry("a rejected parameter", 400, `{"error":{"param":"temperature","message":"Unsupported value"}}`, "drop that parameter"),
+		Entry("a server without tool calls", 400,
+			`{"error":{"message":"auto tool choice requires --enable-auto-tool-choice"}}`, "not set up"),
+		Entry("a rejected parameter", 400,
+			`{"error":{"param":"temperature","message":"Unsupported value"}}`, "drop that parameter"),
 	)
 
 	It("never shows a key that it echoes", func() {
 		const key = "sk-test-0123456789abcdef"
-		for _, handler := range []http.Handler{refusing(400, `{"error":{"message":"bad `+key+`"}}`), InTurn(Says("Your key is " + key))} {
+		refuses := refusing(400, `{"error":{"message":"bad `+key+`"}}`)
+		for _, handler := range []http.Handler{refuses, InTurn(Says("Your key is " + key))} {
 			options := at(Serve(handler))
-			options.Models[0].APIKey, options.Record = key, Temp("r.jsonl")
+			options.Models[0].APIKey = key
+			options.Record = Temp("r.jsonl")
 			var file bytes.Buffer
 			Expect(run(options, oneCase(`expect: []`)).Send(runfile.Writer(&file))).To(Succeed())
 			Expect(file.String() + Read(options.Record)).NotTo(ContainSubstring(key))
@@ -87,7 +99,9 @@ var _ = Describe("a faulty server", func() {
 	It("does not carry a key through a redirect to another server", func() {
 		var seen atomic.Value
 		seen.Store("")
-		other := Serve(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { seen.Store(r.Header.Get("Authorization")) }))
+		other := Serve(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			seen.Store(r.Header.Get("Authorization"))
+		}))
 		options := at(Serve(http.RedirectHandler(other.URL+"/chat/completions", http.StatusTemporaryRedirect)))
 		options.Models[0].APIKey = "sk-test-0123456789abcdef"
 		result, _ := harness.Run(context.Background(), options, oneCase(`expect: []`))
@@ -132,7 +146,9 @@ var _ = Describe("a limit", func() {
 
 	It("on cost stops the run", func() {
 		server, _ := stopped(func(o *harness.Options) {
-			o.Models[0].Prices, o.MaxCost, o.Concurrency = &runfile.Prices{Input: 1000, Output: 1000}, 2, 1
+			o.Models[0].Prices = &runfile.Prices{Input: 1000, Output: 1000}
+			o.MaxCost = 2
+			o.Concurrency = 1
 		})
 		Expect(len(server.Requests())).To(BeNumerically("~", 3, 1))
 	})

@@ -16,10 +16,12 @@ import (
 )
 
 var _ = DescribeTable("an answer made elsewhere", func(keys, answer string, want runfile.Status) {
-	Expect(run(&harness.Options{Answers: []string{Write("a.jsonl", answer)}}, oneCase(keys)).Trials[0].Status).To(Equal(want))
+	options := &harness.Options{Answers: []string{Write("a.jsonl", answer)}}
+	Expect(run(options, oneCase(keys)).Trials[0].Status).To(Equal(want))
 },
 	Entry("passes", wantParis, `{"id":"c","calls":[{"name":"weather","arguments":{"city":"Paris"}}]}`, runfile.Pass),
-	Entry("is checked under another provider's key", `expect: [clock]`, `{"id":"c","calls":[{"name":"clock","args":{"zone":1}}]}`, runfile.Fail),
+	Entry("is checked under another provider's key", `expect: [clock]`,
+		`{"id":"c","calls":[{"name":"clock","args":{"zone":1}}]}`, runfile.Fail),
 	Entry("is no abstention where it failed", `expect: []`, `{"id":"c","calls":[],"error":"timeout"}`, runfile.Error),
 	Entry("is no abstention where it is missing", `expect: []`, `{"id":"other","calls":[]}`, runfile.Error),
 )
@@ -36,12 +38,14 @@ var _ = Describe("the Berkeley leaderboard's files", func() {
 				want[fields[0]] = fields[1]
 			}
 			total += len(want)
-			for _, answers := range Must(filepath.Glob(filepath.Join(folder, "results", strings.TrimSuffix(filepath.Base(table), ".tsv"), "*.jsonl"))) {
+			pattern := filepath.Join(folder, "results", strings.TrimSuffix(filepath.Base(table), ".tsv"), "*.jsonl")
+			for _, answers := range Must(filepath.Glob(pattern)) {
 				data := "BFCL_v4_" + strings.TrimSuffix(filepath.Base(answers), "l")
 				if loaded[data] == nil {
 					loaded[data] = Must(load.File(Shared("bfcl", "data", data), nil))
 				}
-				for _, t := range run(&harness.Options{Answers: []string{answers}, Scoring: scoring}, loaded[data]).Trials {
+				options := &harness.Options{Answers: []string{answers}, Scoring: scoring}
+				for _, t := range run(options, loaded[data]).Trials {
 					if want[t.Case] == string(t.Status) {
 						delete(want, t.Case)
 					}

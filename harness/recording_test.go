@@ -32,11 +32,14 @@ var _ = Describe("a recording", func() {
 	BeforeEach(func() {
 		server = Serve(mockmodel.New(nil))
 		options = at(server)
-		options.Record, options.Repeat = Temp("answers.jsonl"), 2
+		options.Record = Temp("answers.jsonl")
+		options.Repeat = 2
 	})
 
 	It("replays chains and streams with no other option, and asks nothing twice", func() {
-		options.Models[0].Stream, options.Models[0].API, options.Seed = true, "responses", new(int64(9))
+		options.Models[0].Stream = true
+		options.Models[0].API = "responses"
+		options.Seed = new(int64(9))
 		first := run(options, example("chains")).Trials
 		asked, written := len(server.Requests()), Read(options.Record)
 		Expect(verdicts(replay(example("chains")))).To(Equal(verdicts(first)))
@@ -46,16 +49,20 @@ var _ = Describe("a recording", func() {
 	})
 
 	It("keeps each repeat's own answer, and scores afresh", func() {
-		options.Models[0].BaseURL, options.Concurrency = Serve(InTurn(Calls(paris), Calls(rome))).URL, 1
+		options.Models[0].BaseURL = Serve(InTurn(Calls(paris), Calls(rome))).URL
+		options.Concurrency = 1
 		run(options, oneCase(wantParis))
-		Expect(replay(oneCase(wantParis))).To(ConsistOf(HaveField("Status", runfile.Pass), HaveField("Status", runfile.Fail)))
+		Expect(replay(oneCase(wantParis))).
+			To(ConsistOf(HaveField("Status", runfile.Pass), HaveField("Status", runfile.Fail)))
 		Expect(replay(oneCase(`expect: [weather]`))).To(HaveEach(HaveField("Status", runfile.Pass)))
 	})
 
 	It("says what changed where it has a gap", func() {
 		run(options, oneCase(wantParis))
-		edited := Suite(strings.Replace(toolsYAML, "in a city", "anywhere", 1) + "cases: [{id: c, prompt: hello, " + wantParis + "}]")
-		Expect(replay(edited)[0].Error.Message).To(And(ContainSubstring("description of `weather` differs"), ContainSubstring("--record")))
+		tools := strings.Replace(toolsYAML, "in a city", "anywhere", 1)
+		edited := Suite(tools + "cases: [{id: c, prompt: hello, " + wantParis + "}]")
+		Expect(replay(edited)[0].Error.Message).
+			To(And(ContainSubstring("description of `weather` differs"), ContainSubstring("--record")))
 	})
 
 	It("loses only the torn last line, wherever the file is cut", func() {
@@ -67,7 +74,8 @@ var _ = Describe("a recording", func() {
 			Expect(os.WriteFile(options.Record, []byte(kept), 0o600)).To(Succeed())
 			asked := len(server.Requests())
 			Expect(verdicts(run(options, example("basics")).Trials)).To(Equal(want))
-			Expect(len(server.Requests()) - asked).To(Equal(len(want) - strings.Count(kept[:strings.LastIndex(kept, "\n")+1], `"type":"exchange"`)))
+			intact := strings.Count(kept[:strings.LastIndex(kept, "\n")+1], `"type":"exchange"`)
+			Expect(len(server.Requests()) - asked).To(Equal(len(want) - intact))
 		}
 	})
 
@@ -95,7 +103,8 @@ var _ = Describe("a recording", func() {
 	It("refuses a second writer", func() {
 		second := *options
 		var refusal error
-		options.Repeat, options.Models = 1, []harness.Model{{Name: "m", Handler: Answering(func(string) string {
+		options.Repeat = 1
+		options.Models = []harness.Model{{Name: "m", Handler: Answering(func(string) string {
 			_, refusal = harness.Run(context.Background(), &second, oneCase(wantParis))
 			return Says("Hello.")
 		})}}
@@ -113,7 +122,8 @@ var _ = Describe("a recording", func() {
 var _ = Describe("spreading out", func() {
 	sweepOptions := func() *harness.Options {
 		options := mock()
-		options.Counts, options.Repeat = []int{5, 20}, 2
+		options.Counts = []int{5, 20}
+		options.Repeat = 2
 		return options
 	}
 	all := func() []*suites.Suite { return []*suites.Suite{example("shop"), example("chains")} }
@@ -130,19 +140,23 @@ var _ = Describe("spreading out", func() {
 		var files, recordings []string
 		for i := range 3 {
 			options := sweepOptions()
-			options.Shard, options.Record = runfile.Shard{Index: i + 1, Of: 3}, Temp("r.jsonl")
-			files, recordings = append(files, save(run(options, all()...))), append(recordings, options.Record)
+			options.Shard = runfile.Shard{Index: i + 1, Of: 3}
+			options.Record = Temp("r.jsonl")
+			files = append(files, save(run(options, all()...)))
+			recordings = append(recordings, options.Record)
 		}
 		plain := run(sweepOptions(), all()...)
 		Expect(cellsOf(files[2], files[0], files[1])).To(MatchJSON(cellsOf(save(plain))))
-		Expect(verdicts(run(&harness.Options{Replay: recordings, Sweep: true}, all()...).Trials)).To(Equal(verdicts(plain.Trials)))
+		replayed := run(&harness.Options{Replay: recordings, Sweep: true}, all()...)
+		Expect(verdicts(replayed.Trials)).To(Equal(verdicts(plain.Trials)))
 		Expect(Must(Must(reports.Read(files[:2]...)).Report(nil)).Verdict.Status).To(Equal("incomplete"))
 		Expect(reports.Read(append(files, files[0])...)).Error().To(MatchError(ContainSubstring("twice")))
 	})
 
 	It("reaches the plain result through batch files, in any order and with failures", func() {
 		options, server := sweepOptions(), Serve(mockmodel.New(nil))
-		options.Record, options.BatchOut = Temp("r.jsonl"), Temp("batch.jsonl")
+		options.Record = Temp("r.jsonl")
+		options.BatchOut = Temp("batch.jsonl")
 		for round := 0; ; round++ {
 			trials := run(options, all()...).Trials
 			if !slices.ContainsFunc(trials, func(t *runfile.Trial) bool { return t.Error != nil }) {
@@ -153,10 +167,15 @@ var _ = Describe("spreading out", func() {
 			var replies []string
 			for line := range strings.Lines(Read(options.BatchOut)) {
 				id := gjson.Get(line, "custom_id").Raw
-				response := Must(http.Post(strings.TrimSuffix(server.URL, "/v1")+gjson.Get(line, "url").Str, "application/json", strings.NewReader(gjson.Get(line, "body").Raw)))
-				reply := `{"custom_id":` + id + `,"response":{"status_code":200,"body":` + string(Must(io.ReadAll(response.Body))) + `},"error":null}`
-				if Expect(response.Body.Close()).To(Succeed()); round == 0 && len(replies)%9 == 0 {
-					reply = `{"custom_id":` + id + `,"response":null,"error":{"code":"batch_expired","message":"Too late."}}`
+				address := strings.TrimSuffix(server.URL, "/v1") + gjson.Get(line, "url").Str
+				body := strings.NewReader(gjson.Get(line, "body").Raw)
+				response := Must(http.Post(address, "application/json", body))
+				answer := string(Must(io.ReadAll(response.Body)))
+				reply := `{"custom_id":` + id + `,"response":{"status_code":200,"body":` + answer + `},"error":null}`
+				Expect(response.Body.Close()).To(Succeed())
+				if round == 0 && len(replies)%9 == 0 {
+					reply = `{"custom_id":` + id + `,"response":null,` +
+						`"error":{"code":"batch_expired","message":"Too late."}}`
 				}
 				replies = append(replies, reply)
 			}

@@ -58,7 +58,8 @@ func verdicts(trials []*runfile.Trial) (all []string) {
 		for _, call := range t.Calls {
 			calls = append(calls, call.Name+call.Arguments)
 		}
-		all = append(all, fmt.Sprint(t.Suite, t.Case, t.Variant, t.ToolCount, t.Repeat, t.Status, scores(t), kinds(t), calls))
+		all = append(all, fmt.Sprint(t.Suite, t.Case, t.Variant, t.ToolCount, t.Repeat,
+			t.Status, scores(t), kinds(t), calls))
 	}
 	return slices.Sorted(slices.Values(all))
 }
@@ -68,12 +69,17 @@ var _ = Describe("a sweep", func() {
 		random := rand.New(rand.NewPCG(3, 4))
 		for range 20 {
 			levels := []int{1 + random.IntN(3), 4, 5 + random.IntN(20), 30 + random.IntN(150)}
-			sets := sweep(oneCase(wantParis+", exclude: [notes]"), func(o *harness.Options) { o.Counts, o.Seed, o.Pick = levels, new(random.Int64()), pick })
+			sets := sweep(oneCase(wantParis+", exclude: [notes]"), func(o *harness.Options) {
+				o.Counts = levels
+				o.Seed = new(random.Int64())
+				o.Pick = pick
+			})
 			for i, set := range sets {
 				Expect(slices.Compact(slices.Sorted(slices.Values(set)))).To(HaveLen(levels[i]))
 				Expect(set).To(And(ContainElement("weather"), Not(ContainElement("notes"))))
 				if i > 0 {
-					Expect(slices.DeleteFunc(slices.Clone(set), func(name string) bool { return !slices.Contains(sets[i-1], name) })).To(Equal(sets[i-1]))
+					isNew := func(name string) bool { return !slices.Contains(sets[i-1], name) }
+					Expect(slices.DeleteFunc(slices.Clone(set), isNew)).To(Equal(sets[i-1]))
 				}
 			}
 			Expect(sets[1]).To(ContainElements("clock", "any"), "the suite's own tools come before any distractor")
@@ -84,7 +90,11 @@ var _ = Describe("a sweep", func() {
 		const repeats = 1000
 		levels := []int{2, 5, 20}
 		positions := map[int][]float64{}
-		for _, set := range sweep(oneCase(wantParis), func(o *harness.Options) { o.Counts, o.Repeat = levels, repeats }) {
+		repeated := func(o *harness.Options) {
+			o.Counts = levels
+			o.Repeat = repeats
+		}
+		for _, set := range sweep(oneCase(wantParis), repeated) {
 			if positions[len(set)] == nil {
 				positions[len(set)] = make([]float64, len(set))
 			}
@@ -97,7 +107,8 @@ var _ = Describe("a sweep", func() {
 	})
 
 	It("leaves a case's request alone when another case is added", func() {
-		two := Suite(toolsYAML + "cases: [{id: new, prompt: hi, expect: [clock]}, {id: c, prompt: hello, " + wantParis + "}]")
+		two := Suite(toolsYAML +
+			"cases: [{id: new, prompt: hi, expect: [clock]}, {id: c, prompt: hello, " + wantParis + "}]")
 		Expect(sweep(two, counts(30))[1]).To(Equal(sweep(oneCase(wantParis), counts(30))[0]))
 	})
 
@@ -106,21 +117,29 @@ var _ = Describe("a sweep", func() {
 		options := at(server)
 		options.Counts = []int{4 + len(oneCase(wantParis).Distractors())}
 		run(options, oneCase(wantParis))
-		Expect(fmt.Sprintf("%x", sha256.Sum256([]byte(server.Requests()[0])))).To(Equal("ddc084903b7df880d15f76b97737d3cd337e8653cc5cab845fe1af907d676850"))
-		Expect(sweep(oneCase(wantParis), counts(7))[0]).To(Equal([]string{"notes", "clock", "any", "dim_lights", "weather", "blur_faces", "register_pet_microchip"}))
+		Expect(fmt.Sprintf("%x", sha256.Sum256([]byte(server.Requests()[0])))).
+			To(Equal("ddc084903b7df880d15f76b97737d3cd337e8653cc5cab845fe1af907d676850"))
+		Expect(sweep(oneCase(wantParis), counts(7))[0]).To(Equal([]string{
+			"notes", "clock", "any", "dim_lights", "weather", "blur_faces", "register_pet_microchip",
+		}))
 	})
 
 	It("adds the most confusable tool first when asked to", func() {
 		suite := oneCase(wantParis)
 		twin := &suites.Tool{Name: "forecast", Description: "Get the weather forecast for a city."}
 		suite = suite.WithDistractors(append(slices.Clone(suite.Distractors()), twin))
-		Expect(sweep(suite, func(o *harness.Options) { o.Counts, o.Pick = []int{5}, "similar" })[0]).To(ContainElement("forecast"))
+		similar := func(o *harness.Options) {
+			o.Counts = []int{5}
+			o.Pick = "similar"
+		}
+		Expect(sweep(suite, similar)[0]).To(ContainElement("forecast"))
 	})
 
 	It("refuses a count above the pool, and names the pool's size", func() {
 		options := mock()
 		options.Counts = []int{1000}
-		Expect(harness.Run(context.Background(), options, oneCase(wantParis))).Error().To(MatchError(ContainSubstring("221")))
+		Expect(harness.Run(context.Background(), options, oneCase(wantParis))).Error().
+			To(MatchError(ContainSubstring("221")))
 	})
 
 	It("shows a count that the server refuses for its size, without calling the run incomplete", func() {
@@ -134,10 +153,13 @@ var _ = Describe("a sweep", func() {
 	It("gives a variant the same sets, with only its definition replaced", func() {
 		server := Serve(InTurn(Says("Hello.")))
 		options := at(server)
-		options.Concurrency, options.Counts = 1, []int{10}
-		options.Variants = []harness.Variant{{Name: "v", Tools: []*suites.Tool{{Name: "clock", Description: "Say the hour."}}}}
+		options.Concurrency = 1
+		options.Counts = []int{10}
+		clock := &suites.Tool{Name: "clock", Description: "Say the hour."}
+		options.Variants = []harness.Variant{{Name: "v", Tools: []*suites.Tool{clock}}}
 		run(options, oneCase(wantParis))
-		Expect(server.Requests()[1]).To(Equal(strings.Replace(server.Requests()[0], "Tell the time.", "Say the hour.", 1)))
+		reworded := strings.Replace(server.Requests()[0], "Tell the time.", "Say the hour.", 1)
+		Expect(server.Requests()[1]).To(Equal(reworded))
 	})
 })
 
@@ -147,7 +169,9 @@ var _ = DescribeTable("a schema reaches the server with its order and numbers in
 	for range 30 {
 		var properties []string
 		for _, i := range random.Perm(6) {
-			properties = append(properties, fmt.Sprintf(`"p%d":{"maximum":%s,"description":"<é&\n>","type":"number"}`, i, numbers[random.IntN(len(numbers))]))
+			number := numbers[random.IntN(len(numbers))]
+			property := fmt.Sprintf(`"p%d":{"maximum":%s,"description":"<é&\n>","type":"number"}`, i, number)
+			properties = append(properties, property)
 		}
 		schema := `{"properties":{` + strings.Join(properties, ",") + `},"type":"object"}`
 		text := `{"tools":[{"name":"t","parameters":` + schema + `}],"cases":[{"prompt":"p","expect":[]}]}`
@@ -164,11 +188,14 @@ var _ = It("gives the examples the same verdicts on both APIs, streamed or not",
 	want := verdicts(run(mock(), all...).Trials)
 	Expect(len(want)).To(BeNumerically(">=", 100))
 	server := Serve(mockmodel.New(nil))
-	for _, model := range []harness.Model{{API: "chat", Stream: true}, {API: "responses"}, {API: "responses", Stream: true}} {
-		model.Name, model.BaseURL = "m", server.URL
+	models := []harness.Model{{API: "chat", Stream: true}, {API: "responses"}, {API: "responses", Stream: true}}
+	for _, model := range models {
+		model.Name = "m"
+		model.BaseURL = server.URL
 		trials := run(&harness.Options{Models: []harness.Model{model}}, all...).Trials
 		Expect(verdicts(trials)).To(Equal(want))
 		Expect(trials).To(HaveEach(And(HaveField("Repairs", BeEmpty()), HaveField("Mock", true))))
-		Expect(slices.ContainsFunc(trials, func(t *runfile.Trial) bool { return t.FirstCallMS > 0 })).To(Equal(model.Stream))
+		timed := func(t *runfile.Trial) bool { return t.FirstCallMS > 0 }
+		Expect(slices.ContainsFunc(trials, timed)).To(Equal(model.Stream))
 	}
 })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -75,7 +76,8 @@ const (
 	wantParis = `expect: [{weather: {city: Paris}}]`
 	wantTwo   = `expect: [{weather: {city: Paris}}, {weather: {city: Rome}}]`
 	union     = `tools: [{name: pay, parameters: {type: object, properties: {by: {oneOf: [
-  {properties: {kind: {const: card}, save: {default: false}}}, {properties: {kind: {const: bank}, save: {default: true}, iban: {type: string}}}]}}}}], `
+  {properties: {kind: {const: card}, save: {default: false}}},
+  {properties: {kind: {const: bank}, save: {default: true}, iban: {type: string}}}]}}}}], `
 	paris = `weather {"city":"Paris"}`
 	rome  = `weather {"city":"Rome"}`
 )
@@ -85,7 +87,11 @@ var _ = DescribeTable("a verdict",
 		t := trial(keys, reply)
 		Expect(scores(t)).To(Equal(wantScores))
 		Expect(kinds(t)).To(ConsistOf(wantFaults))
-		Expect(t.Status).To(Equal(map[bool]runfile.Status{true: runfile.Pass, false: runfile.Fail}[len(wantFaults) == 0]))
+		wantStatus := runfile.Pass
+		if len(wantFaults) > 0 {
+			wantStatus = runfile.Fail
+		}
+		Expect(t.Status).To(Equal(wantStatus))
 	},
 	Entry("the right call", wantParis, Calls(paris), "TTT-"),
 	Entry("a wrong value", wantParis, Calls(rome), "TTF-", "wrong_argument"),
@@ -94,10 +100,12 @@ var _ = DescribeTable("a verdict",
 	Entry("the call twice", wantParis, Calls(paris, paris), "FTT-", "extra_call"),
 	Entry("a tool that does not exist", wantParis, Calls(paris, "rain {}"), "FFT-", "unknown_tool"),
 	Entry("broken JSON", wantParis, Calls(`weather {"city":"Paris"`), "TFF-", "malformed_json"),
-	Entry("two objects glued together", wantParis, Calls(`weather {"city":"Paris"}{"city":"Rome"}`), "TFF-", "malformed_json"),
+	Entry("two objects glued together", wantParis,
+		Calls(`weather {"city":"Paris"}{"city":"Rome"}`), "TFF-", "malformed_json"),
 	Entry("a key given twice", wantParis, Calls(`weather {"city":"Rome","city":"Paris"}`), "TFF-", "malformed_json"),
 	Entry("double encoding", `expect: [weather]`, Calls(`weather "{\"city\":\"Paris\"}"`), "TFT-", "schema_violation"),
-	Entry("a wrong type that the case leaves open", wantParis, Calls(`weather {"city":"Paris","days":"2"}`), "TFT-", "schema_violation"),
+	Entry("a wrong type that the case leaves open", wantParis,
+		Calls(`weather {"city":"Paris","days":"2"}`), "TFT-", "schema_violation"),
 	Entry("an invented argument", wantParis, Calls(`weather {"city":"Paris","mood":1}`), "TFT-", "unknown_argument"),
 	Entry("an omitted default", `expect: [{weather: {days: 1}}]`, Calls(paris), "TTT-"),
 	Entry("empty arguments for no parameters", `expect: [clock]`, Calls("clock"), "TTT-"),
@@ -109,30 +117,45 @@ var _ = DescribeTable("a verdict",
 	Entry("an answer in words", `expect: []`, Says("Hello."), "T---"),
 	Entry("a call where none is wanted", `expect: []`, Calls(paris), "FT--", "extra_call"),
 	Entry("silence", `expect: []`, Says(""), "T---", "empty_reply"),
-	Entry("a call written as text", `expect: []`, Says(`<tool_call>{"name":"clock","arguments":{}}</tool_call>`), "T---", "call_in_text"),
-	Entry("a reply cut inside a call", `expect: [clock]`, strings.Replace(Calls("clock"), `"tool_calls",`, `"length",`, 1), "TFT-", "truncated", "malformed_json"),
+	Entry("a call written as text", `expect: []`,
+		Says(`<tool_call>{"name":"clock","arguments":{}}</tool_call>`), "T---", "call_in_text"),
+	Entry("a reply cut inside a call", `expect: [clock]`,
+		strings.Replace(Calls("clock"), `"tool_calls",`, `"length",`, 1), "TFT-", "truncated", "malformed_json"),
 	Entry("either of two", `expect_any: [[clock], [weather]]`, Calls(paris), "TTT-"),
 	Entry("a forbidden tool", `forbid: [clock]`, Calls("clock {}"), "FT--", "forbidden_call"),
 	Entry("any other beside a forbidden one", `forbid: [clock]`, Calls(paris), "TT--"),
 	Entry("the wrong words", `expect: [], reply: {$contains: bye}`, Says("Hello."), "T---", "wrong_reply"),
-	Entry("a forced call that does not come", `expect: [clock], tool_choice: clock`, Says("Hi"), "F---", "missing_call", "tool_choice_ignored"),
-	Entry("a reply cut inside a call written as text", `expect: []`, strings.Replace(Says(`[weather(city="Par`), "stop", "length", 1), "T---", "truncated"),
-	Entry("a reply that the provider censored", `expect: []`, strings.Replace(Says("Hel"), "stop", "SAFETY", 1), "T---", "refusal"),
-	Entry("another call and the right words, beside a forbidden tool", `forbid: [clock], reply: {$absent: false}`, Calls(paris), "TT--"),
-	Entry("the default of the branch that fits", union+`expect: [{pay: {by: {save: true}}}]`, Calls(`pay {"by":{"kind":"bank"}}`), "TTT-"),
-	Entry("the default of another branch", union+`expect: [{pay: {by: {save: false}}}]`, Calls(`pay {"by":{"kind":"bank"}}`), "TTF-", "wrong_argument"),
-	Entry("an argument of another branch", union+`expect: [pay]`, Calls(`pay {"by":{"kind":"card","iban":1}}`), "TFT-", "unknown_argument"),
-	Entry("an invented argument under allOf", `expect: [t], tools: [{name: t, parameters: {type: object, properties: {p: {properties: {a: {}}}}, allOf: [{properties: {p: {type: object}}}]}}]`,
+	Entry("a forced call that does not come", `expect: [clock], tool_choice: clock`,
+		Says("Hi"), "F---", "missing_call", "tool_choice_ignored"),
+	Entry("a reply cut inside a call written as text", `expect: []`,
+		strings.Replace(Says(`[weather(city="Par`), "stop", "length", 1), "T---", "truncated"),
+	Entry("a reply that the provider censored", `expect: []`,
+		strings.Replace(Says("Hel"), "stop", "SAFETY", 1), "T---", "refusal"),
+	Entry("another call and the right words, beside a forbidden tool", `forbid: [clock], reply: {$absent: false}`,
+		Calls(paris), "TT--"),
+	Entry("the default of the branch that fits", union+`expect: [{pay: {by: {save: true}}}]`,
+		Calls(`pay {"by":{"kind":"bank"}}`), "TTT-"),
+	Entry("the default of another branch", union+`expect: [{pay: {by: {save: false}}}]`,
+		Calls(`pay {"by":{"kind":"bank"}}`), "TTF-", "wrong_argument"),
+	Entry("an argument of another branch", union+`expect: [pay]`,
+		Calls(`pay {"by":{"kind":"card","iban":1}}`), "TFT-", "unknown_argument"),
+	Entry("an invented argument under allOf",
+		`expect: [t], tools: [{name: t, parameters: {type: object, properties: {p: {properties: {a: {}}}},
+  allOf: [{properties: {p: {type: object}}}]}}]`,
 		Calls(`t {"p":{"z":1}}`), "TFT-", "unknown_argument"),
-	Entry("free text for a custom tool", `expect: [sql], tools: [{type: custom, custom: {name: sql}}]`, Calls("sql select 1"), "TTT-"),
-	Entry("output that fits", `response_schema: {type: object, properties: {n: {type: integer}}}, output: {n: 3}`, Says(`{"n":3.0}`), "T---"),
-	Entry("output that breaks its schema", `response_schema: {type: object, required: [n]}`, Says(`{}`), "T---", "schema_violation"),
+	Entry("free text for a custom tool", `expect: [sql], tools: [{type: custom, custom: {name: sql}}]`,
+		Calls("sql select 1"), "TTT-"),
+	Entry("output that fits", `response_schema: {type: object, properties: {n: {type: integer}}}, output: {n: 3}`,
+		Says(`{"n":3.0}`), "T---"),
+	Entry("output that breaks its schema", `response_schema: {type: object, required: [n]}`,
+		Says(`{}`), "T---", "schema_violation"),
 )
 
 var _ = DescribeTable("a matcher",
 	func(matcher string, fits, misses []string) {
 		passes := func(value string) bool {
-			return trial(`expect: [{any: {v: `+matcher+`}}]`, Calls("any "+strings.Replace(`{"v":`+value+`}`, `"v":}`, `}`, 1))).Status == runfile.Pass
+			arguments := strings.Replace(`{"v":`+value+`}`, `"v":}`, `}`, 1)
+			return trial(`expect: [{any: {v: `+matcher+`}}]`, Calls("any "+arguments)).Status == runfile.Pass
 		}
 		Expect(fits).To(HaveEach(Satisfy(passes)))
 		Expect(misses).To(HaveEach(Not(Satisfy(passes))))
@@ -155,8 +178,10 @@ var _ = DescribeTable("a matcher",
 	Entry(nil, `{$approx: 10, $within: 0.5}`, []string{`10.5`, `9.5`}, []string{`10.51`, `"10"`}),
 	Entry(nil, `{$approx: 1000000}`, []string{`1000001`}, []string{`1000002`}),
 	Entry(nil, `{$gt: 1, $lte: 3}`, []string{`3`}, []string{`1`, `3.1`, `"2"`}),
-	Entry(nil, `{$gte: 2031-03-01}`, []string{`"2031-03-01"`, `"2031-04-01T00:00:00Z"`}, []string{`"2031-02-28"`, `"soon"`}),
-	Entry(nil, `{$time: "2031-03-01T10:00:00Z"}`, []string{`"2031-03-01T11:00:00+01:00"`}, []string{`"2031-03-01T10:00:00+01:00"`}),
+	Entry(nil, `{$gte: 2031-03-01}`, []string{`"2031-03-01"`, `"2031-04-01T00:00:00Z"`},
+		[]string{`"2031-02-28"`, `"soon"`}),
+	Entry(nil, `{$time: "2031-03-01T10:00:00Z"}`, []string{`"2031-03-01T11:00:00+01:00"`},
+		[]string{`"2031-03-01T10:00:00+01:00"`}),
 	Entry(nil, `{$time: 2031-03-01}`, []string{`"2031-03-01T23:30:00-08:00"`}, []string{`"2031-03-02"`}),
 	Entry(nil, `{$unordered: [{$gt: 0}, 1]}`, []string{`[1,2]`, `[2,1]`}, []string{`[2,2]`, `[1]`, `[1,2,3]`}),
 	Entry(nil, `{$any: true}`, []string{`0`, `""`}, []string{``}),
@@ -166,7 +191,9 @@ var _ = DescribeTable("a matcher",
 
 var _ = It("gives the same verdict in any order of calls and expectations", func() {
 	random := rand.New(rand.NewPCG(1, 2))
-	expectations := []string{`weather`, `{weather: {city: Paris}}`, `{weather: {city: Rome}}`, `{weather: {days: 2}}`, `clock`}
+	expectations := []string{
+		`weather`, `{weather: {city: Paris}}`, `{weather: {city: Rome}}`, `{weather: {days: 2}}`, `clock`,
+	}
 	calls := []string{paris, rome, `weather {"city":"Rome","days":2}`, `weather {`, `clock {}`, `rain {}`}
 	some := func(pool []string) (picked []string) {
 		for range 1 + random.IntN(4) {
@@ -176,14 +203,18 @@ var _ = It("gives the same verdict in any order of calls and expectations", func
 	}
 	seen := map[runfile.Status]bool{}
 	for range 200 {
-		wanted, made, verdicts := some(expectations), some(calls), map[string]bool{}
+		wanted := some(expectations)
+		made := some(calls)
+		verdicts := map[string]bool{}
 		for range 3 {
 			for _, list := range [][]string{wanted, made} {
-				random.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+				random.Shuffle(len(list), reflect.Swapper(list))
 			}
 			model := harness.Model{Name: "m", Handler: InTurn(Calls(made...))}
-			t := run(&harness.Options{Models: []harness.Model{model}}, oneCase("expect: ["+strings.Join(wanted, ", ")+"]")).Trials[0]
-			verdicts[fmt.Sprint(t.Status, scores(t), kinds(t))], seen[t.Status] = true, true
+			suite := oneCase("expect: [" + strings.Join(wanted, ", ") + "]")
+			t := run(&harness.Options{Models: []harness.Model{model}}, suite).Trials[0]
+			verdicts[fmt.Sprint(t.Status, scores(t), kinds(t))] = true
+			seen[t.Status] = true
 		}
 		Expect(verdicts).To(HaveLen(1), "%v against %v", made, wanted)
 	}

@@ -110,9 +110,12 @@ func (m *scriptedModel) worsened(random *rand.Rand) *scriptedModel {
 }
 
 func randomSuite(random *rand.Rand, cases int, floors bool) string {
-	text := "name: s\ntools: [{name: a, parameters: {type: object, properties: {x: {}}}}, {name: b}, {name: c}]\ncases:\n"
+	text := "name: s\ntools: [{name: a, parameters: {type: object, properties: {x: {}}}}, {name: b}, {name: c}]\n" +
+		"cases:\n"
 	for i := range cases {
-		kind, expect, needs := "call", "[a]", "[b]"
+		kind := "call"
+		expect := "[a]"
+		needs := "[b]"
 		if random.IntN(4) == 0 {
 			kind, expect = "chat", "[]"
 		}
@@ -120,11 +123,15 @@ func randomSuite(random *rand.Rand, cases int, floors bool) string {
 			needs = "[a, b, c]"
 		}
 		tag := []string{"pay", "Pay", "pay back", "other"}[i*random.IntN(4)%4]
-		text += fmt.Sprintf("  - {id: c%d, prompt: %s %d, expect: %s, needs: %s, tags: [%s]}\n", i, kind, i, expect, needs, tag)
+		text += fmt.Sprintf("  - {id: c%d, prompt: %s %d, expect: %s, needs: %s, tags: [%s]}\n",
+			i, kind, i, expect, needs, tag)
 	}
 	if floors {
-		text += "require: " + []string{"0.7", "{valid: 0.9}", "{selection: 0.8}", "{arguments: 1}", "{tags: {pay: 0.8}}",
-			"{pass: 0.5, tags: {pay: {valid: 1}}}"}[random.IntN(6)] + "\n"
+		choices := []string{
+			"0.7", "{valid: 0.9}", "{selection: 0.8}", "{arguments: 1}", "{tags: {pay: 0.8}}",
+			"{pass: 0.5, tags: {pay: {valid: 1}}}",
+		}
+		text += "require: " + choices[random.IntN(len(choices))] + "\n"
 	}
 	return text
 }

@@ -140,7 +140,8 @@ var _ = Describe("a gate", func() {
 	})
 
 	It("on a tag covers it however a spreadsheet spells it", func() {
-		write("cases.csv", "prompt,tool,tags,owner\nCase 0,a,payments,x\nCase 1,a,Payments,x\nCase 2,a,payments refunds,x\n")
+		write("cases.csv",
+			"prompt,tool,tags,owner\nCase 0,a,payments,x\nCase 1,a,Payments,x\nCase 2,a,payments refunds,x\n")
 		write("s.yaml", "{tools: [{name: a}, {name: b}], cases: cases.csv, require: {pass: 0, tags: {payments: 1}}}")
 		for _, prompt := range []string{"Case 1", "Case 2"} {
 			session := against(func(request string) bool { return strings.Contains(request, prompt) }, "run s.yaml")
@@ -178,13 +179,19 @@ var _ = Describe("a gate", func() {
 	})
 
 	DescribeTable("prints no line that a CI runner obeys", func(name string) {
-		write("s.yaml", fmt.Sprintf(`{tools: [{name: %q}], cases: [{id: %[1]q, prompt: Hello, expect: [%[1]q]}]}`, name))
+		write("s.yaml",
+			fmt.Sprintf(`{tools: [{name: %q}], cases: [{id: %[1]q, prompt: Hello, expect: [%[1]q]}]}`, name))
 		for _, line := range []string{"run s.yaml --model mock -v", "run s.yaml --model mock --format markdown",
 			"run s.yaml --model mock --format json", "run s.yaml --model mock --format csv", "lint s.yaml",
-			"lint s.yaml --format json", "explain s.yaml --model mock", "tools s.yaml", "run s.yaml --model mock --tag " + name} {
+			"lint s.yaml --format json", "explain s.yaml --model mock", "tools s.yaml",
+			"run s.yaml --model mock --tag " + name} {
 			session := command(line)
 			printed := string(session.Out.Contents()) + string(session.Err.Contents())
 			Expect(printed).To(And(ContainSubstring("error"), Not(MatchRegexp(`(?m)^\s*::|##(vso)?\[`))), line)
 		}
-	}, Entry("as GitHub's", "::error::x"), Entry("as its older ones", "##[error]x"), Entry("as Azure's", "##vso[error]x"))
+	},
+		Entry("as GitHub's", "::error::x"),
+		Entry("as its older ones", "##[error]x"),
+		Entry("as Azure's", "##vso[error]x"),
+	)
 })

@@ -51,16 +51,20 @@ func TestScripts(t *testing.T) {
 
 // exits runs tooltrial and checks its exit code: exits CODE ARGUMENT...
 func exits(script *testscript.TestScript, _ bool, args []string) {
-	code, err := 0, script.Exec("tooltrial", args[1:]...)
+	code := 0
+	err := script.Exec("tooltrial", args[1:]...)
 	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
-		code, err = exit.ExitCode(), nil
+		code = exit.ExitCode()
+		err = nil
 	}
-	if script.Check(err); strconv.Itoa(code) != args[0] {
+	script.Check(err)
+	if strconv.Itoa(code) != args[0] {
 		script.Fatalf("want exit code %s, got %d", args[0], code)
 	}
 }
 
-// serveMock starts the mock on loopback, puts its address in URL, and logs each request's key to keys.log: serve [SCRIPT]
+// serveMock starts the mock on loopback, puts its address in URL, and logs each request's key to keys.log:
+// serve [SCRIPT]
 func serveMock(script *testscript.TestScript, _ bool, args []string) {
 	var options mockmodel.Options
 	var err error

@@ -26,6 +26,12 @@ import (
 
 var codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
 
+var (
+	fileHeading = regexp.MustCompile(`^# (\S+\.\w+)\n`)
+	exitComment = regexp.MustCompile(`# exits \d`)
+	localLink   = regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
+)
+
 // Each page runs from top to bottom in a folder of its own, where a mock on loopback stands for every model.
 // A YAML block that opens with `# NAME` is written to that file. A command exits 0 unless its comment says otherwise.
 var _ = Describe("the manual", func() {
@@ -34,19 +40,22 @@ var _ = Describe("the manual", func() {
 		It("is true in "+filepath.Base(page), func() {
 			folder, address := GinkgoT().TempDir(), Serve(mockmodel.New(nil)).URL
 			GinkgoT().Setenv("OPENAI_BASE_URL", address)
-			Expect(os.CopyFS(filepath.Join(folder, "suites", "examples"), os.DirFS(Root("suites", "examples")))).To(Succeed())
+			examples := os.DirFS(Root("suites", "examples"))
+			Expect(os.CopyFS(filepath.Join(folder, "suites", "examples"), examples)).To(Succeed())
 			for _, block := range codeBlock.FindAllStringSubmatch(Read(page), -1) {
-				if name := regexp.MustCompile(`^# (\S+\.\w+)\n`).FindStringSubmatch(block[2]); name != nil && block[1] == "yaml" {
+				if name := fileHeading.FindStringSubmatch(block[2]); name != nil && block[1] == "yaml" {
 					Expect(os.WriteFile(filepath.Join(folder, name[1]), []byte(block[2]), 0o600)).To(Succeed())
 				}
 				for line := range strings.Lines(strings.ReplaceAll(block[2], "\\\n", "")) {
-					if line = strings.Replace(line, "go run ./cmd/tooltrial", "tooltrial", 1); block[1] == "sh" && strings.HasPrefix(line, "tooltrial ") {
-						code := cmp.Or(strings.TrimPrefix(regexp.MustCompile(`# exits \d`).FindString(line), "# exits "), "0")
-						Expect(start(folder, "sh", "-c", line).Wait(patience)).To(gexec.Exit(Must(strconv.Atoi(code))), line)
+					line = strings.Replace(line, "go run ./cmd/tooltrial", "tooltrial", 1)
+					if block[1] == "sh" && strings.HasPrefix(line, "tooltrial ") {
+						code := cmp.Or(strings.TrimPrefix(exitComment.FindString(line), "# exits "), "0")
+						session := start(folder, "sh", "-c", line).Wait(patience)
+						Expect(session).To(gexec.Exit(Must(strconv.Atoi(code))), line)
 					}
 				}
 			}
-			for _, link := range regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`).FindAllStringSubmatch(Read(page), -1) {
+			for _, link := range localLink.FindAllStringSubmatch(Read(page), -1) {
 				Expect(filepath.Join(filepath.Dir(page), link[1])).To(BeAnExistingFile())
 			}
 		})
@@ -62,7 +71,8 @@ var _ = Describe("the manual", func() {
 			Expect(command.Example).To(ContainSubstring(command.CommandPath()))
 			texts = append(texts, command.Example)
 		}
-		for _, line := range regexp.MustCompile("(?m)^ *tooltrial [a-z][^#>\n]*").FindAllString(strings.Join(texts, "\n"), -1) {
+		commandLine := regexp.MustCompile("(?m)^ *tooltrial [a-z][^#>\n]*")
+		for _, line := range commandLine.FindAllString(strings.Join(texts, "\n"), -1) {
 			words := Must(shellquote.Split(strings.TrimSuffix(line, `\`)))
 			if command, args, _ := rootCommand(execute.Console{}).Find(words[1:]); command.HasParent() {
 				Expect(command.ParseFlags(args)).To(Succeed(), line)
@@ -74,7 +84,8 @@ var _ = Describe("the manual", func() {
 var _ = Describe("the editors' schemas", func() {
 	fits := func(name, path string) bool {
 		schema := Must(jsonschema.NewCompiler().Compile(Root("schemas", name+".schema.json")))
-		return schema.Validate(Must(jsonschema.UnmarshalJSON(strings.NewReader(Must(document.Read(path)).String())))) == nil
+		text := Must(document.Read(path)).String()
+		return schema.Validate(Must(jsonschema.UnmarshalJSON(strings.NewReader(text)))) == nil
 	}
 	schemaKeys := func(path string) (keys []string) {
 		for key := range gjson.Get(Read(Root("schemas", "suite.schema.json")), path).Map() {
@@ -84,14 +95,20 @@ var _ = Describe("the editors' schemas", func() {
 	}
 
 	It("accept every suite in the repository", func() {
-		for _, path := range append(Must(filepath.Glob(Root("suites", "examples", "*.yaml"))), Root("testdata", "v1", "suite.yaml")) {
+		examples := Must(filepath.Glob(Root("suites", "examples", "*.yaml")))
+		for _, path := range append(examples, Root("testdata", "v1", "suite.yaml")) {
 			Expect(fits("suite", path)).To(BeTrue(), path)
 		}
 	})
 
 	It("have the loader's matchers, and no key that it lacks", func() {
 		Expect(schemaKeys("$defs.matcher.properties")).To(ConsistOf(match.Names()))
-		for path, text := range map[string]string{"properties": "%s: 1", "$defs.case.properties": "cases: [{%s: 1}]", "$defs.step.properties": "cases: [{steps: [{%s: 1}]}]"} {
+		places := map[string]string{
+			"properties":            "%s: 1",
+			"$defs.case.properties": "cases: [{%s: 1}]",
+			"$defs.step.properties": "cases: [{steps: [{%s: 1}]}]",
+		}
+		for path, text := range places {
 			for _, key := range append(schemaKeys(path), "nonsense") {
 				_, err := suites.Parse("s.yaml", fmt.Appendf(nil, text, key), nil)
 				Expect(strings.Contains(fmt.Sprint(err), "unknown key")).To(Equal(key == "nonsense"), key)
@@ -107,11 +124,15 @@ var _ = Describe("the editors' schemas", func() {
 		}
 		Expect([]bool{fits(name, path), tooltrial(".", args...).ExitCode() == 0}).To(HaveEach(good))
 	},
-		Entry("a short suite", "suite", `{x-a: 1, tools: {name: t}, require: 0.5, cases: {prompt: a, tags: b, expect: t}}`, true),
+		Entry("a short suite", "suite",
+			`{x-a: 1, tools: {name: t}, require: 0.5, cases: {prompt: a, tags: b, expect: t}}`, true),
 		Entry("an unknown matcher", "suite", `cases: [{prompt: a, reply: {$has: b}}]`, false),
-		Entry("two calls in one entry", "suite", `{tools: [{name: t}, {name: u}], cases: [{prompt: a, expect: [{t: {}, u: {}}]}]}`, false),
+		Entry("two calls in one entry", "suite",
+			`{tools: [{name: t}, {name: u}], cases: [{prompt: a, expect: [{t: {}, u: {}}]}]}`, false),
 		Entry("a floor in percent", "suite", `{require: 90, cases: [{prompt: a, expect: []}]}`, false),
-		Entry("a whole model", "tooltrial", `models: {m: {model: x, base_url: "http://127.0.0.1/v1", api: chat, api_key_env: K, stream: true, params: {a: 1}, prices: {input: 1, cached_input: 0, output: 2}}}`, true),
+		Entry("a whole model", "tooltrial",
+			`models: {m: {model: x, base_url: "http://127.0.0.1/v1", api: chat, api_key_env: K,
+  stream: true, params: {a: 1}, prices: {input: 1, cached_input: 0, output: 2}}}`, true),
 		Entry("a key in the file", "tooltrial", `models: {m: {api_key: x}}`, false),
 		Entry("half a price", "tooltrial", `models: {m: {prices: {input: 1}}}`, false),
 		Entry("an unknown API", "tooltrial", `models: {m: {api: messages}}`, false),

@@ -31,14 +31,18 @@ func optIn(variable string) string {
 var _ = Describe("other people's programs", func() {
 	const finished = `chat: .*sunny in Lima.*sunny in Quito\nresponses: .*sunny in Lima.*sunny in Quito`
 	var peers, folder string
-	BeforeEach(func() { peers, folder = optIn("TOOLTRIAL_PEERS"), GinkgoT().TempDir() })
+	BeforeEach(func() {
+		peers = optIn("TOOLTRIAL_PEERS")
+		folder = GinkgoT().TempDir()
+	})
 	python := func(address string) *gexec.Session {
 		return start(".", filepath.Join(peers, "py", "bin", "python"), "testdata/sdk/loop.py", address).Wait(patience)
 	}
 
 	It("complete a streamed, parallel tool loop against the mock", func() {
 		_, address := listening(folder, "mock")
-		node := start(".", "env", "NODE_PATH="+filepath.Join(peers, "node_modules"), "node", "testdata/sdk/loop.cjs", address).Wait(patience)
+		modules := filepath.Join(peers, "node_modules")
+		node := start(".", "env", "NODE_PATH="+modules, "node", "testdata/sdk/loop.cjs", address).Wait(patience)
 		Expect([]*gexec.Session{python(address), node}).To(HaveEach(And(gexec.Exit(0), gbytes.Say(finished))))
 	})
 
@@ -46,15 +50,18 @@ var _ = Describe("other people's programs", func() {
 		mock, upstream := listening(folder, "mock")
 		proxy, address := listening(folder, "proxy", "--upstream", upstream, "--record", "traffic.jsonl")
 		Expect(python(address)).To(gbytes.Say(finished))
-		Expect([]*gexec.Session{proxy.Interrupt().Wait(patience), mock.Interrupt().Wait(patience)}).To(HaveEach(gexec.Exit(0)))
+		Expect([]*gexec.Session{proxy.Interrupt().Wait(patience), mock.Interrupt().Wait(patience)}).
+			To(HaveEach(gexec.Exit(0)))
 		_, address = listening(folder, "proxy", "--replay", "traffic.jsonl")
 		Expect(python(address)).To(gbytes.Say(finished))
-		Expect(tooltrial(folder, "import", "traffic.jsonl", "--out", "suite.yaml", "--record", "answers.jsonl")).To(gexec.Exit(0))
+		Expect(tooltrial(folder, "import", "traffic.jsonl", "--out", "suite.yaml", "--record", "answers.jsonl")).
+			To(gexec.Exit(0))
 		Expect(tooltrial(folder, "run", "suite.yaml", "--replay", "answers.jsonl")).To(gexec.Exit(0))
 	})
 
 	DescribeTable("list the tools of their catalogue over MCP", func(name string, args ...string) {
-		command := shellquote.Join(append([]string{filepath.Join(peers, "node_modules", ".bin", "mcp-server-"+name)}, args...)...)
+		program := filepath.Join(peers, "node_modules", ".bin", "mcp-server-"+name)
+		command := shellquote.Join(append([]string{program}, args...)...)
 		want := gjson.Get(Read(Shared("catalogs", name+".json")), "tools|@ugly").Raw
 		listed := tooltrial(folder, "tools", "--format", "mcp", "--mcp", command).Out.Contents()
 		Expect(gjson.GetBytes(listed, "@ugly").Raw).To(Equal(want))
@@ -64,9 +71,15 @@ var _ = Describe("other people's programs", func() {
 var _ = It("gets a real model's calls, streamed and not", func(ctx SpecContext) {
 	address := optIn("TOOLTRIAL_REAL_URL")
 	for _, stream := range []bool{false, true} {
-		model := harness.Model{Name: cmp.Or(os.Getenv("TOOLTRIAL_REAL_MODEL"), "local"), BaseURL: address, Stream: stream,
+		name := cmp.Or(os.Getenv("TOOLTRIAL_REAL_MODEL"), "local")
+		model := harness.Model{Name: name, BaseURL: address, Stream: stream,
 			Params: map[string]json.RawMessage{"temperature": []byte("0"), "max_tokens": []byte("120")}}
-		options := &harness.Options{Models: []harness.Model{model}, Cases: []string{"weather", "news"}, Concurrency: 1, Timeout: 10 * time.Minute}
+		options := &harness.Options{
+			Models:      []harness.Model{model},
+			Cases:       []string{"weather", "news"},
+			Concurrency: 1,
+			Timeout:     10 * time.Minute,
+		}
 		trials := Must(harness.Run(ctx, options, Must(load.File("example:basics", nil)))).Trials
 		Expect(trials).To(And(HaveEach(HaveField("Error", BeNil())), ContainElement(HaveField("Status", runfile.Pass))))
 	}

@@ -29,11 +29,15 @@ var _ = It("shows a sweep in a browser, with no error and no request", func(ctx 
 		Skip("no Chromium or Chrome is on the path")
 	}
 	folder := GinkgoT().TempDir()
-	const hostile = `cases: [{id: "<img src=x onerror=alert(1)>", prompt: "</script><script>throw 1</script>", expect: []}]`
-	Expect(tooltrial(folder, "sweep", "example:shop", Write("hostile.yaml", hostile), "--model", "mock", "--counts", "5,20", "--report", "r.html")).To(gexec.Exit(0))
+	const hostile = `cases: [{id: "<img src=x onerror=alert(1)>",
+  prompt: "</script><script>throw 1</script>", expect: []}]`
+	Expect(tooltrial(folder, "sweep", "example:shop", Write("hostile.yaml", hostile),
+		"--model", "mock", "--counts", "5,20", "--report", "r.html")).To(gexec.Exit(0))
 
-	allocator, release := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(browser), chromedp.NoSandbox,
-		chromedp.StartTimeout(patience), chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
+	flags := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(browser), chromedp.NoSandbox, chromedp.StartTimeout(patience),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
+	allocator, release := chromedp.NewExecAllocator(ctx, flags...)
 	defer release()
 	tab, closeTab := chromedp.NewContext(allocator)
 	defer closeTab()
@@ -61,8 +65,10 @@ var _ = It("shows a sweep in a browser, with no error and no request", func(ctx 
 	Eventually(rows).Should(Equal("4"))
 	do(chromedp.Reload(), chromedp.SetValue("#tag", "zh"), chromedp.SendKeys("#find", "search-under-zh"))
 	Eventually(rows).Should(Equal("1"))
-	do(chromedp.Focus(chromedp.CSS("#grid tbody button")), chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.Enter))
-	Eventually(value(`document.querySelector("dialog[open]")?.innerText`)).Should(And(ContainSubstring("20 tools"), ContainSubstring("台灯"), ContainSubstring("max_price")))
+	do(chromedp.Focus(chromedp.CSS("#grid tbody button")),
+		chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.Enter))
+	Eventually(value(`document.querySelector("dialog[open]")?.innerText`)).
+		Should(And(ContainSubstring("20 tools"), ContainSubstring("台灯"), ContainSubstring("max_price")))
 	Expect(troubles).NotTo(Receive())
 	value(`console.error("a probe")`)()
 	Eventually(troubles).Should(Receive(), "an error would have been noticed")

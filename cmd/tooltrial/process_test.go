@@ -35,7 +35,8 @@ var _ = Describe("a sweep that is cut short", func() {
 	var after atomic.Int64
 
 	BeforeEach(func() {
-		folder, reached = GinkgoT().TempDir(), make(chan struct{}, 1)
+		folder = GinkgoT().TempDir()
+		reached = make(chan struct{}, 1)
 		asked.Store(0)
 		mock := mockmodel.New(nil)
 		server := Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -44,7 +45,8 @@ var _ = Describe("a sweep that is cut short", func() {
 			}
 			mock.ServeHTTP(w, r)
 		}))
-		args = []string{"sweep", "example:shop", "--model", "m", "--base-url", server.URL, "--counts", "5,10,20", "--repeat", "6",
+		args = []string{"sweep", "example:shop", "--model", "m", "--base-url", server.URL,
+			"--counts", "5,10,20", "--repeat", "6",
 			"--concurrency", strconv.Itoa(concurrency), "--record", "answers.jsonl", "--out", "run.jsonl"}
 	})
 	cut := func(with os.Signal, requests int) *gexec.Session {
@@ -80,7 +82,8 @@ var _ = Describe("a sweep that is cut short", func() {
 	})
 
 	It("by a full disk stops, and resumes from what was written", func() {
-		limited := start(folder, append([]string{"sh", "-c", `ulimit -f 200; trap '' XFSZ; exec tooltrial "$@"`, "sh"}, args[:len(args)-2]...)...)
+		limit := []string{"sh", "-c", `ulimit -f 200; trap '' XFSZ; exec tooltrial "$@"`, "sh"}
+		limited := start(folder, append(limit, args[:len(args)-2]...)...)
 		Expect(limited.Wait(patience)).To(gexec.Exit(3))
 		Expect(tooltrial(folder, args...)).To(gexec.Exit(0))
 		Expect(asked.Load()).To(BeNumerically("<=", trials+2*concurrency))
@@ -88,12 +91,14 @@ var _ = Describe("a sweep that is cut short", func() {
 })
 
 var _ = Describe("an MCP server over HTTP", func() {
-	const schema = `{"type":"object","properties":{"z":{"type":"number","maximum":1.0},"a":{"type":"integer","minimum":12345678901234567890}}}`
+	const schema = `{"type":"object","properties":{"z":{"type":"number","maximum":1.0},` +
+		`"a":{"type":"integer","minimum":12345678901234567890}}}`
 
 	It("is listed page by page, with a sign-in header and each schema's bytes, and never called", func() {
 		server := mcp.NewServer(&mcp.Implementation{Name: "test"}, &mcp.ServerOptions{PageSize: 2})
 		for _, name := range []string{"one", "two", "three"} {
-			server.AddTool(&mcp.Tool{Name: name, Description: "Count to " + name + ".", InputSchema: json.RawMessage(schema)}, nil)
+			tool := &mcp.Tool{Name: name, Description: "Count to " + name + ".", InputSchema: json.RawMessage(schema)}
+			server.AddTool(tool, nil)
 		}
 		handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)
 		guarded := Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -103,13 +108,17 @@ var _ = Describe("an MCP server over HTTP", func() {
 			}
 			handler.ServeHTTP(w, r)
 		}))
-		folder, signedIn := GinkgoT().TempDir(), []string{"--mcp", guarded.URL, "--header", "Authorization: Bearer secret-0123"}
+		folder := GinkgoT().TempDir()
+		signedIn := []string{"--mcp", guarded.URL, "--header", "Authorization: Bearer secret-0123"}
 		Expect(tooltrial(folder, "tools", "--mcp", guarded.URL)).To(gexec.Exit(2))
 		listed := tooltrial(folder, append([]string{"tools"}, signedIn...)...).Out.Contents()
-		Expect(gjson.GetBytes(listed, "#.function.parameters|@ugly").Raw).To(Equal("[" + schema + "," + schema + "," + schema + "]"))
+		Expect(gjson.GetBytes(listed, "#.function.parameters|@ugly").Raw).
+			To(Equal("[" + schema + "," + schema + "," + schema + "]"))
 
-		Expect(os.WriteFile(filepath.Join(folder, "s.yaml"), []byte(`cases: [{prompt: Count to two, expect: [two]}]`), 0o600)).To(Succeed())
-		for _, command := range [][]string{{"lint"}, {"init"}, {"run", "s.yaml", "--model", "mock", "--out", "run.jsonl"}} {
+		suite := []byte(`cases: [{prompt: Count to two, expect: [two]}]`)
+		Expect(os.WriteFile(filepath.Join(folder, "s.yaml"), suite, 0o600)).To(Succeed())
+		commands := [][]string{{"lint"}, {"init"}, {"run", "s.yaml", "--model", "mock", "--out", "run.jsonl"}}
+		for _, command := range commands {
 			Expect(tooltrial(folder, append(command, signedIn...)...)).To(gexec.Exit(0))
 		}
 		Expect(Read(filepath.Join(folder, "run.jsonl"))).NotTo(ContainSubstring("secret"))
@@ -121,13 +130,17 @@ var _ = Describe("the GitHub Action's script", func() {
 	var folder string
 	BeforeEach(func() { folder = GinkgoT().TempDir() })
 	action := func(inputs ...string) *gexec.Session {
-		return start(folder, slices.Concat([]string{"env", "GITHUB_STEP_SUMMARY=summary.md"}, inputs, []string{Root("scripts", "action")})...).Wait(patience)
+		env := []string{"env", "GITHUB_STEP_SUMMARY=summary.md"}
+		command := slices.Concat(env, inputs, []string{Root("scripts", "action")})
+		return start(folder, command...).Wait(patience)
 	}
 
 	It("annotates a failing case's line, writes the summary, and takes inputs as data", func() {
 		const name = "a b; touch pwned $(touch pwned).yaml"
-		Expect(os.WriteFile(filepath.Join(folder, name), []byte("tools: [{name: t}]\ncases:\n  - {prompt: Hello, expect: [t]}\n"), 0o600)).To(Succeed())
-		Expect(action("INPUT_FILES="+name, "INPUT_MODEL=mock")).To(And(gexec.Exit(1), gbytes.Say(`\n::error file=a b.*,line=3`)))
+		suite := []byte("tools: [{name: t}]\ncases:\n  - {prompt: Hello, expect: [t]}\n")
+		Expect(os.WriteFile(filepath.Join(folder, name), suite, 0o600)).To(Succeed())
+		Expect(action("INPUT_FILES="+name, "INPUT_MODEL=mock")).
+			To(And(gexec.Exit(1), gbytes.Say(`\n::error file=a b.*,line=3`)))
 		Expect(Read(filepath.Join(folder, "summary.md"))).To(ContainSubstring("FAIL"))
 		Expect(filepath.Join(folder, "tooltrial-reports", "report.html")).To(BeARegularFile())
 		Expect(filepath.Join(folder, "pwned")).NotTo(BeAnExistingFile())
@@ -135,9 +148,11 @@ var _ = Describe("the GitHub Action's script", func() {
 
 	It("merges shards and gates the whole", func() {
 		for _, shard := range []string{"1", "2"} {
-			Expect(action("INPUT_COMMAND=sweep", "INPUT_FILES=example:shop", "INPUT_MODEL=mock", "INPUT_COUNTS=5,20", "INPUT_SHARD="+shard+"/2", "INPUT_OUTPUT=shards/"+shard)).To(gexec.Exit(0))
+			Expect(action("INPUT_COMMAND=sweep", "INPUT_FILES=example:shop", "INPUT_MODEL=mock",
+				"INPUT_COUNTS=5,20", "INPUT_SHARD="+shard+"/2", "INPUT_OUTPUT=shards/"+shard)).To(gexec.Exit(0))
 		}
 		Expect(action("INPUT_COMMAND=report", "INPUT_FILES=shards/*/run.jsonl", "INPUT_MIN_PASS=0.6")).To(gexec.Exit(0))
-		Expect(action("INPUT_COMMAND=report", "INPUT_FILES=shards/*/run.jsonl", "INPUT_MIN_PASS=0.99")).To(gexec.Exit(1))
+		Expect(action("INPUT_COMMAND=report", "INPUT_FILES=shards/*/run.jsonl", "INPUT_MIN_PASS=0.99")).
+			To(gexec.Exit(1))
 	})
 })

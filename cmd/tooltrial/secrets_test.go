@@ -169,7 +169,8 @@ var _ = Describe("a secret", func() {
 		reports := given("report", "r.json", "r.md", "r.xml", "r.html", "r.csv")
 
 		Expect(try("run s.yaml -v --out run.jsonl --record rec.jsonl", ask, reports)).To(ContainSubstring("[key]"))
-		Expect(model.Requests()).To(ConsistOf(And(ContainSubstring("PLANTED-param"), ContainSubstring("PLANTED-nested"))))
+		Expect(model.Requests()).
+			To(ConsistOf(And(ContainSubstring("PLANTED-param"), ContainSubstring("PLANTED-nested"))))
 		try("sweep s.yaml --counts 2 --format json --out sweep.jsonl", ask)
 		try("explain s.yaml --budget 4 --record lab.jsonl", ask)
 		try("tune s.yaml --rounds 1 --repeat 1 --record lab.jsonl", ask)
@@ -202,7 +203,8 @@ var _ = Describe("a secret", func() {
 
 	It("reaches no message about a mistake", func() {
 		for _, flags := range [][]string{
-			given("param", "PLANTED-no-name"), given("param", "PLANTED0padded=="), given("param", "key=PLANTED and more"),
+			given("param", "PLANTED-no-name"), given("param", "PLANTED0padded=="),
+			given("param", "key=PLANTED and more"),
 			given("base-url", "PLANTED-no-url"), given("base-url", "http://u:PLANTED%zz@127.0.0.1:1/v1"),
 			given("base-url", "http://127.0.0.1:1/PLANTED-unreachable?q=PLANTED-query"),
 		} {

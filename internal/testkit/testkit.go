@@ -37,7 +37,8 @@ func Root(parts ...string) string {
 func Shared(parts ...string) string {
 	path := Root(append([]string{"..", "shared"}, parts...)...)
 	if _, err := os.Stat(path); err != nil {
-		ginkgo.Skip("third-party data is not in the repository, and ../shared/" + filepath.Join(parts...) + " is absent")
+		name := filepath.Join(parts...)
+		ginkgo.Skip("third-party data is not in the repository, and ../shared/" + name + " is absent")
 	}
 	return path
 }
@@ -128,7 +129,9 @@ func Calls(calls ...string) string {
 	entries := make([]string, len(calls))
 	for i, call := range calls {
 		name, arguments, _ := strings.Cut(call, " ")
-		entries[i] = fmt.Sprintf(`{"id":"c%d","type":"function","function":{"name":%s,"arguments":%s}}`, i, jsonx.Quote(name), jsonx.Quote(arguments))
+		entries[i] = fmt.Sprintf(`{"id":"c%d","type":"function","function":{"name":%s,"arguments":%s}}`,
+			i, jsonx.Quote(name), jsonx.Quote(arguments))
 	}
-	return `{"choices":[{"finish_reason":"tool_calls","message":{"role":"assistant","tool_calls":[` + strings.Join(entries, ",") + `]}}]}`
+	return `{"choices":[{"finish_reason":"tool_calls","message":{"role":"assistant","tool_calls":[` +
+		strings.Join(entries, ",") + `]}}]}`
 }

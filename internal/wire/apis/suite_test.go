@@ -9,5 +9,5 @@ import (
 
 func TestSpecs(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "wire")
+	RunSpecs(t, "apis")
 }
