@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -26,6 +27,15 @@ var _ = DescribeTable("an answer made elsewhere", func(keys, answer string, want
 	Entry("is no abstention where it is missing", `expect: []`, `{"id":"other","calls":[]}`, runfile.Error),
 )
 
+// casesIn returns the ids that a file answers. Planning the other cases of a large suite would take most of the time.
+func casesIn(answers string) []string {
+	var ids []string
+	for line := range strings.Lines(Read(answers)) {
+		ids = append(ids, gjson.Get(line, "id").Str)
+	}
+	return ids
+}
+
 var _ = Describe("the Berkeley leaderboard's files", func() {
 	loaded := map[string]*suites.Suite{}
 
@@ -44,7 +54,7 @@ var _ = Describe("the Berkeley leaderboard's files", func() {
 				if loaded[data] == nil {
 					loaded[data] = Must(load.File(Shared("bfcl", "data", data), nil))
 				}
-				options := &harness.Options{Answers: []string{answers}, Scoring: scoring}
+				options := &harness.Options{Answers: []string{answers}, Scoring: scoring, Cases: casesIn(answers)}
 				for _, t := range run(options, loaded[data]).Trials {
 					if want[t.Case] == string(t.Status) {
 						delete(want, t.Case)
