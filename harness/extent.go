@@ -30,7 +30,7 @@ func (p *Plan) jobs() iter.Seq[plan.Job] {
 func (p *Plan) replays(job plan.Job) bool { return p.owes(job) || p.isRecorded(job) }
 
 func (p *Plan) isRecorded(job plan.Job) bool {
-	return p.recording.Has(p.keys.Recorded(conversation.Opening(job.Case.Case, setting(job))).Key())
+	return p.recording.Has(p.outliner.Outline(conversation.Opening(job)).Key())
 }
 
 func (p *Plan) owes(job plan.Job) bool {

@@ -41,12 +41,11 @@ func (p *Plan) Forecast() ([]runfile.Forecast, error) {
 		}
 		f := &forecasts[places[key]]
 		f.Trials++
-		f.ToolCount = max(f.ToolCount, len(job.Offered))
-		opening := conversation.Opening(job.Case.Case, setting(job))
+		f.ToolCount = max(f.ToolCount, len(job.Offer.Tools()))
 		if p.answers != nil || len(p.options.Replay) > 0 || p.recording != nil && p.isRecorded(job) {
 			continue
 		}
-		f.Add(len(job.Steps), estimator.Usage(job.Case.Case, opening), job.Model.Prices)
+		f.Add(len(job.Steps), estimator.Usage(job), job.Model.Prices)
 	}
 	return forecasts, nil
 }

@@ -6,40 +6,18 @@ package harness
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"net/http"
-	"slices"
 	"time"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
-	"github.com/tooltrial/tooltrial/internal/model/source"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
-// Mock is the name of the built-in model, which needs no address and no key.
-const Mock = source.Mock
-
 // AllTools stands, among [Options.Counts], for each case's own number of tools.
 const AllTools = 0
-
-// Model is a model and how to reach it. Nothing is read from the environment.
-type Model struct {
-	// Name appears in results. It is also what the server is asked for, unless ID is set.
-	Name, ID string
-	// BaseURL defaults to OpenAI's.
-	BaseURL, APIKey string
-	// Handler, if set, answers in this process in place of a server.
-	Handler http.Handler
-	// API is "chat" or "responses". It defaults to responses at OpenAI's address, and to chat elsewhere.
-	API    string
-	Stream bool
-	// Params are further members of each request, such as temperature.
-	Params map[string]json.RawMessage
-	Prices *runfile.Prices
-}
 
 // Variant replaces the definitions that have the names of its Tools, and runs beside the originals.
 type Variant struct {
@@ -112,41 +90,47 @@ func (o *Options) recordingPath() string {
 	return o.Record
 }
 
-// Check refuses options that are out of range or do not go together. A run does so by itself.
-func (o *Options) Check() error {
-	replays, answered := len(o.Replay) > 0, len(o.Answers) > 0
-	for _, rule := range []struct {
-		broken  bool
-		message string
-	}{
-		{len(o.Models) == 0 && !replays && !answered, `no model is set; the model "mock" needs no key`},
-		{o.Sweep && len(o.Counts) == 0 && !replays, "a sweep needs counts, such as --counts 5,10,20"},
-		{o.Concurrency < 0 || o.Timeout < 0 || o.Retries != nil && *o.Retries < 0 || !(o.RPM >= 0) || o.MaxCalls < 0 || !(o.MaxCost >= 0), "the concurrency, time-out, retries and limits cannot be negative"},
-		{o.Scoring != "" && o.Scoring != leaderboard, fmt.Sprintf("scoring must be %s or left out, not %q", leaderboard, o.Scoring)},
-		{replays && o.Record != "", "give --record or --replay, not both; --record replays what the file already holds"},
-		{answered && (replays || o.Record != "" || o.batched()), "--answers takes the place of a model, so it goes with no recording or batch"},
-		{answered && (o.Repeat > 1 || len(o.Models) > 1 || len(o.Variants) > 0 || len(o.Counts) > 0), "--answers holds one answer for each case, so it goes with no repeats, variants, counts or second model"},
-		{o.prunes() && o.Record == "" && len(o.Replay) != 1, "--prune needs one recording"},
-		{o.prunes() && (len(o.Cases) > 0 || len(o.Tags) > 0 || o.Shard.Of > 1 || o.batched()), "--prune needs a whole run, with no --case, --tag, --shard or batch"},
-		{o.Prune && o.PruneAll, "give --prune or --prune-all, not both"},
-		{o.batched() && replays, "a batch goes with --record, not --replay"},
-		{len(o.BatchIn) > 0 && o.Record == "", "--batch-in needs --record, to keep the replies"},
-		{o.batched() && slices.ContainsFunc(o.Models, func(m Model) bool { return m.Stream }), "a batch cannot be streamed"},
-		{o.MaxCost > 0 && !replays && slices.ContainsFunc(o.Models, func(m Model) bool { return m.Prices == nil }), "--max-cost needs prices for every model; set them in tooltrial.yaml"},
-	} {
-		if rule.broken {
-			return errors.New(rule.message)
-		}
+func (o *Options) seed() int64 { return *cmp.Or(o.Seed, new(int64(1))) }
+
+// settings returns the options that decide which trials there are, with the defaults filled in.
+func (o *Options) settings() (plan.Settings, error) {
+	models, err := describeAll(o.Models)
+	settings := plan.Settings{
+		Models:  models,
+		Counts:  o.Counts,
+		Pick:    o.Pick,
+		Seed:    o.seed(),
+		Repeat:  cmp.Or(o.Repeat, 1),
+		Scoring: o.Scoring,
+		Cases:   o.Cases,
+		Tags:    o.Tags,
+		Shard:   o.Shard,
+		Gated:   o.Gated,
 	}
-	return nil
+	for _, variant := range o.Variants {
+		settings.Variants = append(settings.Variants, plan.Variant(variant))
+	}
+	return settings, err
 }
 
-// connection returns how the models are asked, with the defaults filled in.
-func (o *Options) connection() source.Config {
-	config := source.Config{Timeout: o.Timeout, Retries: *cmp.Or(o.Retries, new(source.DefaultRetries)), Replay: len(o.Replay) > 0,
-		Limits: client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost}, BatchIn: o.BatchIn, BatchOut: o.BatchOut}
-	for _, model := range o.Models {
-		config.Models = append(config.Models, source.Model(model))
+// running returns the options that decide how trials are run, with the defaults filled in. It opens no file.
+func (o *Options) running() (rounds.Config, error) {
+	config := rounds.Config{Concurrency: o.Concurrency}
+	config.Asker = asker.Config{
+		Clients:  map[string]client.Config{},
+		Limits:   client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost},
+		Replay:   len(o.Replay) > 0,
+		BatchIn:  o.BatchIn,
+		BatchOut: o.BatchOut,
 	}
-	return config
+	for _, model := range o.Models {
+		connection, err := model.connection()
+		if err != nil {
+			return config, err
+		}
+		connection.Timeout = cmp.Or(o.Timeout, asker.DefaultTimeout)
+		connection.Retries = *cmp.Or(o.Retries, new(asker.DefaultRetries))
+		config.Asker.Clients[model.Name] = connection
+	}
+	return config, nil
 }

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/answers"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/suites"
@@ -25,10 +25,9 @@ type Plan struct {
 	options   Options
 	trials    *plan.Plan
 	recording *recording.File
-	answers   *source.Answers
+	answers   *answers.Answers
 	suites    []*suites.Suite
-	// keys makes the keys of requests, and asks nothing.
-	keys *source.Source
+	outliner  *asker.Outliner
 	// lastRuns holds, in a replay, each model's last setup by its name.
 	lastRuns   map[string]recording.Setup
 	unrecorded int
@@ -36,8 +35,8 @@ type Plan struct {
 
 // NewPlan checks the options against the suites, and decides every trial.
 func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
-	p := &Plan{options: *cmp.Or(options, &Options{}), suites: all, keys: new(source.Source)}
-	if err := p.prepare(all); err != nil {
+	p := &Plan{options: *cmp.Or(options, &Options{}), suites: all, outliner: new(asker.Outliner)}
+	if err := p.prepare(); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
 	p.countUnrecorded()
@@ -52,25 +51,17 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 	return p, nil
 }
 
-func (p *Plan) prepare(all []*suites.Suite) (err error) {
+func (p *Plan) prepare() error {
 	o := &p.options
 	if err := o.Check(); err != nil {
 		return err
 	}
-	if err := source.CheckBatchOut(o.BatchOut); err != nil {
+	if err := asker.CheckBatchOut(o.BatchOut); err != nil {
 		return err
 	}
-	settings := plan.Settings{Counts: o.Counts, Pick: o.Pick, Seed: *cmp.Or(o.Seed, new(int64(1))), Repeat: cmp.Or(o.Repeat, 1),
-		Scoring: o.Scoring, Cases: o.Cases, Tags: o.Tags, Shard: o.Shard, Gated: o.Gated}
-	for _, variant := range o.Variants {
-		settings.Variants = append(settings.Variants, plan.Variant(variant))
-	}
-	for _, model := range o.Models {
-		described, err := source.Model(model).Described()
-		if err != nil {
-			return err
-		}
-		settings.Models = append(settings.Models, described)
+	settings, err := o.settings()
+	if err != nil {
+		return err
 	}
 	if len(o.Answers) > 0 {
 		err = p.openAnswers(&settings)
@@ -80,12 +71,13 @@ func (p *Plan) prepare(all []*suites.Suite) (err error) {
 	if err != nil {
 		return err
 	}
-	if p.trials, err = plan.New(all, settings); err != nil {
+	p.trials, err = plan.New(p.suites, settings)
+	if err != nil || settings.Scoring != leaderboard {
 		return err
 	}
-	if settings.Scoring == leaderboard {
-		if i := slices.IndexFunc(p.trials.Selected, func(c *plan.Case) bool { return c.Leaderboard == nil }); i >= 0 {
-			return fmt.Errorf("--scoring bfcl grades only the leaderboard's own files, and %s is not one", p.trials.Selected[i].Suite.File)
+	for _, c := range p.trials.Selected {
+		if c.Leaderboard == nil {
+			return fmt.Errorf("--scoring bfcl grades only the leaderboard's own files, and %s is not one", c.Suite.File)
 		}
 	}
 	return nil
@@ -96,7 +88,7 @@ func (p *Plan) openAnswers(settings *plan.Settings) (err error) {
 		file := filepath.Base(p.options.Answers[0])
 		settings.Models = []*runfile.Model{{Name: strings.TrimSuffix(file, filepath.Ext(file))}}
 	}
-	p.answers, err = source.ReadAnswers(p.options.Answers, settings.Scoring == leaderboard, p.suites...)
+	p.answers, err = answers.Read(p.options.Answers, settings.Scoring == leaderboard, p.suites...)
 	return err
 }
 

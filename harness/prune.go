@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/suites"
@@ -51,12 +51,11 @@ type requestSize struct {
 }
 
 func (p *Plan) newPruner(ctx context.Context) (*pruner, error) {
-	src, err := source.Open(ctx, source.Config{Recording: p.recording, Replay: true})
+	replayer, err := asker.Open(ctx, asker.Config{Recording: p.recording, Replay: true})
 	if err != nil {
 		return nil, err
 	}
-	player := conversation.Asking(src)
-	player.Leaderboard = p.Header.Scoring == leaderboard
+	player := &conversation.Player{Asker: replayer, Leaderboard: p.Header.Scoring == leaderboard}
 	return &pruner{Plan: p, player: player, tried: map[requestSize]bool{}, swept: map[string]bool{}}, nil
 }
 
@@ -198,10 +197,10 @@ func (pr *pruner) replayPlan(ctx context.Context, settings plan.Settings) error 
 }
 
 func (pr *pruner) replay(ctx context.Context, job plan.Job) error {
-	pr.tried[requestSize{job.Model.Name, job.ID, len(job.Offered)}] = true
+	pr.tried[requestSize{job.Model.Name, job.ID, len(job.Offer.Tools())}] = true
 	if !pr.isRecorded(job) {
 		return nil
 	}
-	_, err := pr.player.Play(ctx, job.Case.Case, setting(job))
+	_, err := pr.player.Play(ctx, job)
 	return err
 }

@@ -60,7 +60,8 @@ func (r *Registry) add(entry registered) error {
 	if r.entries == nil {
 		r.entries = map[string]registered{}
 	}
-	r.entries[entry.Name], r.tools = entry, append(r.tools, entry.Tool)
+	r.entries[entry.Name] = entry
+	r.tools = append(r.tools, entry.Tool)
 	return nil
 }
 

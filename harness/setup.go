@@ -7,15 +7,16 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 )
 
 // openReplay opens the recordings, and takes from them whatever the options leave unsaid.
 func (p *Plan) openReplay(settings *plan.Settings) (err error) {
 	o := &p.options
-	if p.recording, err = recording.Open(o.Replay...); err != nil {
+	p.recording, err = recording.Open(o.Replay...)
+	if err != nil {
 		return err
 	}
 	setups, err := p.recording.Setups()
@@ -78,8 +79,10 @@ func (p *Plan) takeModels(settings *plan.Settings, setups []recording.Setup) {
 
 // overlay puts what the user said about a model over what was recorded.
 func overlay(recorded *runfile.Model, given Model, described *runfile.Model) {
-	recorded.ID, recorded.API = cmp.Or(given.ID, recorded.ID), cmp.Or(given.API, recorded.API)
-	recorded.Stream, recorded.Prices = recorded.Stream || given.Stream, cmp.Or(given.Prices, recorded.Prices)
+	recorded.ID = cmp.Or(given.ID, recorded.ID)
+	recorded.API = cmp.Or(given.API, recorded.API)
+	recorded.Stream = recorded.Stream || given.Stream
+	recorded.Prices = cmp.Or(given.Prices, recorded.Prices)
 	if len(given.Params) > 0 {
 		params := maps.Clone(described.Params)
 		for key, value := range recorded.Params {
@@ -152,7 +155,7 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	for _, variant := range t.Variants {
 		recorded := recording.Variant{Name: variant.Name}
 		for _, d := range variant.Tools {
-			text := source.NewRequest(model).API.EncodeTool(d)
+			text := asker.NewRequest(model).API.EncodeTool(d)
 			tools = append(tools, text)
 			recorded.Tools = append(recorded.Tools, recording.Ref(text))
 		}

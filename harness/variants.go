@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -52,7 +52,7 @@ func (p *Plan) recordedVariants(setups []recording.Setup) ([]plan.Variant, error
 				variants = append(variants, variant)
 				continue
 			}
-			reconcile(variant.Tools, variants[i].Tools, source.NewRequest(&setup.Model).API)
+			reconcile(variant.Tools, variants[i].Tools, asker.NewRequest(&setup.Model).API)
 			variants[i] = variant
 		}
 	}

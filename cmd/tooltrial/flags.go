@@ -10,8 +10,9 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/harness"
-	"github.com/tooltrial/tooltrial/internal/model/source"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
@@ -92,10 +93,10 @@ func selectionFlags(f *pflag.FlagSet, o *harness.Options) {
 }
 
 func paceFlags(f *pflag.FlagSet, o *harness.Options) {
-	f.Var(positive{&o.Concurrency}, "concurrency", fmt.Sprintf("requests in flight (default %d)", source.DefaultConcurrency))
+	f.Var(positive{&o.Concurrency}, "concurrency", fmt.Sprintf("requests in flight (default %d)", rounds.DefaultConcurrency))
 	f.Float64Var(&o.RPM, "rpm", 0, "the most requests a minute")
-	f.DurationVar(&o.Timeout, "timeout", source.DefaultTimeout, "the time allowed for one request")
-	f.Var(optional[int]{&o.Retries, strconv.Atoi}, "retries", fmt.Sprintf("further tries after a passing fault (default %d)", source.DefaultRetries))
+	f.DurationVar(&o.Timeout, "timeout", asker.DefaultTimeout, "the time allowed for one request")
+	f.Var(optional[int]{&o.Retries, strconv.Atoi}, "retries", fmt.Sprintf("further tries after a passing fault (default %d)", asker.DefaultRetries))
 	f.Var(positive{&o.MaxCalls}, "max-calls", "stop after this many requests")
 	f.Float64Var(&o.MaxCost, "max-cost", 0, "stop at this cost, by the prices in tooltrial.yaml")
 }

@@ -3,14 +3,14 @@
 package diagnose
 
 import (
-	"context"
 	"errors"
 	"math"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -26,8 +26,8 @@ const (
 	mostCulprits                    = 3
 )
 
-// Try returns a fresh trial for each setup, as [lab.Lab.Try] does.
-type Try func(context.Context, ...lab.Setup) ([]*runfile.Trial, error)
+// Try returns a fresh trial for each job, as an experiment does.
+type Try func(...plan.Job) ([]*runfile.Trial, error)
 
 // Outcome is what came of explaining a case.
 type Outcome string
@@ -78,28 +78,30 @@ func (c Count) smoothed() float64 { return float64(c.Passes+1) / float64(c.Repea
 
 type inquiry struct {
 	*Explanation
-	lab.Setup
-	try    func(...lab.Setup) ([]*runfile.Trial, error)
+	job    plan.Job
+	try    Try
 	budget int
 	// called counts the trials in which each tool was called.
 	called map[string]int
 }
 
-// Blame finds which of the tools in a setup make its case fail, within a budget of trials.
-func Blame(ctx context.Context, try Try, setup lab.Setup, budget int) *Explanation {
-	e := &Explanation{Case: setup.Case.ID, prompt: setup.Case.Prompt()}
-	q := inquiry{e, setup, func(all ...lab.Setup) ([]*runfile.Trial, error) { return try(ctx, all...) }, budget, map[string]int{}}
+// Blame finds which of the tools of a job make its case fail, within a budget of trials.
+func Blame(try Try, job plan.Job, budget int) *Explanation {
+	e := &Explanation{Case: job.ID, prompt: job.Prompt()}
 	var suspects []*tool.Definition
-	for _, d := range setup.Offered {
-		if indispensable(setup.Case, d) {
+	for _, d := range job.Offer.Tools() {
+		if indispensable(job.Case.Case, d) {
 			e.expected = append(e.expected, d)
 		} else {
 			suspects = append(suspects, d)
 		}
 	}
-	var err error
-	if e.Outcome, err = q.run(suspects); err != nil {
-		e.Outcome, e.Reason = Unfinished, err.Error()
+	q := inquiry{Explanation: e, job: job, try: try, budget: budget, called: map[string]int{}}
+	outcome, err := q.run(suspects)
+	e.Outcome = outcome
+	if err != nil {
+		e.Outcome = Unfinished
+		e.Reason = err.Error()
 	}
 	return e
 }
@@ -158,8 +160,10 @@ func (q *inquiry) sample(count *Count, others []*tool.Definition, n int) error {
 	for _, d := range slices.Concat(q.expected, others) {
 		kept[d] = true
 	}
-	offered := slices.DeleteFunc(slices.Clone(q.Offered), func(d *tool.Definition) bool { return !kept[d] })
-	trials, err := q.try(slices.Repeat([]lab.Setup{{Case: q.Setup.Case, Offered: offered}}, n)...)
+	dropped := func(d *tool.Definition) bool { return !kept[d] }
+	job := q.job
+	job.Offer = offer.List(slices.DeleteFunc(slices.Clone(job.Offer.Tools()), dropped))
+	trials, err := q.try(slices.Repeat([]plan.Job{job}, n)...)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package diagnose_test
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -11,8 +10,9 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/diagnose"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 )
 
 var _ = Describe("explaining a noisy model among 100 distractors", func() {
@@ -28,10 +28,11 @@ var _ = Describe("explaining a noisy model among 100 distractors", func() {
 		var trials []int
 		for range simulations {
 			culprit := suite.Distractors()[random.IntN(100)]
-			try := func(_ context.Context, setups ...lab.Setup) (all []*runfile.Trial, _ error) {
-				for _, setup := range setups {
-					t, rate, wrong := &runfile.Trial{Status: runfile.Pass}, without, setup.Offered[random.IntN(len(setup.Offered))]
-					if slices.Contains(setup.Offered, culprit) {
+			try := func(jobs ...plan.Job) (all []*runfile.Trial, _ error) {
+				for _, job := range jobs {
+					tools := job.Offer.Tools()
+					t, rate, wrong := &runfile.Trial{Status: runfile.Pass}, without, tools[random.IntN(len(tools))]
+					if slices.Contains(tools, culprit) {
 						if rate = with; random.Float64() < called {
 							wrong = culprit
 						}
@@ -44,7 +45,8 @@ var _ = Describe("explaining a noisy model among 100 distractors", func() {
 				return all, nil
 			}
 			offered := slices.Insert(slices.Clone(suite.Distractors()[:100]), random.IntN(101), suite.Tools[0])
-			found := diagnose.Blame(context.Background(), try, lab.Setup{Case: suite.Cases[0], Offered: offered}, diagnose.DefaultBudget)
+			job := plan.Job{Case: &plan.Case{Case: suite.Cases[0]}, Offer: offer.List(offered)}
+			found := diagnose.Blame(try, job, diagnose.DefaultBudget)
 			if trials = append(trials, found.Trials); slices.Contains(found.Culprits, culprit.Name) && with < without {
 				f.named += 1.0 / simulations
 			}

@@ -2,17 +2,15 @@ package diagnose
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tooltrial/tooltrial/internal/lab"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
@@ -37,20 +35,20 @@ type Explanations struct {
 }
 
 // Explain looks for the culprits of each job's case, within a budget of trials for each.
-func Explain(ctx context.Context, l *lab.Lab, jobs []plan.Job, budget int) *Explanations {
+func Explain(x *rounds.Experiment, budget int) *Explanations {
 	const casesAtOnce = 64
-	all := make([]*Explanation, len(jobs))
+	all := make([]*Explanation, len(x.Jobs))
 	var group errgroup.Group
 	group.SetLimit(casesAtOnce)
-	for i, job := range jobs {
+	for i, job := range x.Jobs {
 		group.Go(func() error {
-			all[i] = Blame(ctx, l.Try, lab.Setup{Case: job.Case.Case, Offered: job.Offered}, budget)
+			all[i] = Blame(x.Try, job, budget)
 			all[i].Suite = job.Suite.Name
 			return nil
 		})
 	}
 	_ = group.Wait() // each case holds its own error
-	return &Explanations{Subject{l.Subject.Name, l.Mock()}, all}
+	return &Explanations{Subject{x.Subject.Name, x.Mock()}, all}
 }
 
 func (c Count) String() string { return fmt.Sprintf("%d of %d", c.Passes, c.Repeats) }

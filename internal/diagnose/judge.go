@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -11,9 +10,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -60,14 +59,17 @@ func gainP(pairs []stats.Pair) float64 {
 	return stats.Gate(turned, gainLevel).Suite
 }
 
-// paired tallies by case how often something holds in two attempts on the same setups.
+// paired tallies by case how often something holds in two attempts on the same jobs.
 func paired(before, after attempt, holds func(*runfile.Trial) bool) (cases []*suites.Case, pairs []stats.Pair) {
 	places := map[*suites.Case]int{}
-	for i, setup := range before.setups {
-		if _, known := places[setup.Case]; !known {
-			places[setup.Case], cases, pairs = len(pairs), append(cases, setup.Case), append(pairs, stats.Pair{})
+	for i, job := range before.jobs {
+		c := job.Case.Case
+		if _, known := places[c]; !known {
+			places[c] = len(pairs)
+			cases = append(cases, c)
+			pairs = append(pairs, stats.Pair{})
 		}
-		pair := &pairs[places[setup.Case]]
+		pair := &pairs[places[c]]
 		pair.Base.Add(holds(before.trials[i]))
 		pair.New.Add(holds(after.trials[i]))
 	}
@@ -77,11 +79,11 @@ func paired(before, after attempt, holds func(*runfile.Trial) bool) (cases []*su
 func passed(t *runfile.Trial) bool { return t.Status == runfile.Pass }
 
 func (a attempt) and(other attempt) attempt {
-	return attempt{a.rewrites, slices.Concat(a.setups, other.setups), slices.Concat(a.trials, other.trials)}
+	return attempt{a.rewrites, slices.Concat(a.jobs, other.jobs), slices.Concat(a.trials, other.trials)}
 }
 
-func (t *Tuning) judge(ctx context.Context, l *lab.Lab, base, best attempt) (*Tuned, error) {
-	result := &Tuned{Subject: Subject{l.Subject.Name, l.Mock()}, Writer: l.Writer.Name, Verdict: NotBetter,
+func (t *Tuning) judge(x *rounds.Experiment, base, best attempt) (*Tuned, error) {
+	result := &Tuned{Subject: Subject{x.Subject.Name, x.Mock()}, Writer: x.Writer.Name, Verdict: NotBetter,
 		Search: Change{Before: base.count(), After: best.count()}, Rewritten: tool.Names(best.rewrites), after: best.rewrites}
 	if base.count().Passes == len(base.trials) {
 		result.Verdict, result.Reason = NothingToTune, "every search trial passes as written; another --seed splits the cases differently"
@@ -94,11 +96,11 @@ func (t *Tuning) judge(ctx context.Context, l *lab.Lab, base, best attempt) (*Tu
 	for _, d := range best.rewrites {
 		result.before = append(result.before, tool.Find(t.own, d.Name))
 	}
-	before, err := measure(ctx, l, t.HeldOut, nil)
+	before, err := measure(x, t.HeldOut, nil)
 	if err != nil {
 		return nil, err
 	}
-	after, err := measure(ctx, l, t.HeldOut, best.rewrites)
+	after, err := measure(x, t.HeldOut, best.rewrites)
 	if err != nil {
 		return nil, err
 	}

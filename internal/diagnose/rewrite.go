@@ -2,15 +2,14 @@ package diagnose
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
@@ -42,7 +41,7 @@ func failuresOf(a attempt) (all []failure) {
 			continue
 		}
 		wanted, came := cmp.Or(strings.Join(t.Expected, ", "), "no call"), cmp.Or(strings.Join(calledIn(t), ", "), "no call")
-		line := fmt.Sprintf("- Request: %q. Right: %s. The model chose: %s.", phrase.Clip(a.setups[i].Case.Prompt(), 400), wanted, came)
+		line := fmt.Sprintf("- Request: %q. Right: %s. The model chose: %s.", phrase.Clip(a.jobs[i].Case.Prompt(), 400), wanted, came)
 		if wanted == came && len(t.Faults) > 0 {
 			line += " Its mistake: " + t.Faults[0].Message
 		}
@@ -52,7 +51,7 @@ func failuresOf(a attempt) (all []failure) {
 }
 
 // rewrite asks for new descriptions of the tools most at fault. It returns them over an attempt's own, and alone.
-func (t *Tuning) rewrite(ctx context.Context, l *lab.Lab, a attempt, tried []*tool.Definition) (all, changed []*tool.Definition, err error) {
+func (t *Tuning) rewrite(x *rounds.Experiment, a attempt, tried []*tool.Definition) (all, changed []*tool.Definition, err error) {
 	failures, blame := failuresOf(a), map[string]int{}
 	for _, f := range failures {
 		for _, name := range f.involved {
@@ -68,7 +67,7 @@ func (t *Tuning) rewrite(ctx context.Context, l *lab.Lab, a attempt, tried []*to
 		if blame[d.Name] == 0 {
 			break
 		}
-		fields, text, err := l.Consult(ctx, d.Name, brief(d, current, failures, tried), rewriteForm)
+		fields, text, err := x.Consult(d.Name, brief(d, current, failures, tried), rewriteForm)
 		if err != nil {
 			return nil, nil, err
 		}

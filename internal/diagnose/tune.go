@@ -2,18 +2,18 @@ package diagnose
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -30,7 +30,7 @@ const leastHeldOut = 4
 // Tuning is a suite split for tuning.
 type Tuning struct {
 	// Search holds the trials that the writer may see, and HeldOut those that judge its work.
-	Search, HeldOut []lab.Setup
+	Search, HeldOut []plan.Job
 	Rounds          int
 	// own holds the definitions that may be rewritten.
 	own []*tool.Definition
@@ -38,7 +38,7 @@ type Tuning struct {
 
 // Split divides the jobs of one suite by case, so that each tool's cases fall on both sides.
 // It refuses a suite that is too small to show any rewrite better.
-func Split(jobs []plan.Job, seed int64, rounds int) (*Tuning, error) {
+func Split(jobs []plan.Job, seed int64, roundCount int) (*Tuning, error) {
 	var cases []*suites.Case
 	for _, job := range jobs {
 		if job.Repeat == 0 {
@@ -57,13 +57,13 @@ func Split(jobs []plan.Job, seed int64, rounds int) (*Tuning, error) {
 			heldOut[c.Prompt()] = len(heldOut)%2 == 1
 		}
 	}
-	t := &Tuning{Rounds: rounds, own: rewritable(jobs[0].Suite)}
+	t := &Tuning{Rounds: roundCount, own: rewritable(jobs[0].Suite)}
 	for _, job := range jobs {
 		side := &t.Search
 		if heldOut[job.Prompt()] {
 			side = &t.HeldOut
 		}
-		*side = append(*side, lab.Setup{Case: job.Case.Case, Offered: job.Offered})
+		*side = append(*side, job)
 	}
 	repeat := len(jobs) / len(cases)
 	judges := len(t.HeldOut) / repeat
@@ -95,23 +95,24 @@ func rewritable(suite *suites.Suite) []*tool.Definition {
 	return slices.DeleteFunc(all, func(d *tool.Definition) bool { return first[d.Name] != d || ambiguous[d.Name] || !tool.IsFunction(d) })
 }
 
-// attempt is a set of rewritten definitions, and the trials of some setups with them.
+// attempt is a set of rewritten definitions, and the trials of some jobs with them.
 type attempt struct {
 	rewrites []*tool.Definition
-	setups   []lab.Setup
+	jobs     []plan.Job
 	trials   []*runfile.Trial
 }
 
-func measure(ctx context.Context, l *lab.Lab, setups []lab.Setup, rewrites []*tool.Definition) (a attempt, err error) {
+func measure(x *rounds.Experiment, jobs []plan.Job, rewrites []*tool.Definition) (a attempt, err error) {
 	a.rewrites = rewrites
-	for _, setup := range setups {
-		offered := make([]*tool.Definition, len(setup.Offered))
-		for i, d := range setup.Offered {
-			offered[i] = cmp.Or(tool.Find(rewrites, d.Name), d)
-		}
-		a.setups = append(a.setups, lab.Setup{Case: setup.Case, Offered: offered})
+	replacements := offer.Replacements{}
+	for _, d := range rewrites {
+		replacements[d.Name] = d
 	}
-	a.trials, err = l.Try(ctx, a.setups...)
+	for _, job := range jobs {
+		job.Offer = offer.Replacing(job.Offer, replacements)
+		a.jobs = append(a.jobs, job)
+	}
+	a.trials, err = x.Try(a.jobs...)
 	return a, err
 }
 
@@ -125,8 +126,8 @@ func (a attempt) count() (c Count) {
 }
 
 // Run searches for better descriptions, and judges the best once. say is told how the search goes.
-func (t *Tuning) Run(ctx context.Context, l *lab.Lab, say func(format string, args ...any)) (*Tuned, error) {
-	base, err := measure(ctx, l, t.Search, nil)
+func (t *Tuning) Run(x *rounds.Experiment, say func(format string, args ...any)) (*Tuned, error) {
+	base, err := measure(x, t.Search, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +135,7 @@ func (t *Tuning) Run(ctx context.Context, l *lab.Lab, say func(format string, ar
 	best := base
 	var tried []*tool.Definition
 	for round := 1; round <= t.Rounds && best.count().Passes < len(best.trials); round++ {
-		rewrites, changed, err := t.rewrite(ctx, l, best, tried)
+		rewrites, changed, err := t.rewrite(x, best, tried)
 		if err != nil {
 			return nil, err
 		}
@@ -142,7 +143,7 @@ func (t *Tuning) Run(ctx context.Context, l *lab.Lab, say func(format string, ar
 			say("round %d: the writer offered no new description", round)
 			continue
 		}
-		next, err := measure(ctx, l, t.Search, rewrites)
+		next, err := measure(x, t.Search, rewrites)
 		if err != nil {
 			return nil, err
 		}
@@ -151,5 +152,5 @@ func (t *Tuning) Run(ctx context.Context, l *lab.Lab, say func(format string, ar
 			best = next
 		}
 	}
-	return t.judge(ctx, l, base, best)
+	return t.judge(x, base, best)
 }

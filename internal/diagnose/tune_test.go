@@ -3,7 +3,6 @@ package diagnose_test
 import (
 	"context"
 	"regexp"
-	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -11,11 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness"
-	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/diagnose"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
-	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -35,19 +31,20 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 			}
 			return Calls(`rewrite_description {"description":` + jsonx.Quote(reword(brief)) + `}`)
 		}))
-		l := Must(lab.Open(ctx, &harness.Options{Models: []harness.Model{{Name: harness.Mock}, {Name: "writer", BaseURL: writer.URL}}}))
-		defer l.Close()
-		planned := Must(plan.New([]*suites.Suite{spoiled()}, plan.Settings{Models: []*runfile.Model{l.Subject}, Seed: 1, Repeat: diagnose.DefaultRepeat}))
-		tuning := Must(diagnose.Split(slices.Collect(planned.Jobs()), 1, diagnose.DefaultRounds))
-		return Must(tuning.Run(ctx, l, GinkgoWriter.Printf)), tuning, writer.Requests()
+		options := &harness.Options{Models: []harness.Model{{Name: harness.Mock}, {Name: "writer", BaseURL: writer.URL}}}
+		x := Must(harness.NewExperiment("tune", diagnose.DefaultRepeat, options, spoiled()))
+		Expect(x.Start(ctx)).To(Succeed())
+		defer x.Close()
+		tuning := Must(diagnose.Split(x.Jobs, x.Seed, diagnose.DefaultRounds))
+		return Must(tuning.Run(x, GinkgoWriter.Printf)), tuning, writer.Requests()
 	}
 
 	It("accepts a real improvement, judged on prompts that the writer never saw", func(ctx SpecContext) {
 		tuned, tuning, briefs := tune(ctx, func(string) string { return original })
 		Expect(tuned.Verdict).To(Equal(diagnose.Better), tuned.Reason)
 		Expect(tuned.Diff()).To(And(MatchRegexp(`\n- .*Gets data`), MatchRegexp(`\n\+ .*in stock`)))
-		for _, setup := range tuning.HeldOut {
-			Expect(briefs).NotTo(ContainElement(ContainSubstring(setup.Case.Prompt())))
+		for _, job := range tuning.HeldOut {
+			Expect(briefs).NotTo(ContainElement(ContainSubstring(job.Prompt())))
 		}
 	})
 

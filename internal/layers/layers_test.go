@@ -24,7 +24,6 @@ var layers = [][]string{
 	{"cmd", "scripts", "internal/testkit", "internal/layers", "internal/exports"},
 	{"harness/trialtest", "internal/lint", "internal/diagnose", "internal/mcp", "internal/proxy"},
 	{"internal/author"},
-	{"internal/lab"},
 	{"harness"},
 	{"reports"},
 	{"internal/results"},

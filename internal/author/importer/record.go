@@ -6,11 +6,13 @@ import (
 	"os"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	trialoffer "github.com/tooltrial/tooltrial/internal/trial/offer"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -61,21 +63,33 @@ func play(ctx context.Context, c *suites.Case, exchanges []*exchange, file *reco
 			return nil, err
 		}
 	}
-	keys := new(source.Source)
-	ask := func(_ context.Context, q source.Question, _ bool) (*client.Answer, error) {
-		if len(exchanges) == 0 {
-			return nil, fmt.Errorf("the case %s asks for more replies than were recorded", c.ID)
-		}
-		answer := exchanges[0].answer
-		exchanges = exchanges[1:]
-		if file == nil {
-			return answer, nil
-		}
-		recorded := keys.Recorded(q)
-		answer.ID = stable.Hash(recorded.Key(), answer.Body)
-		answer.Imported = true
-		return answer, file.Store(recorded, answer)
+	originals, err := asker.Open(ctx, asker.Config{Source: &replies{exchanges: exchanges, file: file}})
+	if err != nil {
+		return nil, err
 	}
-	player := conversation.Player{Ask: ask}
-	return player.Play(ctx, c, conversation.Setting{Model: model, Offered: c.Tools})
+	defer originals.Close()
+	player := conversation.Player{Asker: originals}
+	return player.Play(ctx, plan.Job{Case: &plan.Case{Case: c}, Model: model, Offer: trialoffer.List(c.Tools)})
+}
+
+// replies answers one conversation with its original replies in turn, and stores them where it has a file.
+type replies struct {
+	exchanges []*exchange
+	file      *recording.File
+	outliner  asker.Outliner
+}
+
+func (r *replies) Ask(_ context.Context, q asker.Question) (*client.Answer, error) {
+	if len(r.exchanges) == 0 {
+		return nil, fmt.Errorf("the case %s asks for more replies than were recorded", q.Case)
+	}
+	answer := r.exchanges[0].answer
+	r.exchanges = r.exchanges[1:]
+	if r.file == nil {
+		return answer, nil
+	}
+	outline := r.outliner.Outline(q)
+	answer.ID = stable.Hash(outline.Key(), answer.Body)
+	answer.Imported = true
+	return answer, r.file.Store(outline, answer)
 }

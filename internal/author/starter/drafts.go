@@ -1,7 +1,6 @@
 package starter
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,10 +16,12 @@ import (
 var casesForm = &tool.Definition{
 	Name:        "write_cases",
 	Description: "Hand in the test cases.",
-	Parameters: []byte(`{"type":"object","properties":{"cases":{"type":"array","items":{"type":"object","properties":{` +
+	Parameters: []byte(`{"type":"object","properties":{"cases":{"type":"array",` +
+		`"items":{"type":"object","properties":{` +
 		`"kind":{"type":"string","enum":["direct","look-alike","no-call","parallel"]},` +
 		`"prompt":{"type":"string","description":"What a user says."},` +
-		`"calls":{"type":"array","description":"The arguments of each right call of the tool.","items":{"type":"object"}}},` +
+		`"calls":{"type":"array","description":"The arguments of each right call of the tool.",` +
+		`"items":{"type":"object"}}},` +
 		`"required":["kind","prompt","calls"]}}},"required":["cases"]}`),
 }
 
@@ -36,7 +37,7 @@ The tool:
 %s`
 
 // drafts returns the cases that the writer makes for a tool and that hold up.
-func (s *Suite) drafts(ctx context.Context, d *tool.Definition) (cases []*jsonx.Value, err error) {
+func (s *Suite) drafts(d *tool.Definition) (cases []*jsonx.Value, err error) {
 	if s.Writer == nil {
 		return nil, nil
 	}
@@ -45,7 +46,7 @@ func (s *Suite) drafts(ctx context.Context, d *tool.Definition) (cases []*jsonx.
 	if rival != nil {
 		described = fmt.Sprintf("the tool %s (%q)", rival.Name, phrase.Clip(rival.Description, 300))
 	}
-	fields, _, err := s.Writer.Consult(ctx, d.Name, fmt.Sprintf(brief, described, tool.Bare(d)), casesForm)
+	fields, _, err := s.Writer.Consult(d.Name, fmt.Sprintf(brief, described, tool.Bare(d)), casesForm)
 	if err != nil {
 		return nil, err
 	}

@@ -4,16 +4,15 @@ package starter
 
 import (
 	"cmp"
-	"context"
 	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -30,7 +29,7 @@ type Suite struct {
 	// ToolFile is the path by which the suite refers to its tools. If empty, they are written inline.
 	ToolFile string
 	// Writer, if set, drafts the cases, and Say is told of each draft that is dropped.
-	Writer *lab.Lab
+	Writer *rounds.Experiment
 	Say    func(format string, args ...any)
 
 	document suitewriter.Document
@@ -38,7 +37,7 @@ type Suite struct {
 }
 
 // YAML writes the suite.
-func (s *Suite) YAML(ctx context.Context) ([]byte, error) {
+func (s *Suite) YAML() ([]byte, error) {
 	s.ids = suitewriter.IDs{}
 	tools := jsonx.NewArray()
 	cases := jsonx.NewArray()
@@ -47,7 +46,7 @@ func (s *Suite) YAML(ctx context.Context) ([]byte, error) {
 		if !tool.IsFunction(d) {
 			continue
 		}
-		drafted, err := s.drafts(ctx, d)
+		drafted, err := s.drafts(d)
 		if err != nil {
 			return nil, err
 		}

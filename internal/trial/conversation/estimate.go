@@ -4,8 +4,8 @@ import (
 	"bytes"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/text/tokens"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -19,16 +19,18 @@ type Estimator struct {
 	cases map[*suites.Case]int
 }
 
-// Usage estimates a case that takes one request for each step.
-func (e *Estimator) Usage(c *suites.Case, opening source.Question) runfile.Usage {
+// Usage estimates a job that takes one request for each step.
+func (e *Estimator) Usage(job plan.Job) runfile.Usage {
+	c := job.Case.Case
 	if e.tools == nil {
-		e.tools, e.cases = map[*tool.Definition]int{}, map[*suites.Case]int{}
+		e.tools = map[*tool.Definition]int{}
+		e.cases = map[*suites.Case]int{}
 	}
 	if e.cases[c] == 0 {
-		e.cases[c] = tokens.Count(string(bytes.Join(opening.Items, nil)))
+		e.cases[c] = tokens.Count(string(bytes.Join(Opening(job).Items, nil)))
 	}
 	prompt := e.cases[c]
-	for _, d := range opening.Tools {
+	for _, d := range job.Offer.Tools() {
 		if e.tools[d] == 0 {
 			e.tools[d] = tokens.Count(string(tool.Bare(d)))
 		}

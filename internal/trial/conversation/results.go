@@ -19,20 +19,20 @@ import (
 )
 
 // answer makes the results of a reply's calls and, if the conversation goes on, adds the turn and them to it.
-func (c conversation) answer(ctx context.Context, step *suites.Step, answer *client.Answer, goesOn bool) error {
+func (c *conversation) answer(ctx context.Context, step *suites.Step, answer *client.Answer, goesOn bool) error {
 	calls := answer.Reply.Calls
 	noted := c.trial.Calls[len(c.trial.Calls)-len(calls):]
 	var live errgroup.Group
 	for i, call := range calls {
 		if content, found := scripted(step, c.question.Tools, call); found {
-			noted[i].Result, noted[i].DurationMS = &content, new(0.0)
-		} else if c.Source != nil && (c.Live != nil || c.Source.Recording != nil) {
-			run := func() error { return c.runLive(ctx, stable.Hash(answer.ID, strconv.Itoa(i)), call, &noted[i]) }
-			if c.Live != nil {
-				live.Go(run)
-			} else if err := run(); err != nil {
-				return err
-			}
+			setResult(&noted[i], content, 0)
+			continue
+		}
+		run := func() error { return c.runLive(ctx, stable.Hash(answer.ID, strconv.Itoa(i)), call, &noted[i]) }
+		if c.Live != nil {
+			live.Go(run)
+		} else if err := run(); err != nil {
+			return err
 		}
 	}
 	if err := live.Wait(); err != nil || !goesOn {
@@ -42,15 +42,22 @@ func (c conversation) answer(ctx context.Context, step *suites.Step, answer *cli
 	c.answerHosted(step, answer.Reply)
 	for i, call := range calls {
 		if noted[i].Result == nil {
-			noted[i].Result, noted[i].DurationMS = new("{}"), new(0.0)
+			setResult(&noted[i], "{}", 0)
 		}
 		c.question.Answer(call, *noted[i].Result)
 	}
-	return nil
+	next, err := c.offer.AfterCalls(ctx, calls)
+	c.offer = next
+	return err
+}
+
+func setResult(call *runfile.Call, content string, durationMS float64) {
+	call.Result = &content
+	call.DurationMS = &durationMS
 }
 
 // answerHosted answers the hosted calls that wait for the client. Those that the server ran have their results already.
-func (c conversation) answerHosted(step *suites.Step, reply *wire.Reply) {
+func (c *conversation) answerHosted(step *suites.Step, reply *wire.Reply) {
 	made := score.Made(c.question.Tools, reply)
 	noted := c.trial.Calls[len(c.trial.Calls)-len(made):]
 	for i, call := range reply.Hosted {
@@ -61,13 +68,13 @@ func (c conversation) answerHosted(step *suites.Step, reply *wire.Reply) {
 		if !found {
 			content = "{}"
 		}
-		noted[i].Result = &content
-		noted[i].DurationMS = new(0.0)
+		setResult(&noted[i], content, 0)
 		c.question.AnswerHosted(call, content)
 	}
 }
 
-func (c conversation) runLive(ctx context.Context, key string, call wire.Call, noted *runfile.Call) error {
+// runLive gives a call the result of its live tool, or the one that was recorded, if there is either.
+func (c *conversation) runLive(ctx context.Context, key string, call wire.Call, noted *runfile.Call) error {
 	var run func() recording.Result
 	if c.Live != nil {
 		run = func() recording.Result {
@@ -76,9 +83,9 @@ func (c conversation) runLive(ctx context.Context, key string, call wire.Call, n
 			return recording.Result{Content: content, DurationMS: client.Milliseconds(time.Since(start))}
 		}
 	}
-	result, err := c.Source.Result(key, run)
+	result, err := c.Asker.Result(key, run)
 	if result != nil {
-		noted.Result, noted.DurationMS = &result.Content, &result.DurationMS
+		setResult(noted, result.Content, result.DurationMS)
 	}
 	return err
 }

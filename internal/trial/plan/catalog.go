@@ -2,32 +2,28 @@ package plan
 
 import (
 	"fmt"
-	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
-// entry is a distinct definition, with its number in the run file.
+// entry is a distinct definition. Its place in the catalog is its number in the run file.
 type entry struct {
 	*tool.Definition
-	index    int
-	nameHash uint64
-	variant  string
+	variant string
 }
 
-// catalog numbers a plan's definitions. It does not change once the plan is made.
+// catalog numbers a plan's definitions, and has one stand for all that are the same.
+// It does not change once the plan is made.
 type catalog struct {
-	entries   []*entry
-	byContent map[string]*entry
-	byPointer map[*tool.Definition]*entry
-	// lists holds the entries of each list of tools, which most cases share.
-	lists    map[listID][]*entry
-	variants []map[string]*entry
+	entries   []entry
+	byContent map[string]int
+	byPointer map[*tool.Definition]int
+	// lists holds what include made of each list of tools, which most cases share.
+	lists map[listID][]*tool.Definition
 }
 
 type listID struct {
@@ -35,81 +31,87 @@ type listID struct {
 	length int
 }
 
-func (c *catalog) include(tools []*tool.Definition) []*entry {
+func newCatalog() catalog {
+	return catalog{
+		byContent: map[string]int{},
+		byPointer: map[*tool.Definition]int{},
+		lists:     map[listID][]*tool.Definition{},
+	}
+}
+
+// include adds the tools, and returns the definitions that stand for them.
+func (c *catalog) include(tools []*tool.Definition) []*tool.Definition {
 	if len(tools) == 0 {
 		return nil
 	}
-	if c.lists == nil {
-		c.byContent, c.byPointer, c.lists = map[string]*entry{}, map[*tool.Definition]*entry{}, map[listID][]*entry{}
-	}
 	id := listID{&tools[0], len(tools)}
 	if c.lists[id] == nil {
-		entries := make([]*entry, len(tools))
+		list := make([]*tool.Definition, len(tools))
 		for i, d := range tools {
-			entries[i] = c.entry(d, "")
+			list[i] = c.add(d, "")
 		}
-		c.lists[id] = entries
+		c.lists[id] = list
 	}
 	return c.lists[id]
 }
 
-func (c *catalog) entry(d *tool.Definition, variant string) *entry {
-	if known := c.byPointer[d]; known != nil {
-		return known
+func (c *catalog) add(d *tool.Definition, variant string) *tool.Definition {
+	if index, known := c.byPointer[d]; known {
+		return c.entries[index].Definition
 	}
 	content := stable.Hash(string(tool.Bare(d)))
-	if c.byContent[content] == nil {
-		c.byContent[content] = &entry{d, len(c.entries), xxhash.Sum64String(d.Name), variant}
-		c.entries = append(c.entries, c.byContent[content])
+	if _, known := c.byContent[content]; !known {
+		c.byContent[content] = len(c.entries)
+		c.entries = append(c.entries, entry{d, variant})
 	}
-	c.byPointer[d] = c.byContent[content]
-	return c.byPointer[d]
+	index := c.byContent[content]
+	c.byPointer[d] = index
+	return c.entries[index].Definition
 }
 
-func (c *catalog) includeVariants(variants []Variant, all []*suites.Suite) error {
+// includeVariants checks the variants, and returns the replacements of each.
+func (c *catalog) includeVariants(variants []Variant, all []*suites.Suite) ([]offer.Replacements, error) {
 	if len(variants) == 0 {
-		return nil
+		return nil, nil
 	}
-	known := map[string]bool{}
-	var names []string
+	own, known := toolNames(all)
+	var replacements []offer.Replacements
+	for _, variant := range variants {
+		byName := offer.Replacements{}
+		for _, d := range variant.Tools {
+			if !known[d.Name] {
+				const format = "the variant %s defines %q, which replaces no tool%s"
+				return nil, fmt.Errorf(format, variant.Name, d.Name, phrase.Suggest(d.Name, own))
+			}
+			if err := tool.SchemaOf(d).Check(); err != nil {
+				return nil, fmt.Errorf("the variant %s: the schema of %s is invalid: %w", variant.Name, d.Name, err)
+			}
+			if len(c.entries) > 0 {
+				byName[d.Name] = c.add(d, variant.Name)
+			}
+		}
+		replacements = append(replacements, byName)
+	}
+	return replacements, nil
+}
+
+// toolNames returns the names of the cases' own tools, in order, and the set of those and the distractors'.
+func toolNames(all []*suites.Suite) (own []string, known map[string]bool) {
+	known = map[string]bool{}
 	for _, suite := range all {
-		for _, each := range suite.Cases {
-			for _, d := range each.Tools {
+		for _, c := range suite.Cases {
+			for _, d := range c.Tools {
 				if !known[d.Name] {
-					known[d.Name], names = true, append(names, d.Name)
+					known[d.Name] = true
+					own = append(own, d.Name)
 				}
 			}
 		}
 	}
-	for _, e := range c.entries {
-		known[e.Name] = true
-	}
-	for _, variant := range variants {
-		byName := map[string]*entry{}
-		for _, d := range variant.Tools {
-			if !known[d.Name] && !slices.ContainsFunc(all, func(s *suites.Suite) bool { return tool.Find(s.Distractors(), d.Name) != nil }) {
-				return fmt.Errorf("the variant %s defines %q, which replaces no tool%s", variant.Name, d.Name, phrase.Suggest(d.Name, names))
-			}
-			if err := tool.SchemaOf(d).Check(); err != nil {
-				return fmt.Errorf("the variant %s: the schema of %s is invalid: %w", variant.Name, d.Name, err)
-			}
-			if len(c.entries) > 0 {
-				byName[d.Name] = c.entry(d, variant.Name)
-			}
+	for _, suite := range all {
+		for _, d := range suite.Distractors() {
+			known[d.Name] = true
 		}
-		c.variants = append(c.variants, byName)
 	}
-	return nil
-}
-
-// resolve returns the definitions that a variant offers for these entries. Variant 0 is the base.
-func (c *catalog) resolve(entries []*entry, variant int) ([]*tool.Definition, []int) {
-	tools, indexes := make([]*tool.Definition, len(entries)), make([]int, len(entries))
-	for i, e := range entries {
-		if variant > 0 && c.variants[variant-1][e.Name] != nil {
-			e = c.variants[variant-1][e.Name]
-		}
-		tools[i], indexes[i] = e.Definition, e.index
-	}
-	return tools, indexes
+	return own, known
 }

@@ -1,20 +1,15 @@
 // Package plan decides which trials a run holds, and which tools each is offered.
+// It assumes suites that have been loaded, and asks no model.
 package plan
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
-	"github.com/gobwas/glob"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -62,6 +57,8 @@ type Plan struct {
 	all     int
 	suites  []*suites.Suite
 	catalog catalog
+	// replacements holds those of each variant, after the base's, which are none.
+	replacements []offer.Replacements
 }
 
 // Case is a selected case.
@@ -70,21 +67,11 @@ type Case struct {
 	Suite *suites.Suite
 	index int
 	hash  string
-	pool  *pool
+	pool  *offer.Pool
+	// listed is the case with the catalog's definitions in place of its own.
+	listed *suites.Case
 	// offCurve is set for a case that runs only at the counts where it fits.
 	offCurve bool
-}
-
-// Job is one trial to run.
-type Job struct {
-	*Case
-	Model   *runfile.Model
-	Variant string
-	Count   int
-	Repeat  int
-	Offered []*tool.Definition
-	// Indexes holds the number of each offered tool in the run file.
-	Indexes []int
 }
 
 // maxRepeat is far above any use, and keeps a slip of the finger from overflowing a count.
@@ -92,7 +79,7 @@ const maxRepeat = 1_000_000
 
 // New makes a plan, or says why the settings allow none.
 func New(all []*suites.Suite, settings Settings) (*Plan, error) {
-	p := &Plan{Settings: settings, suites: all}
+	p := &Plan{Settings: settings, suites: all, catalog: newCatalog()}
 	p.Counts = slices.Compact(slices.Sorted(slices.Values(p.Counts)))
 	if len(p.Counts) > 0 {
 		p.Pick = cmp.Or(p.Pick, Random)
@@ -109,10 +96,15 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 		}
 	}
 	for i, c := range p.Selected {
-		c.index, c.hash = i, caseHash(c.Case)
-		p.catalog.include(c.Tools)
+		c.index = i
+		c.hash = caseHash(c.Case)
+		c.listed = new(*c.Case)
+		c.listed.Tools = p.catalog.include(c.Tools)
+		c.listed.Needs = p.catalog.include(c.Needs)
 	}
-	return p, p.catalog.includeVariants(p.Variants, p.suites)
+	replacements, err := p.catalog.includeVariants(p.Variants, p.suites)
+	p.replacements = slices.Insert(replacements, 0, nil)
+	return p, err
 }
 
 func (p *Plan) check() error {
@@ -142,112 +134,4 @@ func (p *Plan) check() error {
 		}
 	}
 	return nil
-}
-
-func (p *Plan) selectCases() error {
-	var ids, tags []string
-	used := map[string]bool{}
-	patterns := make([]*glob.Pattern, len(p.Cases))
-	for i, text := range p.Cases {
-		// An id may hold a glob's signs, so text that is no glob still matches itself.
-		patterns[i], _ = glob.Compile(text)
-	}
-	for _, suite := range p.suites {
-		for _, c := range suite.Cases {
-			ids, tags = append(ids, c.ID), append(tags, c.Tags...)
-			named, tagged := len(p.Cases) == 0, len(p.Tags) == 0
-			for i, text := range p.Cases {
-				if text == c.ID || patterns[i] != nil && (patterns[i].Match(c.ID) || patterns[i].Match(suite.Name+"/"+c.ID) && strings.Contains(text, "/")) {
-					named, used[text] = true, true
-				}
-			}
-			tagged = tagged || slices.ContainsFunc(p.Tags, func(tag string) bool { return words.HasTag(c.Tags, tag) })
-			if named && tagged {
-				p.Selected = append(p.Selected, &Case{Case: c, Suite: suite})
-			}
-		}
-	}
-	// A filter that matches nothing is a slip, which would leave its cases untested.
-	for _, text := range p.Cases {
-		if !used[text] {
-			return fmt.Errorf("no case matches %q%s", text, phrase.Suggest(text, ids))
-		}
-	}
-	for _, tag := range p.Tags {
-		if !words.HasTag(tags, tag) {
-			return fmt.Errorf("no case has the tag %q%s", tag, phrase.Suggest(tag, tags))
-		}
-	}
-	if len(p.Selected) == 0 {
-		return errors.New("no case is selected")
-	}
-	return nil
-}
-
-func (p *Plan) inShard(c *Case) bool {
-	return p.Shard.Of == 0 || int(xxhash.Sum64String(c.Suite.Name+"\x00"+c.ID)%uint64(p.Shard.Of)) == p.Shard.Index-1
-}
-
-func (p *Plan) modelsOf(c *Case) []*runfile.Model {
-	if own := p.ModelsByCase[c.ID]; own != nil {
-		return own
-	}
-	return p.Models
-}
-
-// countsOf returns the counts at which a case runs.
-func (p *Plan) countsOf(c *Case) []int {
-	if len(p.Counts) == 0 {
-		return []int{All}
-	}
-	if !c.offCurve {
-		return p.Counts
-	}
-	return slices.DeleteFunc(slices.Clone(p.Counts), func(count int) bool { return count != All && count < len(c.Needs) })
-}
-
-// Jobs yields the shard's trials. Each repeat is whole before the next begins, so a stopped run covers the most cases.
-func (p *Plan) Jobs() iter.Seq[Job] {
-	return func(yield func(Job) bool) {
-		var picker picker
-		for repeat := range p.Repeat {
-			for _, c := range p.Selected {
-				if p.inShard(c) && !p.yieldCase(c, repeat, &picker, yield) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (p *Plan) yieldCase(c *Case, repeat int, picker *picker, yield func(Job) bool) bool {
-	var ranked []ranked
-	if len(p.Counts) > 0 {
-		ranked = picker.rank(p, c, repeat)
-	}
-	for _, count := range p.countsOf(c) {
-		var entries []*entry
-		if len(p.Counts) > 0 {
-			entries = take(ranked, cmp.Or(count, len(c.Tools)))
-		} else {
-			entries = p.catalog.include(c.Tools)
-		}
-		for v := range len(p.Variants) + 1 {
-			job := Job{Case: c, Variant: p.variantName(v), Count: count, Repeat: repeat}
-			job.Offered, job.Indexes = p.catalog.resolve(entries, v)
-			for _, job.Model = range p.modelsOf(c) {
-				if !yield(job) {
-					return false
-				}
-			}
-		}
-	}
-	return true
-}
-
-func (p *Plan) variantName(v int) string {
-	if v == 0 {
-		return runfile.BaseVariant
-	}
-	return p.Variants[v-1].Name
 }

@@ -1,7 +1,6 @@
 package execute
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,10 +16,10 @@ import (
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/diagnose"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/reports"
 )
@@ -61,10 +60,10 @@ func stopped(console Console, err error) error {
 	return Incomplete
 }
 
-func (e *Experiment) seed() int64 { return *cmp.Or(e.Trials.Seed, new(int64(1))) }
-
-// prepare returns the trials of one run, at the largest count. writer may be empty.
-func (e *Experiment) prepare(ctx context.Context, console Console, writer string, outputs ...string) ([]plan.Job, error) {
+// prepare plans the experiment, at the largest count. writer may be empty.
+func (e *Experiment) prepare(
+	ctx context.Context, console Console, writer string, outputs ...string,
+) (*rounds.Experiment, error) {
 	t := &e.Trials
 	counts, err := parseCounts(e.Counts)
 	if e.Format != "text" && e.Format != "json" {
@@ -86,22 +85,11 @@ func (e *Experiment) prepare(ctx context.Context, console Console, writer string
 	if len(counts) > 0 {
 		t.Counts = []int{slices.Max(counts)}
 	}
-	if len(t.Replay) > 0 {
-		if err := lab.Recall(e.command, t); err != nil {
-			return nil, err
-		}
-	}
-	t.Repeat = cmp.Or(t.Repeat, e.repeat)
-	models, err := lab.Describe(t)
+	planned, err := harness.NewExperiment(e.command, e.repeat, t, all...)
 	if err != nil {
 		return nil, err
 	}
-	p, err := plan.New(all, plan.Settings{Models: models[:1], Counts: t.Counts, Pick: t.Pick,
-		Seed: e.seed(), Repeat: t.Repeat, Cases: t.Cases, Tags: t.Tags})
-	if err != nil {
-		return nil, err
-	}
-	return slices.Collect(p.Jobs()), output.Guard(append(outputs, t.Record), slices.Concat(files, settingFiles, t.Replay))
+	return planned, output.Guard(append(outputs, t.Record), slices.Concat(files, settingFiles, t.Replay))
 }
 
 func (e *Experiment) resolve(console Console, writer string) ([]string, error) {
@@ -117,18 +105,28 @@ func (e *Experiment) resolve(console Console, writer string) ([]string, error) {
 		return files, err
 	}
 	// Streaming and parameters are part of what is under test, and not meant for the writer.
-	_, err = resolveModels(console, settings.Flags{Names: []string{writer}, BaseURL: e.Models.BaseURL, API: e.Models.API, Config: e.Models.Config}, use, &e.Trials)
+	flags := settings.Flags{
+		Names:   []string{writer},
+		BaseURL: e.Models.BaseURL,
+		API:     e.Models.API,
+		Config:  e.Models.Config,
+	}
+	_, err = resolveModels(console, flags, use, &e.Trials)
 	e.Trials.Models = append(subject, e.Trials.Models...)
 	return files, err
 }
 
-// forecast adds to f what asking each setup so many times would use.
-func forecast(f *runfile.Forecast, model *runfile.Model, times int, setups ...lab.Setup) {
+// forecast adds to f what asking each job so many times would use.
+func forecast(f *runfile.Forecast, times int, jobs []plan.Job) {
 	var estimator conversation.Estimator
-	for _, setup := range setups {
-		once := estimator.Usage(setup.Case, conversation.Opening(setup.Case, conversation.Setting{Model: model, Offered: setup.Offered}))
-		f.Model, f.Variant, f.Trials, f.ToolCount = model.Name, runfile.BaseVariant, f.Trials+times, max(f.ToolCount, len(setup.Offered))
-		f.Add(times*len(setup.Case.Steps), runfile.Usage{Prompt: times * once.Prompt, Completion: times * once.Completion}, model.Prices)
+	for _, job := range jobs {
+		f.Model = job.Model.Name
+		f.Variant = runfile.BaseVariant
+		f.Trials += times
+		f.ToolCount = max(f.ToolCount, len(job.Offer.Tools()))
+		once := estimator.Usage(job)
+		usage := runfile.Usage{Prompt: times * once.Prompt, Completion: times * once.Completion}
+		f.Add(times*len(job.Steps), usage, job.Model.Prices)
 	}
 }
 
@@ -150,24 +148,21 @@ type Explain struct {
 func (e *Explain) Do(ctx context.Context, console Console) error {
 	e.command = "explain"
 	e.repeat = 1
-	jobs, err := e.prepare(ctx, console, "")
+	experiment, err := e.prepare(ctx, console, "")
 	if err != nil {
 		return err
 	}
 	if e.DryRun {
 		var most runfile.Forecast
-		for _, job := range jobs {
-			forecast(&most, job.Model, e.Budget, lab.Setup{Case: job.Case.Case, Offered: job.Offered})
-		}
+		forecast(&most, e.Budget, experiment.Jobs)
 		console.Say("This is the most that it can ask, by --budget. A case that passes takes 5 trials, and one with a clear culprit about 50.")
 		return reports.WriteForecast(console.Out, []runfile.Forecast{most}, reports.Format(e.Format))
 	}
-	l, err := lab.OpenFor(ctx, e.command, &e.Trials)
-	if err != nil {
+	if err := experiment.Start(ctx); err != nil {
 		return err
 	}
-	found := diagnose.Explain(ctx, l, jobs, e.Budget)
-	if err := errors.Join(l.Close(), e.print(console, found)); err != nil {
+	found := diagnose.Explain(experiment, e.Budget)
+	if err := errors.Join(experiment.Close(), e.print(console, found)); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(found.Cases, func(c *diagnose.Explanation) bool { return c.Outcome == diagnose.Unfinished }) {
@@ -208,33 +203,33 @@ func (t *Tune) Do(ctx context.Context, console Console) error {
 		return err
 	}
 	defer unlock()
-	jobs, err := t.prepare(ctx, console, t.Writer, t.Out, t.diffFile())
+	experiment, err := t.prepare(ctx, console, t.Writer, t.Out, t.diffFile())
 	if err != nil {
 		return err
 	}
 	if err := t.checkOutputs(); err != nil {
 		return err
 	}
+	jobs := experiment.Jobs
 	if slices.ContainsFunc(jobs, func(job plan.Job) bool { return job.Suite != jobs[0].Suite }) {
 		return errors.New("tune takes one suite at a time")
 	}
-	tuning, err := diagnose.Split(jobs, t.seed(), t.Rounds)
+	tuning, err := diagnose.Split(jobs, experiment.Seed, t.Rounds)
 	if err != nil {
 		return err
 	}
 	if t.DryRun {
 		var most runfile.Forecast
-		forecast(&most, jobs[0].Model, 1+t.Rounds, tuning.Search...)
-		forecast(&most, jobs[0].Model, 2, tuning.HeldOut...)
+		forecast(&most, 1+t.Rounds, tuning.Search)
+		forecast(&most, 2, tuning.HeldOut)
 		console.Say("This is the most that it can ask, besides up to %d requests to the writer.", t.Rounds*diagnose.RewritesPerRound)
 		return reports.WriteForecast(console.Out, []runfile.Forecast{most}, reports.Format(t.Format))
 	}
-	l, err := lab.OpenFor(ctx, t.command, &t.Trials)
-	if err != nil {
+	if err := experiment.Start(ctx); err != nil {
 		return err
 	}
-	tuned, err := tuning.Run(ctx, l, console.Say)
-	if err = errors.Join(err, l.Close()); err != nil {
+	tuned, err := tuning.Run(experiment, console.Say)
+	if err := errors.Join(err, experiment.Close()); err != nil {
 		return stopped(console, err)
 	}
 	return t.conclude(console, tuned)

@@ -10,7 +10,6 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/author/starter"
-	"github.com/tooltrial/tooltrial/internal/lab"
 	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -45,27 +44,33 @@ func (n *Init) Do(ctx context.Context, console Console) error {
 	return err
 }
 
-func (n *Init) draft(ctx context.Context, console Console) (text []byte, err error) {
+func (n *Init) draft(ctx context.Context, console Console) ([]byte, error) {
 	drafting := len(n.Models.Names) > 0
 	if !n.given() && drafting {
 		return nil, errors.New("--model drafts cases for your tools: give a tool file, or --mcp")
-	} else if !n.given() {
+	}
+	if !n.given() {
 		return starter.Example, nil
 	}
-	suite := starter.Suite{Say: console.Say}
-	if suite.Tools, err = n.read(ctx); err != nil {
+	tools, err := n.read(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if suite.ToolFile = n.toolFile(suite.Tools); !drafting {
-		return suite.YAML(ctx)
+	suite := starter.Suite{Tools: tools, ToolFile: n.toolFile(tools), Say: console.Say}
+	if !drafting {
+		return suite.YAML()
 	}
-	if _, err = resolveModels(console, n.Models, settings.Asking, &n.Trials); err != nil {
+	if _, err := resolveModels(console, n.Models, settings.Asking, &n.Trials); err != nil {
 		return nil, err
 	}
-	if suite.Writer, err = lab.Open(ctx, &n.Trials); err != nil {
+	suite.Writer, err = harness.NewExperiment("init", 1, &n.Trials)
+	if err != nil {
 		return nil, err
 	}
-	text, err = suite.YAML(ctx)
+	if err := suite.Writer.Start(ctx); err != nil {
+		return nil, err
+	}
+	text, err := suite.YAML()
 	return text, stopped(console, errors.Join(err, suite.Writer.Close()))
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/model/client"
-	"github.com/tooltrial/tooltrial/internal/model/source"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
@@ -26,7 +25,7 @@ func (s *Settings) connect(m *named) error {
 	if slices.Contains(withhold.AddressParts(u), withhold.Placeholder) {
 		return fmt.Errorf("%s: put the real value in place of %s", address.from, withhold.Placeholder)
 	}
-	described, err := source.Model(m.Model).Described()
+	described, err := m.Describe()
 	if err != nil {
 		return err
 	}

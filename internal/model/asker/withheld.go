@@ -1,4 +1,4 @@
-package source
+package asker
 
 import (
 	"bytes"
@@ -49,53 +49,42 @@ func (f filling) fill(q Question) Question {
 	return q
 }
 
-// forBatch returns the question as a batch file holds it. A batch is signed by its upload, and needs no credential.
-func (s *Source) forBatch(q Question) Question {
-	given := s.given[q.Model.Name]
-	if len(given.real) == 0 {
-		return q
-	}
-	filled := given.fill(q)
-	filled.Params = withhold.WithoutCredentials(filled.Params)
-	return filled
-}
-
 // olderFillings returns the real values that the recording holds for a question's placeholders.
 // Earlier releases stored and hashed those.
-func (s *Source) olderFillings(q Question) []filling {
+func (a *Asker) olderFillings(q Question) []filling {
 	var names []string
 	for name, value := range q.Params {
 		if bytes.Contains(value, []byte(withhold.Placeholder)) {
 			names = append(names, name)
 		}
 	}
-	if len(names) == 0 || s.Recording == nil {
+	if len(names) == 0 {
 		return nil
 	}
 	slices.Sort(names)
 	scan := sync.OnceValue(func() []filling {
 		var found []filling
-		for _, set := range s.Recording.Settings(q.Model.Name, names) {
+		for _, set := range a.recording.Settings(q.Model.Name, names) {
 			if older := newFilling(set); len(older.real) > 0 {
 				found = append(found, older)
 			}
 		}
 		return found
 	})
-	once, _ := s.older.LoadOrStore(q.Model.Name+"\x00"+strings.Join(names, "\x00"), scan)
+	once, _ := a.older.LoadOrStore(q.Model.Name+"\x00"+strings.Join(names, "\x00"), scan)
 	return once.(func() []filling)()
 }
 
-// Recorded returns the question as the recording knows it, or will.
-func (s *Source) Recorded(q Question) *recording.Question {
-	current := s.outline(q)
-	fillings := s.olderFillings(q)
-	if len(fillings) == 0 || s.Recording.Has(current.Key()) {
+// asRecorded returns the question as the recording knows it, or will.
+func (a *Asker) asRecorded(q Question) *recording.Question {
+	current := a.Outline(q)
+	fillings := a.olderFillings(q)
+	if len(fillings) == 0 || a.recording.Has(current.Key()) {
 		return current
 	}
 	// The given values also find a parameter that a request holds in another form, as it may `text`.
-	for _, f := range slices.Concat(fillings, []filling{s.given[q.Model.Name]}) {
-		if older := s.outline(f.fill(q)); s.Recording.Has(older.Key()) {
+	for _, f := range slices.Concat(fillings, []filling{a.servers[q.Model.Name].given}) {
+		if older := a.Outline(f.fill(q)); a.recording.Has(older.Key()) {
 			return older
 		}
 	}
@@ -103,12 +92,13 @@ func (s *Source) Recorded(q Question) *recording.Question {
 }
 
 // gap says why the recording lacks a question, without quoting the real values that it may hold.
-func (s *Source) gap(q Question, recorded *recording.Question) string {
+func (a *Asker) gap(q Question) string {
 	const quoted = 60 // as much of a value as Gap quotes
-	text := s.Recording.Gap(recorded)
-	for _, f := range s.olderFillings(q) {
+	text := a.recording.Gap(a.asRecorded(q))
+	for _, f := range a.olderFillings(q) {
 		for name, real := range f.real {
-			text = strings.ReplaceAll(text, phrase.Clip(string(real), quoted), phrase.Clip(string(f.shown[name]), quoted))
+			shown := phrase.Clip(string(f.shown[name]), quoted)
+			text = strings.ReplaceAll(text, phrase.Clip(string(real), quoted), shown)
 		}
 	}
 	return text

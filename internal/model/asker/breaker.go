@@ -1,7 +1,8 @@
-package source
+package asker
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -26,8 +27,11 @@ const (
 	outageStreak = 50
 )
 
-// Breaker notices that a run cannot succeed, so that it stops within a few requests. Its zero value is ready.
-type Breaker struct{ models map[string]*health }
+// breaker notices that a run cannot succeed, so that it stops within a few requests. Its zero value is ready.
+type breaker struct {
+	mutex  sync.Mutex
+	models map[string]*health
+}
 
 type health struct {
 	answered         bool
@@ -36,7 +40,17 @@ type health struct {
 }
 
 // Observe returns why the run should stop after this trial, or nil.
-func (b *Breaker) Observe(t *runfile.Trial) error {
+// Only servers are given up on: stored answers cost nothing to go through.
+func (a *Asker) Observe(t *runfile.Trial) error {
+	if _, live := a.source.(servers); !live || a.replay {
+		return nil
+	}
+	return a.breaker.observe(t)
+}
+
+func (b *breaker) observe(t *runfile.Trial) error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
 	if b.models == nil {
 		b.models = map[string]*health{}
 	}

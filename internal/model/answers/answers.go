@@ -1,10 +1,14 @@
-package source
+// Package answers reads files of answers that were made elsewhere, which take the place of a model.
+// It assumes one reply for each case, and nothing of the program that wrote them.
+package answers
 
 import (
+	"context"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
@@ -21,7 +25,7 @@ const NoAnswer wire.Class = "no_answer"
 // maxProblems ends the reading of a file that is plainly something else.
 const maxProblems = 100
 
-// Answers holds replies that were made elsewhere, one for each case.
+// Answers is the [asker.Source] of replies that were made elsewhere, one for each case.
 type Answers struct {
 	replies map[caseName]*wire.Reply
 	// suiteOf names each case's suite, and named holds the cases that a line's id may mean.
@@ -33,9 +37,9 @@ type Answers struct {
 
 type caseName struct{ suite, id string }
 
-// ReadAnswers reads files in the leaderboard's form, or of {"id", "calls"} lines, and keeps the answers
+// Read reads files in the leaderboard's form, or of {"id", "calls"} lines, and keeps the answers
 // to the cases of the given suites. With no suite, a case is known by its id alone.
-func ReadAnswers(paths []string, verbatim bool, all ...*suites.Suite) (*Answers, error) {
+func Read(paths []string, verbatim bool, all ...*suites.Suite) (*Answers, error) {
 	a := &Answers{
 		replies:  map[caseName]*wire.Reply{},
 		suiteOf:  map[*suites.Case]string{},
@@ -102,15 +106,15 @@ func (a *Answers) casesMeant(suite, id string) []caseName {
 }
 
 // Ask returns a case's answer. It can serve only a case's first request.
-func (a *Answers) Ask(q Question, first bool) *client.Answer {
+func (a *Answers) Ask(_ context.Context, q asker.Question) (*client.Answer, error) {
 	stored := a.replies[caseName{suite: a.suiteOf[q.Of], id: q.Case}]
 	switch {
 	case stored == nil:
-		return failed(NoAnswer, "the answers hold none for this case")
-	case !first:
-		return failed(NoAnswer, "the case needs a further reply, and an answer is one reply")
+		return asker.Failed(NoAnswer, "the answers hold none for this case"), nil
+	case q.FollowsUp:
+		return asker.Failed(NoAnswer, "the case needs a further reply, and an answer is one reply"), nil
 	case !a.verbatim && strings.HasPrefix(stored.Text, inferenceError):
-		return failed(wire.ServerError, phrase.Clip(stored.Text, 300))
+		return asker.Failed(wire.ServerError, phrase.Clip(stored.Text, 300)), nil
 	}
 	reply := &wire.Reply{Text: stored.Text, Truncated: stored.Truncated}
 	parts := []string{q.Case, stored.Text}
@@ -130,5 +134,5 @@ func (a *Answers) Ask(q Question, first bool) *client.Answer {
 		// These files seldom keep the text, so an empty list is a choice and not silence.
 		reply.Text = "…"
 	}
-	return &client.Answer{ID: stable.Hash(parts...), Reply: reply}
+	return &client.Answer{ID: stable.Hash(parts...), Reply: reply}, nil
 }

@@ -1,4 +1,4 @@
-package source
+package answers
 
 import (
 	"bytes"

@@ -1,21 +1,29 @@
-package source_test
+package answers_test
 
 import (
+	"context"
 	"os"
+	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/tooltrial/tooltrial/internal/model/source"
+	"github.com/tooltrial/tooltrial/internal/model/answers"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
+func TestSpecs(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "answers")
+}
+
 var _ = Describe("a file of answers", func() {
 	DescribeTable("tells a failed request from a choice not to call", func(members string, bfcl, failed bool) {
-		answers := Must(source.ReadAnswers([]string{Write("a.jsonl", `{"id":"x",`+members+`}`)}, bfcl))
-		answer := answers.Ask(source.Question{Case: "x", Request: new(wire.Request)}, true)
+		file := Must(answers.Read([]string{Write("a.jsonl", `{"id":"x",`+members+`}`)}, bfcl))
+		answer := Must(file.Ask(context.Background(), asker.Question{Case: "x", Request: new(wire.Request)}))
 		Expect(answer.Failure != nil).To(Equal(failed))
 	},
 		Entry(nil, `"result":[],"error":"timeout"`, false, true),
@@ -35,11 +43,12 @@ var _ = Describe("a file of answers", func() {
 		})
 
 		DescribeTable("serves only the one that it names", func(text string) {
-			answers := Must(source.ReadAnswers([]string{Write("a.json", text)}, false, all...))
+			file := Must(answers.Read([]string{Write("a.json", text)}, false, all...))
 			ask := func(suite *suites.Suite) *wire.Failure {
-				return answers.Ask(source.Question{Case: "x", Of: suite.Cases[0], Request: new(wire.Request)}, true).Failure
+				q := asker.Question{Case: "x", Of: suite.Cases[0], Request: new(wire.Request)}
+				return Must(file.Ask(context.Background(), q)).Failure
 			}
-			Expect(ask(all[0])).To(HaveField("Class", source.NoAnswer))
+			Expect(ask(all[0])).To(HaveField("Class", answers.NoAnswer))
 			Expect(ask(all[1])).To(BeNil())
 		},
 			Entry("by suite", "\uFEFF"+`{"suite":"second","id":"x","calls":[]}`+"\r\n"),
@@ -47,7 +56,7 @@ var _ = Describe("a file of answers", func() {
 		)
 
 		DescribeTable("is refused with the line", func(text, message string) {
-			_, err := source.ReadAnswers([]string{Write("a.jsonl", text)}, false, all...)
+			_, err := answers.Read([]string{Write("a.jsonl", text)}, false, all...)
 			Expect(err).To(MatchError(ContainSubstring(message)))
 		},
 			Entry("that is ambiguous", "\n"+`{"id":"x",`+"\n"+`"calls":[]}`+"\n", `:2:1: "x" is a case of the suite "first"`),
@@ -61,7 +70,7 @@ var _ = Describe("a file of answers", func() {
 	It("is refused unread when it is too large", func() {
 		path := Write("a.jsonl", "not JSON")
 		Expect(os.Truncate(path, 513<<20)).To(Succeed())
-		_, err := source.ReadAnswers([]string{path}, false)
+		_, err := answers.Read([]string{path}, false)
 		Expect(err).To(MatchError(ContainSubstring("limit of 512 MiB")))
 	})
 })

@@ -1,4 +1,4 @@
-package source_test
+package asker_test
 
 import (
 	"context"
@@ -10,15 +10,17 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
+	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/model/source"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/mockmodel"
 )
 
 func TestSpecs(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "source")
+	RunSpecs(t, "asker")
 }
 
 func model(server *Server, key, user string) []harness.Model {
@@ -67,16 +69,16 @@ var _ = Describe("a recording", func() {
 
 	It("counts as stored only what it held before the run", func() {
 		path := Temp("r.jsonl")
-		mock := source.Model{Name: source.Mock}
+		clients := map[string]client.Config{"m": {Handler: mockmodel.New(nil), Timeout: asker.DefaultTimeout}}
 		for _, wantStored := range []int{0, 2} {
 			file := Must(recording.Extend(path))
-			src := Must(source.Open(context.Background(), source.Config{Models: []source.Model{mock}, Recording: file}))
-			q := source.Question{Model: Must(mock.Described()), Case: "one"}
-			q.Request = source.NewRequest(q.Model)
+			a := Must(asker.Open(context.Background(), asker.Config{Clients: clients, Recording: file}))
+			q := asker.Question{Model: &runfile.Model{Name: "m"}, Case: "one"}
+			q.Request = asker.NewRequest(q.Model)
 			q.Say("user", "Hello.")
-			Must(src.Ask(context.Background(), q))
-			Must(src.Ask(context.Background(), q))
-			answers, stored := src.Counts()
+			Must(a.Ask(context.Background(), q))
+			Must(a.Ask(context.Background(), q))
+			answers, stored := a.Counts()
 			Expect([]int{answers, stored}).To(Equal([]int{2, wantStored}))
 			Expect(file.Close()).To(Succeed())
 		}

@@ -1,6 +1,8 @@
-package source
+package asker
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,7 +10,65 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/system/output"
+	"github.com/tooltrial/tooltrial/internal/wire"
 )
+
+// What OpenAI's Batch API takes in one file, which also holds one model and one endpoint.
+const (
+	maxBatchRequests = 50_000
+	maxBatchBytes    = 200_000_000
+)
+
+type batchPart struct {
+	file            *os.File
+	buffer          *bufio.Writer
+	requests, bytes int
+}
+
+func (b *batch) write(key string, request *wire.Request) error {
+	path, body := request.API.Post(request.Append(nil))
+	line := fmt.Appendf(nil, `{"custom_id":%q,"method":"POST","url":"/v1/%s","body":%s}`+"\n", key, path, body)
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.written[key] {
+		return nil
+	}
+	group := request.Model + " " + request.API.Name
+	part := b.open[group]
+	if part == nil || part.requests == maxBatchRequests || part.bytes+len(line) > maxBatchBytes {
+		file, err := createPart(b.out, len(b.parts)+1)
+		if err != nil {
+			return err
+		}
+		part = &batchPart{file: file, buffer: bufio.NewWriter(file)}
+		b.open[group] = part
+		b.parts = append(b.parts, part)
+	}
+	b.written[key] = true
+	part.requests++
+	part.bytes += len(line)
+	_, err := part.buffer.Write(line)
+	return err
+}
+
+func (b *batch) close() (err error) {
+	for _, part := range b.parts {
+		err = errors.Join(err, part.buffer.Flush(), part.file.Close())
+	}
+	b.parts = nil
+	return err
+}
+
+// Batched returns the number of requests in each batch file written so far, by its path.
+func (a *Asker) Batched() map[string]int {
+	written := map[string]int{}
+	if a.batch != nil {
+		for _, part := range a.batch.parts {
+			written[part.file.Name()] = part.requests
+		}
+	}
+	return written
+}
 
 var requestLine = regexp.MustCompile(`^\{"custom_id":"\w+","method":"POST",`)
 

@@ -1,0 +1,72 @@
+package offer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+)
+
+// lot is a tool's number in a draw: the finalizer of SplitMix64 over the seed and its name. Recordings depend on it.
+func lot(seed uint64, d *tool.Definition) uint64 {
+	x := seed ^ xxhash.Sum64String(d.Name)
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// choice prefers the tools that are most alike, and among equals those with the lowest lots.
+type choice struct {
+	seed     uint64
+	likeness func(*tool.Definition) float64
+	barred   map[string]bool
+}
+
+type candidate struct {
+	definition *tool.Definition
+	likeness   float64
+	lot        uint64
+}
+
+func byPreference(a, b candidate) int {
+	if a.likeness != b.likeness {
+		return cmp.Compare(b.likeness, a.likeness)
+	}
+	return cmp.Compare(a.lot, b.lot)
+}
+
+func (c choice) bar(tools []*tool.Definition) {
+	for _, d := range tools {
+		c.barred[d.Name] = true
+	}
+}
+
+// best returns up to count of the tools, best first. It sorts only a shortlist, so its time is linear in the pool.
+func (c choice) best(from []*tool.Definition, count int) []*tool.Definition {
+	if count <= 0 {
+		return nil
+	}
+	shortlist := make([]candidate, 0, min(2*count, len(from)))
+	trimmed := false
+	for _, d := range from {
+		next := candidate{definition: d, likeness: c.likeness(d), lot: lot(c.seed, d)}
+		beaten := trimmed && byPreference(next, shortlist[count-1]) > 0
+		if beaten || c.barred[d.Name] {
+			continue
+		}
+		shortlist = append(shortlist, next)
+		if len(shortlist) == 2*count {
+			slices.SortFunc(shortlist, byPreference)
+			shortlist = shortlist[:count]
+			trimmed = true
+		}
+	}
+	slices.SortFunc(shortlist, byPreference)
+	tools := make([]*tool.Definition, min(count, len(shortlist)))
+	for i := range tools {
+		tools[i] = shortlist[i].definition
+	}
+	return tools
+}

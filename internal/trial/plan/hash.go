@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/text/stable"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
+// caseHash stands for a case's messages, expectations and scripted results,
+// whatever order their keys are written in. Stored baselines depend on it.
+func caseHash(c *suites.Case) string {
+	var parts []string
+	for _, message := range c.Messages {
+		v, _ := jsonx.Parse(message)
+		// The system prompt is under test, wherever it is written.
+		if role := v.Get("role").Str(); role != "system" && role != "developer" {
+			parts = append(parts, canonical(v))
+		}
+	}
+	for _, step := range c.Steps {
+		parts = append(parts, stepParts(step)...)
+	}
+	return stable.Hash(parts...)
+}
+
+func stepParts(step *suites.Step) []string {
+	var alternatives []string
+	for _, calls := range step.Expect {
+		texts := []string{"calls"}
+		for _, expected := range calls {
+			texts = append(texts, expected.Tool+canonical(expected.Arguments.Source()))
+		}
+		alternative := sorted(texts)
+		if step.Ordered {
+			alternative = "ordered\x00" + strings.Join(texts, "\x00")
+		}
+		alternatives = append(alternatives, alternative)
+	}
+	parts := []string{
+		step.User, sorted(alternatives), sorted(step.Forbid), sorted(step.Ignore),
+		strconv.FormatBool(step.Serial), strconv.FormatBool(step.AnyCall),
+		canonical(step.Reply.Source()), canonical(step.Output.Source()),
+	}
+	if len(step.Relax) > 0 {
+		parts = append(parts, "relax", sorted(step.Relax))
+	}
+	byTool := func(a, b suites.Result) int { return strings.Compare(a.Tool, b.Tool) }
+	for _, result := range slices.SortedStableFunc(slices.Values(step.Results), byTool) {
+		parts = append(parts, result.Tool, canonical(result.When.Source()), result.Content)
+	}
+	return parts
+}
+
+func sorted(texts []string) string { return strings.Join(slices.Sorted(slices.Values(texts)), "\x00") }
+
+func canonical(v *jsonx.Value) string {
+	if v == nil {
+		return ""
+	}
+	return v.Sorted().String()
+}
+
+// mediaHash stands for the parts of a case's messages that are not text, or is empty.
+func mediaHash(c *suites.Case) string {
+	var parts []string
+	for _, message := range c.Messages {
+		v, _ := jsonx.Parse(message)
+		for _, part := range v.Get("content").List() {
+			if part.Get("text") == nil {
+				parts = append(parts, canonical(part))
+			}
+		}
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return stable.Hash(parts...)
+}
+
+// fingerprint stands for the plan, and is the same in all its shards.
+func (p *Plan) fingerprint(h *runfile.Header) string {
+	models, _ := jsonx.Marshal(h.Models)
+	parts := []string{string(models), fmt.Sprint(h.Variants, h.Counts, h.Pick, h.Seed, h.Repeat, h.Scoring)}
+	for _, suite := range h.Suites {
+		parts = append(parts, suite.Name, fmt.Sprint(suite.Require))
+	}
+	for _, c := range p.Selected {
+		parts = append(parts, c.ID, c.hash, c.System, strings.Join(c.Tags, " "))
+		parts = append(parts, strings.Join(tool.Names(c.Needs), " "), strings.Join(c.Exclude, " "))
+		for _, step := range c.Steps {
+			parts = append(parts, step.ToolChoice, strconv.Itoa(step.MaxRounds))
+			if step.ParallelToolCalls != nil {
+				parts = append(parts, strconv.FormatBool(*step.ParallelToolCalls))
+			}
+			if step.ResponseSchema != nil {
+				parts = append(parts, string(tool.Bare(step.ResponseSchema)))
+			}
+		}
+	}
+	for _, e := range p.catalog.entries {
+		parts = append(parts, string(tool.Bare(e.Definition)))
+	}
+	return stable.Hash(parts...)
+}
