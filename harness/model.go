@@ -22,17 +22,21 @@ const Mock = "mock"
 // Model is a model and how to reach it. Nothing is read from the environment.
 type Model struct {
 	// Name appears in results. It is also what the server is asked for, unless ID is set.
+	// Where API is empty, either may start with "anthropic:" or "gemini:" to choose that one.
 	Name, ID string
-	// BaseURL defaults to OpenAI's.
+	// BaseURL defaults to the address of the API's own provider.
 	BaseURL, APIKey string
 	// Handler, if set, answers in this process in place of a server.
 	Handler http.Handler
-	// API is "chat" or "responses". It defaults to responses at OpenAI's address, and to chat elsewhere.
+	// API is "chat", "responses", "anthropic" or "gemini".
+	// It defaults to responses at OpenAI's address, and to chat elsewhere.
 	API    string
 	Stream bool
 	// Params are further members of each request, such as temperature.
 	Params map[string]json.RawMessage
 	Prices *runfile.Prices
+	// Headers are further ones for each request. Like the key, they reach no file.
+	Headers map[string]string
 }
 
 // Describe checks the model, and returns what a run file and a recording may know of it, with its API decided.
@@ -40,7 +44,7 @@ func (m Model) Describe() (*runfile.Model, error) {
 	if m.Name == "" {
 		return nil, errors.New("a model needs a name")
 	}
-	api, err := m.api()
+	route, err := m.route()
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +52,14 @@ func (m Model) Describe() (*runfile.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	id := m.ID
+	if route.model != m.Name {
+		id = route.model
+	}
 	return &runfile.Model{
 		Name:   m.Name,
-		ID:     m.ID,
-		API:    api.Name,
+		ID:     id,
+		API:    route.api.Name,
 		Stream: m.Stream,
 		Params: withhold.Params(params),
 		Prices: m.Prices,
@@ -72,34 +80,39 @@ func describeAll(models []Model) ([]*runfile.Model, error) {
 
 // connection returns how the model is reached. How patiently is for the options to say.
 func (m Model) connection() (client.Config, error) {
+	route, err := m.route()
+	if err != nil {
+		return client.Config{}, err
+	}
 	params, err := m.checkedParams()
-	config := client.Config{BaseURL: m.address(), Key: m.APIKey, Params: params, Handler: m.Handler}
-	if m.isMock() {
+	config := client.Config{BaseURL: route.address, Key: m.APIKey, Headers: m.Headers, Params: params}
+	config.Handler = m.Handler
+	if route.toMock {
 		config.Handler = mockmodel.New(&mockmodel.Options{AnySchema: true})
 	}
 	return config, err
 }
 
-func (m Model) isMock() bool {
-	return m.Handler == nil && m.BaseURL == "" && cmp.Or(m.ID, m.Name) == Mock
+// route is where a model's requests go, and the name that they ask for.
+type route struct {
+	api            *wire.API
+	address, model string
+	toMock         bool
 }
 
-func (m Model) address() string { return cmp.Or(m.BaseURL, client.OpenAI) }
-
-func (m Model) api() (*wire.API, error) {
-	address, err := client.ParseAddress(m.address())
+func (m Model) route() (route, error) {
+	chosen, sent, err := apis.Chosen(m.API, cmp.Or(m.ID, m.Name))
 	if err != nil {
-		return nil, err
+		return route{}, err
 	}
-	switch named := apis.Named(m.API); {
-	case named != nil:
-		return named, nil
-	case m.API != "":
-		return nil, fmt.Errorf("the API must be %s, not %q", apis.Choices(), m.API)
-	case client.IsOpenAI(address) && m.Handler == nil && !m.isMock():
-		return apis.AtOpenAI, nil
+	r := route{api: cmp.Or(chosen, apis.Common), model: sent}
+	r.address = cmp.Or(m.BaseURL, r.api.Provider.Address)
+	r.toMock = m.Handler == nil && m.BaseURL == "" && sent == Mock
+	address, err := client.ParseAddress(r.address)
+	if err == nil && chosen == nil && m.Handler == nil && !r.toMock {
+		r.api = apis.DefaultAt(address)
 	}
-	return apis.Common, nil
+	return r, err
 }
 
 // checkedParams returns the parameters as a request spells them.

@@ -31,6 +31,7 @@ type Plan struct {
 	// lastRuns holds, in a replay, each model's last setup by its name.
 	lastRuns   map[string]recording.Setup
 	unrecorded int
+	warnings   []string
 }
 
 // NewPlan checks the options against the suites, and decides every trial.
@@ -72,7 +73,10 @@ func (p *Plan) prepare() error {
 		return err
 	}
 	p.trials, err = plan.New(p.suites, settings)
-	if err != nil || settings.Scoring != leaderboard {
+	if err != nil {
+		return err
+	}
+	if err := p.checkAPIs(); err != nil || settings.Scoring != leaderboard {
 		return err
 	}
 	for _, c := range p.trials.Selected {

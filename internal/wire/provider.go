@@ -1,5 +1,10 @@
 package wire
 
+import (
+	"net/url"
+	"strings"
+)
+
 // Provider is the company whose API it is: where it is served, and how a request signs in.
 type Provider struct {
 	// Name is for messages. Prefix, as in PREFIX:MODEL, chooses the API for a model, and may be empty.
@@ -20,4 +25,10 @@ type Lack struct {
 	Message string
 	// Fatal is set where a trial without that part would mean nothing, so that the run is refused.
 	Fatal bool
+}
+
+// Serves reports whether an address is the provider's own, or that of one of its regions.
+func (p *Provider) Serves(address *url.URL) bool {
+	own, _ := url.Parse(p.Address)
+	return strings.HasSuffix("."+strings.ToLower(address.Hostname()), "."+own.Hostname())
 }

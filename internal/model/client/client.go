@@ -22,6 +22,8 @@ import (
 // Config says where a model is and how patiently to ask it.
 type Config struct {
 	BaseURL, Key string
+	// Headers are further ones for each request. Their values are taken for secrets.
+	Headers map[string]string
 	// Params are those that the requests hold, so that an echo of what is withheld from them can be masked.
 	Params map[string]json.RawMessage
 	// Handler, if set, is asked in this process, in place of BaseURL.
@@ -37,6 +39,7 @@ type Client struct {
 	config Config
 	// shown is the address as messages give it.
 	shown  string
+	base   *url.URL
 	sdk    openai.Client
 	http   *http.Client
 	echoes echoes
@@ -47,7 +50,7 @@ type Client struct {
 // New returns a client. It opens no connection.
 func New(config Config) (*Client, error) {
 	web := NewHTTP()
-	address := cmp.Or(config.BaseURL, OpenAI)
+	address := config.BaseURL
 	if config.Handler != nil {
 		web.Transport = handlerTransport{config.Handler}
 		address = "http://127.0.0.1/v1"
@@ -58,8 +61,9 @@ func New(config Config) (*Client, error) {
 	}
 	return &Client{
 		config: config,
+		base:   base,
 		shown:  Shown(base),
-		sdk:    newSDK(base, config.Key, web),
+		sdk:    newSDK(base, config, web),
 		http:   web,
 		echoes: echoesOf(base, config),
 	}, nil

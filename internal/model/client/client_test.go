@@ -10,7 +10,6 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/wire/chat"
@@ -47,21 +46,10 @@ var _ = Describe("a request", func() {
 	})
 
 	It("comes from the SDK, with nothing of the environment or the machine", func() {
-		header := headersOf(connect(client.OpenAI, ""))
+		header := headersOf(connect("http://127.0.0.1:1/v1", ""))
 		Expect(header.Get("User-Agent")).To(HavePrefix("OpenAI/Go"))
 		Expect(fmt.Sprint(header)).NotTo(MatchRegexp("my-|Stainless"))
 	})
-
-	DescribeTable("names the organization and the project", func(address, organization, project string) {
-		found := Must(settings.Resolve(settings.Flags{Names: []string{"m"}, BaseURL: address}, settings.Asking))
-		header := headersOf(connect(found.Models[0].BaseURL, found.Models[0].APIKey))
-		Expect(header.Get("OpenAI-Organization")).To(Equal(organization))
-		Expect(header.Get("OpenAI-Project")).To(Equal(project))
-	},
-		Entry("at OpenAI's address", client.OpenAI, "my-ORG_ID", "my-PROJECT_ID"),
-		Entry("nowhere else", "http://127.0.0.1:1/v1", "", ""),
-		Entry("nor where another address asks to", "http://127.0.0.1:1/v1#project=p", "", ""),
-	)
 
 	DescribeTable("is posted as it is, once to each address", func(target string, want ...string) {
 		paths := make(chan string, 10)

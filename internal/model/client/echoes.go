@@ -36,12 +36,16 @@ const protocolWords = "chat.completion.chunk choices message assistant content r
 	"function_call_arguments.delta custom_tool_call response.output_item.added response.output_text.done " +
 	"response.completed response.incomplete in_progress reasoning_content summary_text commentary final_answer " +
 	"content_filter length stop index role type name call_id status error usage prompt_tokens completion_tokens " +
-	"input_tokens output_tokens cached_tokens thinking object"
+	"input_tokens output_tokens cached_tokens thinking object " +
+	"content_block_start content_block_delta content_block_stop message_start message_delta message_stop tool_use " +
+	"input_json_delta partial_json stop_reason end_turn candidates functionCall finishReason usageMetadata"
 
 func echoesOf(base *url.URL, config Config) echoes {
 	var e echoes
-	account := accountOf(base)
-	credentials := []string{config.Key, account.Organization, account.Project}
+	credentials := []string{config.Key}
+	for _, value := range config.Headers {
+		credentials = append(credentials, strings.TrimPrefix(value, "Bearer "))
+	}
 	texts := withhold.Texts(config.Params)
 	for _, part := range withhold.AddressParts(base) {
 		texts = append(texts, withhold.Text{Value: part})

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -12,11 +13,12 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // newSDK returns a literal, as openai.NewClient would also send what it finds in the environment.
-func newSDK(base *url.URL, key string, web *http.Client) openai.Client {
+func newSDK(base *url.URL, config Config, web *http.Client) openai.Client {
 	root := url.URL{Scheme: base.Scheme, Host: base.Host, Path: base.Path + "/"}
 	options := []option.RequestOption{
 		option.WithBaseURL(root.String()),
@@ -28,27 +30,32 @@ func newSDK(base *url.URL, key string, web *http.Client) openai.Client {
 	for name, values := range base.Query() {
 		options = append(options, option.WithQuery(name, values[0]))
 	}
-	for name, value := range credentialHeaders(base, key) {
-		if value != "" {
-			options = append(options, option.WithHeader(name, value))
-		}
+	for name, value := range headersFor(base, config, bearerHeaders(base, config.Key)) {
+		options = append(options, option.WithHeader(name, value))
 	}
 	return openai.Client{Options: options}
 }
 
-func credentialHeaders(base *url.URL, key string) map[string]string {
-	account := accountOf(base)
-	headers := map[string]string{"OpenAI-Organization": account.Organization, "OpenAI-Project": account.Project}
+func bearerHeaders(base *url.URL, key string) map[string]string {
 	if key == "" {
-		if token := basicToken(base); token != "" {
-			headers["Authorization"] = "Basic " + token
-		}
-		return headers
+		return nil
 	}
-	headers["Authorization"] = "Bearer " + key
+	headers := map[string]string{"Authorization": "Bearer " + key}
 	if strings.HasSuffix(base.Hostname(), ".azure.com") || base.Query().Has("api-version") {
 		headers["Api-Key"] = key
 	}
+	return headers
+}
+
+// headersFor returns the headers of a request, given those by which its API signs in.
+func headersFor(base *url.URL, config Config, signIn map[string]string) map[string]string {
+	headers := map[string]string{}
+	if token := basicToken(base); token != "" {
+		headers["Authorization"] = "Basic " + token
+	}
+	maps.Copy(headers, signIn)
+	maps.Copy(headers, config.Headers)
+	maps.DeleteFunc(headers, func(_, value string) bool { return value == "" })
 	return headers
 }
 
@@ -72,6 +79,9 @@ func withoutTelemetry(request *http.Request, next option.MiddlewareNext) (*http.
 // send posts our own bytes, as the SDK's types would sort a schema's properties.
 func (c *Client) send(ctx context.Context, api *wire.API, document []byte) (*http.Response, error) {
 	path, body := api.Post(document)
+	if signIn := api.Provider.Headers; signIn != nil {
+		return c.post(ctx, path, body, signIn(c.config.Key))
+	}
 	var response *http.Response
 	err := c.sdk.Post(ctx, path, body, &response)
 	if response == nil || errors.Is(err, errOversized) {
@@ -79,4 +89,23 @@ func (c *Client) send(ctx context.Context, api *wire.API, document []byte) (*htt
 	}
 	// The SDK makes an error of a refusal, but leaves its status and body, which say more.
 	return response, nil
+}
+
+// version matches the end of a base URL as OpenAI's SDK takes it. The other providers' paths bring their own.
+var version = lazy.Regexp(`/v1(beta)?$`)
+
+// post sends to an API that is not OpenAI's, and so must not look as if OpenAI's SDK did.
+func (c *Client) post(ctx context.Context, path string, body []byte, signIn map[string]string) (*http.Response, error) {
+	root := url.URL{Scheme: c.base.Scheme, Host: c.base.Host, Path: version().ReplaceAllString(c.base.Path, "")}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, root.String()+"/"+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.URL.RawQuery = strings.Trim(request.URL.RawQuery+"&"+c.base.RawQuery, "&")
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "tooltrial")
+	for name, value := range headersFor(c.base, c.config, signIn) {
+		request.Header.Set(name, value)
+	}
+	return c.http.Do(request)
 }

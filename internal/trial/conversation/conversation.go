@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/bfclgrade"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
@@ -16,8 +17,11 @@ import (
 	"github.com/tooltrial/tooltrial/suites"
 )
 
-// Undecided is the kind of error for a check that passed a limit.
-const Undecided = "undecided"
+// The kinds of error for a check that passed a limit, and for a turn that the server never finished.
+const (
+	Undecided  = "undecided"
+	Unfinished = "unfinished_turn"
+)
 
 // Player holds what all the trials of a run share.
 type Player struct {
@@ -123,6 +127,14 @@ func (c *conversation) step(ctx context.Context, index int) error {
 		}
 		c.note(index, answer)
 		replies = append(replies, answer.Reply)
+		if answer.Reply.Paused && !answer.Reply.Waits() {
+			if len(replies) >= step.MaxRounds {
+				c.abandon(Unfinished, "the server was still pausing the turn after "+phrase.Count(len(replies), "reply"))
+				return nil
+			}
+			c.question.AddTurn(answer.Reply)
+			continue
+		}
 		verdict, err := c.judge(step, replies)
 		if err != nil {
 			c.abandon(Undecided, err.Error())
@@ -152,4 +164,18 @@ func (c *conversation) judge(step *suites.Step, replies []*wire.Reply) (score.Ve
 		verdict.Faults = []runfile.Fault{{Kind: runfile.FaultKind(errorType), Message: message}}
 	}
 	return verdict, nil
+}
+
+// Lacks returns what the model's API cannot express of a job.
+func Lacks(job plan.Job) []wire.Lack {
+	request := asker.NewRequest(job.Model)
+	request.Tools = job.Offer.Tools()
+	var lacks []wire.Lack
+	for _, step := range job.Steps {
+		request.ToolChoice = step.ToolChoice
+		request.Parallel = step.ParallelToolCalls
+		request.Format = step.ResponseSchema
+		lacks = append(lacks, request.API.Lacks(request, job.Messages)...)
+	}
+	return lacks
 }

@@ -90,3 +90,16 @@ func (p *Plan) variantName(v int) string {
 	}
 	return p.Variants[v-1].Name
 }
+
+// Widest yields a job for each variant of a case, with all of the case's own tools.
+func (p *Plan) Widest(c *Case, model *runfile.Model) iter.Seq[Job] {
+	return func(yield func(Job) bool) {
+		for v, replacements := range p.replacements {
+			job := Job{Case: c, Model: model, Variant: p.variantName(v)}
+			job.Offer = offer.Replacing(offer.List(c.listed.Tools), replacements)
+			if !yield(job) {
+				return
+			}
+		}
+	}
+}

@@ -2,6 +2,8 @@
 package apis
 
 import (
+	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -84,4 +86,38 @@ func OfReply(text string) (api *wire.API, body string) {
 func DecidesKey(key string) bool {
 	holdsConversation := func(api *wire.API) bool { return api.ListKey == key }
 	return key == "model" || key == "tools" || key == "stream" || slices.ContainsFunc(All, holdsConversation)
+}
+
+// Chosen returns the API that a user chose, by its name or else by a model's prefix, and the model as its server
+// knows it. The API is nil where neither chooses one. Under another API, a prefix is a part of the model's name.
+func Chosen(name, model string) (api *wire.API, sent string, err error) {
+	api = Named(name)
+	if api == nil && name != "" {
+		return nil, "", fmt.Errorf("the API must be %s, not %q", Choices(), name)
+	}
+	prefix, rest, _ := strings.Cut(model, ":")
+	for _, row := range All {
+		if rest != "" && prefix != "" && row.Provider.Prefix == prefix && (api == nil || api == row) {
+			return row, rest, nil
+		}
+	}
+	return api, model, nil
+}
+
+// ProviderAt returns the provider whose own address this is, or nil.
+func ProviderAt(address *url.URL) *wire.Provider {
+	for _, api := range All {
+		if api.Provider.Serves(address) {
+			return api.Provider
+		}
+	}
+	return nil
+}
+
+// DefaultAt returns the API that is spoken at an address where the user has chosen none.
+func DefaultAt(address *url.URL) *wire.API {
+	if AtOpenAI.Provider.Serves(address) {
+		return AtOpenAI
+	}
+	return Common
 }

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"cmp"
 	"encoding/json"
 	"math"
 	"regexp"
@@ -64,7 +63,7 @@ func readModel(v *jsonx.Value, report document.Reporter) named {
 	}
 
 	m.BaseURL = report.Text(v.Get("base_url"), "base_url")
-	if _, err := client.ParseAddress(cmp.Or(m.BaseURL, client.OpenAI)); err != nil {
+	if _, err := client.ParseAddress(m.BaseURL); err != nil && m.BaseURL != "" {
 		report(v.Get("base_url").Position, "%v", err)
 	}
 
@@ -90,10 +89,13 @@ func readPrices(v *jsonx.Value, report document.Reporter) *runfile.Prices {
 	if !v.Given() {
 		return nil
 	}
-	report.Mapping(v, "prices", "input", "cached_input", "output")
+	report.Mapping(v, "prices", "input", "cached_input", "cache_write", "output", "reasoning")
 	if v.Is(jsonx.Object) && (!v.Get("input").Given() || !v.Get("output").Given()) {
 		report(v.Position, "prices needs input and output, each for a million tokens")
 	}
 	price := func(key string) float64 { return report.Number(v.Get(key), key, 0, math.MaxInt32) }
-	return &runfile.Prices{Input: price("input"), CachedInput: price("cached_input"), Output: price("output")}
+	return &runfile.Prices{
+		Input: price("input"), CachedInput: price("cached_input"), CacheWrite: price("cache_write"),
+		Output: price("output"), Reasoning: price("reasoning"),
+	}
 }

@@ -11,14 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/document"
 )
 
-const (
-	keyVariable     = "OPENAI_API_KEY"
-	addressVariable = "OPENAI_BASE_URL"
-	modelVariable   = "OPENAI_MODEL"
-
-	organizationVariable = "OPENAI_ORG_ID"
-	projectVariable      = "OPENAI_PROJECT_ID"
-)
+const modelVariable = "OPENAI_MODEL"
 
 // nearest returns the path of a file in the working directory or the closest one above it, or "".
 func nearest(name string) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
 // Flags is what the command line says about models.
@@ -124,11 +125,15 @@ func (s *Settings) reach(m *named) error {
 	if err := checkFilled(m.Params); err != nil {
 		return err
 	}
-	if cmp.Or(m.ID, m.Name) == harness.Mock && s.flags.BaseURL == "" && m.BaseURL == "" {
+	api, sent, err := apis.Chosen(m.API, cmp.Or(m.ID, m.Name))
+	if err != nil {
+		return err
+	}
+	if sent == harness.Mock && s.flags.BaseURL == "" && m.BaseURL == "" {
 		s.notify("%s: the built-in mock, with no address and no key", m.Name)
 		return nil
 	}
-	return s.connect(m)
+	return s.connect(m, api)
 }
 
 func (s *Settings) notify(format string, args ...any) {
