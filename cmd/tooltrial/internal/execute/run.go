@@ -121,6 +121,9 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	for _, notice := range found.Notices {
 		console.Say("%s", notice)
 	}
+	for _, warning := range plan.Warnings() {
+		console.Say("warning: %s", warning)
+	}
 	return plan, nil
 }
 
