@@ -34,7 +34,35 @@ func (p caseParser) readOpening(v *jsonx.Value) {
 		if message.First("content", "tool_calls", "refusal") == nil {
 			p.report(message.Position, "the message has no content")
 		}
-		p.c.Messages = append(p.c.Messages, asSent(message).Append(nil))
+		sent := asSent(message)
+		p.fillIn(sent)
+		p.c.Messages = append(p.c.Messages, sent.Append(nil))
+	}
+}
+
+// fillIn replaces what stands for something else in a message: paths, bare names of tools, and the date.
+func (p caseParser) fillIn(message *jsonx.Value) {
+	content := message.Get("content")
+	for _, part := range content.List() {
+		p.attach(part)
+	}
+	for _, call := range message.Get("tool_calls").List() {
+		p.qualify(call.Get("function").Get("name"))
+	}
+	switch message.Get("role").Str() {
+	case "tool":
+		p.qualify(message.Get("name"))
+	case "system", "developer":
+		p.dateText(content)
+		for _, part := range content.List() {
+			p.dateText(part.Get("text"))
+		}
+	}
+}
+
+func (p *parser) dateText(v *jsonx.Value) {
+	if v.Is(jsonx.String) {
+		v.Text = p.withToday(v.Text, v.Position)
 	}
 }
 

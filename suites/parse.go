@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -21,7 +22,8 @@ var (
 	sharedCaseKeys = []string{"system", "tags", "tools", "needs", "exclude"}
 	checkKeys      = []string{"expect", "expect_any", "reply", "output"}
 
-	suiteKeys = slices.Concat([]string{"name", "description", "version", "$schema", "distractors", "require", "cases"},
+	suiteKeys = slices.Concat(
+		[]string{"name", "description", "version", "$schema", "today", "distractors", "require", "cases"},
 		sharedCaseKeys, sharedStepKeys)
 	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"},
 		checkKeys, sharedCaseKeys, sharedStepKeys)
@@ -45,10 +47,15 @@ type parser struct {
 	suite    *Suite
 	root     *jsonx.Value
 	toolbox  *toolbox
-	// toolboxes and toolFiles keep what many cases share from being read many times.
+	// toolboxes, toolFiles and systems keep what many cases share from being read many times.
 	toolboxes map[*jsonx.Value]*toolbox
 	toolFiles map[string][]*Tool
+	systems   map[*jsonx.Value]string
 	ids       map[string]*Case
+	// today is nil where the suite sets no date.
+	today *time.Time
+	// attachedBytes sums the images and documents that have been read.
+	attachedBytes int
 	// relax is that of the step being read.
 	relax schema.Relax
 }
@@ -72,7 +79,8 @@ func Parse(file string, text []byte, options *Options) (*Suite, error) {
 
 func newParser(file string, options *Options) *parser {
 	p := &parser{file: file, problems: new(document.Problems), Options: *cmp.Or(options, &Options{}),
-		toolboxes: map[*jsonx.Value]*toolbox{}, toolFiles: map[string][]*Tool{}, ids: map[string]*Case{}}
+		toolboxes: map[*jsonx.Value]*toolbox{}, toolFiles: map[string][]*Tool{}, ids: map[string]*Case{},
+		systems: map[*jsonx.Value]string{}}
 	p.report = p.problems.In(file)
 	return p
 }
@@ -92,6 +100,8 @@ func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	p.root = root
 	name := cmp.Or(p.report.Text(root.Get("name"), "name"), strings.TrimSuffix(base, filepath.Ext(base)))
 	p.suite = &Suite{File: p.file, Name: name}
+	p.readToday(root.Get("today"))
+	p.readSystem(root.Get("system")) // here, as a spreadsheet's cases would look for its file beside the spreadsheet
 	p.toolbox = p.readTools(root.Get("tools"), p.Tools)
 	p.suite.Tools = p.toolbox.list
 	p.readDistractors(root.Get("distractors"))
@@ -119,12 +129,18 @@ func (p *parser) readCases(cases *jsonx.Value) {
 	}
 }
 
-// resolve makes a path in the suite relative to the suite's file, and notes it as an input.
-func (p *parser) resolve(path string) string {
+// locate makes a path in the suite relative to the suite's file.
+func (p *parser) locate(path string) string {
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(p.file), path)
+	if filepath.IsAbs(path) {
+		return path
 	}
+	return filepath.Join(filepath.Dir(p.file), path)
+}
+
+// resolve locates a path, and notes it as an input.
+func (p *parser) resolve(path string) string {
+	path = p.locate(path)
 	if !slices.Contains(p.suite.files, path) {
 		p.suite.files = append(p.suite.files, path)
 	}

@@ -36,7 +36,7 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 		return nil
 	}
 	levels := scope{v, p.root}
-	c := &Case{File: p.file, Line: int(v.Line), System: p.report.Text(levels.get("system"), "system")}
+	c := &Case{File: p.file, Line: int(v.Line), System: p.readSystem(levels.get("system"))}
 	cp := caseParser{p, c, p.toolbox}
 	if own := v.Get("tools"); own != nil {
 		cp.box = p.readTools(own, nil)

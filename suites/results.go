@@ -11,20 +11,18 @@ func (p caseParser) readResults(step *Step, v *jsonx.Value, ofSuite bool) {
 		return
 	}
 	for _, member := range v.Members {
-		t := p.box.byName[member.Key]
-		if t == nil && ofSuite && p.box != p.toolbox {
+		if ofSuite && p.box != p.toolbox && len(p.box.meant(member.Key)) == 0 {
 			continue
 		}
-		if t == nil {
-			t = p.findAnywhere(p.box, &jsonx.Value{Kind: jsonx.String, Text: member.Key, Position: member.Position})
-		}
+		t := p.findAnywhere(p.box, &jsonx.Value{Kind: jsonx.String, Text: member.Key, Position: member.Position})
+		name := wholeName(t, member.Key)
 		rules := member.Value.Items
 		if !areRules(rules) {
-			step.Results = append(step.Results, Result{Tool: member.Key, Content: member.Value.Plain()})
+			step.Results = append(step.Results, Result{Tool: name, Content: member.Value.Plain()})
 			continue
 		}
 		for _, rule := range rules {
-			step.Results = append(step.Results, p.readRule(rule, member.Key, t))
+			step.Results = append(step.Results, p.readRule(rule, name, t))
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
-	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 func (p *parser) readRow(cells *jsonx.Value) {
@@ -90,11 +89,11 @@ func (p *parser) rowCalls(names []string, arguments *jsonx.Value, at jsonx.Posit
 
 // spelled undoes a spreadsheet's capital letters, where only one tool can be meant.
 func (p *parser) spelled(name string) string {
-	if p.toolbox.byName[name] != nil {
+	if len(p.toolbox.meant(name)) > 0 {
 		return name
 	}
 	differs := func(other string) bool { return !strings.EqualFold(other, name) }
-	fitting := slices.DeleteFunc(tool.Names(p.toolbox.list), differs)
+	fitting := slices.DeleteFunc(p.toolbox.names(), differs)
 	if len(fitting) == 1 {
 		return fitting[0]
 	}

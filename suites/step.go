@@ -8,7 +8,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
-	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -28,8 +27,8 @@ func (p caseParser) readStep(levels scope) *Step {
 		Ordered:           p.report.On(levels.get("ordered"), "ordered"),
 		MaxRounds:         cmp.Or(maxRounds, defaultMaxRounds),
 		ResponseSchema:    p.readResponseSchema(levels.get("response_schema")),
-		Reply:             match.Compile(asText(v.Get("reply")), p.report),
-		Output:            match.Compile(v.Get("output"), p.report),
+		Reply:             p.compile(asText(v.Get("reply"))),
+		Output:            p.compile(v.Get("output")),
 	}
 	p.readRelax(step, levels.get("relax"))
 	if step.ResponseSchema != nil {
@@ -58,7 +57,7 @@ func (p caseParser) readForbidden(step *Step, levels scope) {
 		switch {
 		case t == nil || !step.expects(t.Name):
 			p.needObservable(t, name.Position)
-			step.Forbid = append(step.Forbid, name.Text)
+			step.Forbid = append(step.Forbid, wholeName(t, name.Text))
 		case ownList: // a step may expect what its case or suite forbids elsewhere
 			p.report(name.Position, "%s is both expected and forbidden", t.Name)
 		}
@@ -117,6 +116,7 @@ func (p caseParser) readToolChoice(step *Step, v *jsonx.Value) (forced *Tool) {
 	step.ToolChoice = p.report.Text(v, "tool_choice")
 	if !slices.Contains([]string{"", "auto", "none", "required"}, step.ToolChoice) {
 		forced = p.find(p.box, step.ToolChoice, v.Position)
+		step.ToolChoice = wholeName(forced, step.ToolChoice)
 		p.need(forced)
 		if forced != nil && !tool.IsFunction(forced) {
 			p.report(v.Position, "tool_choice can name only a function, and %s is none", forced.Name)
@@ -150,15 +150,15 @@ func (p *parser) readCalls(v *jsonx.Value, box *toolbox) []Expected {
 	calls := []Expected{}
 	for _, item := range document.OneOrMany(v) {
 		switch {
-		case strings.EqualFold(item.Str(), "none") && box.byName[item.Text] == nil:
+		case strings.EqualFold(item.Str(), "none") && len(box.meant(item.Text)) == 0:
 			p.report(item.Position, "write `expect: []` if no call is wanted")
 		case item.Is(jsonx.String):
-			p.find(box, item.Text, item.Position)
-			calls = append(calls, Expected{Tool: item.Text})
+			t := p.find(box, item.Text, item.Position)
+			calls = append(calls, Expected{Tool: wholeName(t, item.Text)})
 		case len(item.Members) == 1:
 			call := item.Members[0]
 			t := p.find(box, call.Key, call.Position)
-			calls = append(calls, Expected{call.Key, p.readArguments(call.Value, t)})
+			calls = append(calls, Expected{wholeName(t, call.Key), p.readArguments(call.Value, t)})
 		default:
 			p.report(item.Position,
 				"an expected call is a tool's name, or one name with its arguments below it (check the indentation)")
@@ -175,7 +175,7 @@ func (p *parser) readArguments(v *jsonx.Value, t *Tool) *Matcher {
 		p.report(v.Position, "arguments must be a mapping, not %s", v.Kind)
 		return nil
 	}
-	matcher := match.Compile(v, p.report)
+	matcher := p.compile(v)
 	if t != nil && wire.HostedType(t) == "" {
 		matcher.Check(p.nodeOf(t), t.Name, p.report)
 	}

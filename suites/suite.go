@@ -100,7 +100,7 @@ func (s *Suite) drawFrom(list func() []*Tool) {
 	s.distinct = sync.OnceValue(func() []*Tool { return distinct(listed()) })
 }
 
-// Files returns the paths of the tool files and spreadsheets that the suite refers to.
+// Files returns the paths of the tool files, spreadsheets, prompts, images and documents that the suite refers to.
 func (s *Suite) Files() []string { return s.files }
 
 // Floor is the lowest acceptable rate of a score, over all cases or those with a tag.

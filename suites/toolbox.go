@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
@@ -18,6 +17,8 @@ import (
 type toolbox struct {
 	list   []*Tool
 	byName map[string]*Tool
+	// byBareName holds the tools named server__tool, by what follows the server.
+	byBareName map[string][]*Tool
 	// incomplete is set when a tool file could not be read, so that an unknown name proves nothing.
 	incomplete bool
 }
@@ -26,7 +27,7 @@ func (p *parser) readTools(v *jsonx.Value, overrides []*Tool) *toolbox {
 	if box := p.toolboxes[v]; box != nil {
 		return box
 	}
-	box := &toolbox{byName: map[string]*Tool{}}
+	box := &toolbox{byName: map[string]*Tool{}, byBareName: map[string][]*Tool{}}
 	before := len(*p.problems)
 	for _, item := range document.OneOrMany(v) {
 		box.list = append(box.list, p.readToolItem(item)...)
@@ -44,7 +45,7 @@ func (p *parser) readTools(v *jsonx.Value, overrides []*Tool) *toolbox {
 		if !p.SkipToolChecks {
 			p.checkTool(t, box.byName[t.Name])
 		}
-		box.byName[t.Name] = t
+		box.index(t)
 	}
 	if v != nil {
 		p.toolboxes[v] = box
@@ -139,37 +140,4 @@ func (p *parser) readDistractors(v *jsonx.Value) {
 		}
 		return all
 	})
-}
-
-// find returns a tool that a case wants called, whose schema must therefore be readable.
-func (p *parser) find(box *toolbox, name string, at jsonx.Position) *Tool {
-	t := p.lookUp(box, name, at)
-	if t == nil || p.SkipToolChecks {
-		return t
-	}
-	if invalid, ok := errors.AsType[*schema.InvalidError](tool.SchemaOf(t).Check()); ok {
-		file, place := p.placeOf(t, invalid.Path)
-		p.problems.In(file)(place, "the schema of %s is invalid: %v", t.Name, invalid)
-	}
-	return t
-}
-
-// lookUp returns a tool by name, and reports a name that no definition has.
-func (p *parser) lookUp(box *toolbox, name string, at jsonx.Position) *Tool {
-	t := box.byName[name]
-	if t == nil && !box.incomplete {
-		p.report(at, "no tool is named %q%s", name, phrase.Suggest(name, tool.Names(box.list)))
-	}
-	return t
-}
-
-// findAnywhere is lookUp for the keys that may also name a distractor.
-func (p *parser) findAnywhere(box *toolbox, name *jsonx.Value) *Tool {
-	text := p.report.Text(name, "a tool's name")
-	if box.byName[text] == nil {
-		if t := tool.Find(p.suite.Distractors(), text); t != nil {
-			return t
-		}
-	}
-	return p.lookUp(box, text, name.Position)
 }

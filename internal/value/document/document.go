@@ -68,6 +68,11 @@ func Parse(file string, text []byte) (*jsonx.Value, error) {
 	if !HasExtension(file, ".json") {
 		return parseYAML(file, text)
 	}
+	return ParseJSON(file, text)
+}
+
+// ParseJSON reads text as JSON, whatever the file's name.
+func ParseJSON(file string, text []byte) (*jsonx.Value, error) {
 	v, err := jsonx.Parse(text)
 	if syntax, ok := errors.AsType[*jsonx.SyntaxError](err); ok {
 		return nil, Problem{file, syntax.Position, syntax.Reason}

@@ -48,7 +48,7 @@ func identify(root *jsonx.Value) (what, advice string) {
 			"put the list under its provider's config.tools in a file, and tooltrial init FILE starts a suite from that"
 	case root.First("tools", "functions", "name") == nil && listsServers(root):
 		return "a list of MCP servers to start",
-			"give a server's command or URL with --mcp, as in: tooltrial tools --mcp 'COMMAND ARGUMENTS'"
+			"give it with --mcp-config, or one server's command or URL with --mcp"
 	}
 	return "", ""
 }

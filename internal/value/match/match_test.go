@@ -44,6 +44,7 @@ var rules = []rule{
 	{`{a: 1}`, `[{"a":1}, {"a":1,"b":2}]`, `[{}, {"a":2}, [1]]`},
 	{`[1, 2]`, `[[1,2]]`, `[[2,1], [1], [1,2,3]]`},
 	{`{$oneOf: [a, {$gt: 5}]}`, `["a", 6]`, `["b", 5]`},
+	{`{$allOf: [{$contains: a}, {$contains: b}]}`, `["ab", "b a"]`, `["a", "b", 1]`},
 	{`{$not: a}`, `["b", 1]`, `["a"]`},
 	{`{$contains: new york}`, `["in NEW   York City"]`, `["newyork", ["new york"]]`},
 	{`{$text: Straße 1}`, `[" STRASSE  1"]`, `["Straße 12", 1]`},

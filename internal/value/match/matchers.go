@@ -22,6 +22,7 @@ var modifiers = []string{"$only", "$within", "$exact"}
 func operators() map[string]operator {
 	return map[string]operator{
 		"$oneOf":     oneOf,
+		"$allOf":     allOf,
 		"$not":       not,
 		"$contains":  textual("text containing ", strings.Contains),
 		"$text":      textual("the text ", func(a, b string) bool { return a == b }),
@@ -53,6 +54,16 @@ func oneOf(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
 	}
 	return test{want: "one of " + schema.Show(member.Value), inner: choices, holds: func(s *subject) bool {
 		return slices.ContainsFunc(choices, func(m *Matcher) bool { return m.accepts(s) })
+	}}
+}
+
+func allOf(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
+	parts := c.list(member)
+	if member.Value.Is(jsonx.Array) && len(parts) == 0 {
+		c.report(member.Value.Position, "$allOf with an empty list checks nothing")
+	}
+	return test{want: "all of " + schema.Show(member.Value), inner: parts, holds: func(s *subject) bool {
+		return !slices.ContainsFunc(parts, func(m *Matcher) bool { return !m.accepts(s) })
 	}}
 }
 
@@ -139,8 +150,8 @@ func approx(c *compiler, member jsonx.Member, whole *jsonx.Value) test {
 func sameTime(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
 	bound, ok := parseMoment(member.Value)
 	if !ok {
-		c.report(member.Value.Position, "$time takes a date (2031-03-01) or an instant (2031-03-01T09:30:00Z), not %s",
-			schema.Show(member.Value))
+		const message = "$time takes a date (2031-03-01) or an instant (2031-03-01T09:30:00Z), not %s%s"
+		c.report(member.Value.Position, message, schema.Show(member.Value), dateAdvice(member.Value))
 	}
 	return timeTest("the time "+member.Value.Text, bound, func(sign int) bool { return sign == 0 })
 }
@@ -154,8 +165,8 @@ func ordered(want string, accept func(sign int) bool) operator {
 		}
 		bound, ok := parseMoment(member.Value)
 		if !ok {
-			c.report(member.Value.Position, "%s takes a number, a date (2031-03-01) or an instant, not %s",
-				member.Key, schema.Show(member.Value))
+			c.report(member.Value.Position, "%s takes a number, a date (2031-03-01) or an instant, not %s%s",
+				member.Key, schema.Show(member.Value), dateAdvice(member.Value))
 		}
 		return timeTest(want+member.Value.Text, bound, accept)
 	}
