@@ -21,6 +21,8 @@ func (r *Report) breakdowns(rows int, brief bool) []section {
 			}
 			sections = append(sections, section{Title: title, Table: table.WithoutEmptyColumns().Limit(rows)})
 		}
+		add("By server", serverTable(b.Servers))
+		add("Which server took whose calls", confusionTable(b.Stolen))
 		add("By tool", toolTable(b.Tools, brief))
 		add("Which tool took whose calls", confusionTable(b.Confusions))
 		add("By fault", faultTable(b.Faults))
@@ -31,6 +33,15 @@ func (r *Report) breakdowns(rows int, brief bool) []section {
 		add("Flaky cases", flakyTable(b.Flaky))
 	}
 	return sections
+}
+
+func serverTable(servers []analysis.ServerScore) *display.Table {
+	table := newTable(1, "server", "tools", "pass", "selection", "took from others", "lost to others", "unwanted")
+	for _, s := range servers {
+		table.Add(s.Server, strconv.Itoa(s.Tools), withInterval(s.Pass), withInterval(s.Selection),
+			strconv.Itoa(s.Took), strconv.Itoa(s.Lost), strconv.Itoa(s.Unwanted))
+	}
+	return table
 }
 
 func toolTable(tools []analysis.ToolScore, onlyMistaken bool) *display.Table {

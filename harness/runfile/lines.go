@@ -134,6 +134,8 @@ type Tool struct {
 	// Index is the number by which trials refer to it, the same in every shard.
 	Index int    `json:"index"`
 	Name  string `json:"name"`
+	// Server is the MCP server that a name of the form server__tool holds.
+	Server string `json:"server,omitempty"`
 	// Variant is empty for a definition of the suite's own, or a distractor.
 	Variant    string          `json:"variant,omitempty"`
 	Definition json.RawMessage `json:"definition"`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -60,7 +61,11 @@ func lookAlikes(c *check) {
 				continue
 			}
 			same := d.Description == other.Description && d.Description != ""
-			if (same || similarity >= threshold(meanings[i], meanings[j])) && !toldApart(d, other) {
+			needed := threshold(meanings[i], meanings[j])
+			if onOtherServers(d, other) {
+				needed = max(needed, acrossServers)
+			}
+			if (same || similarity >= needed) && !toldApart(d, other) {
 				twin = other
 				best = similarity
 			}
@@ -72,13 +77,27 @@ func lookAlikes(c *check) {
 	}
 }
 
+// acrossServers is the least likeness at which two servers' tools look alike. Their prefixes tell namesakes apart,
+// so the descriptions must be near as well.
+const acrossServers = 0.6
+
+func onOtherServers(a, b *tool.Definition) bool {
+	first, second := toolname.Server(a.Name), toolname.Server(b.Name)
+	return first != second && first != "" && second != ""
+}
+
 var identifier = lazy.Regexp(`[\w-]+`)
 
 // toldApart reports whether one description names the other tool, as advice on when to use which does.
 func toldApart(a, b *tool.Definition) bool {
 	names := func(d, other *tool.Definition) bool {
 		mentioned := identifier().FindAllString(d.Description, -1)
-		return len(words.Split(other.Name)) > 1 && slices.Contains(mentioned, other.Name)
+		name := other.Name
+		// A server knows its own tools without the prefix.
+		if toolname.Server(d.Name) == toolname.Server(name) && !slices.Contains(mentioned, name) {
+			name = toolname.Bare(name)
+		}
+		return len(words.Split(name)) > 1 && slices.Contains(mentioned, name)
 	}
 	return a.Description != b.Description && (names(a, b) || names(b, a))
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -32,10 +33,22 @@ type name struct {
 	text, path string
 }
 
+// namingStyle judges each server by itself, as its author has no say in the others' names or in its own prefix.
 func namingStyle(c *check, _ string, tools []*tool.Definition) {
+	byServer := map[string][]*tool.Definition{}
+	for _, d := range tools {
+		server := toolname.Server(d.Name)
+		byServer[server] = append(byServer[server], d)
+	}
+	for _, own := range byServer {
+		serverStyle(c, own)
+	}
+}
+
+func serverStyle(c *check, tools []*tool.Definition) {
 	var toolNames, parameterNames []name
 	for _, d := range tools {
-		toolNames = append(toolNames, name{d, d.Name, "/name"})
+		toolNames = append(toolNames, name{d, toolname.Bare(d.Name), "/name"})
 		for _, p := range slices.Concat(c.objectsOf(d)...) {
 			if p.depth == 0 {
 				parameterNames = append(parameterNames, name{d, p.name, p.path})

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
@@ -15,7 +16,8 @@ var (
 )
 
 func destructive(c *check, d *tool.Definition) {
-	destroys := destructiveName().MatchString(spaced(d.Name)) || destructiveText().MatchString(d.Description)
+	destroys := destructiveName().MatchString(spaced(toolname.Bare(d.Name))) ||
+		destructiveText().MatchString(d.Description)
 	if destroys && !confirmation().MatchString(d.Description) && !confirmation().Match(d.Parameters) {
 		c.add(d, "/description", "say that the user must confirm first",
 			"the tool seems to do what cannot be undone, and mentions no confirmation")

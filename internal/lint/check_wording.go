@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -21,7 +22,8 @@ func toolDescription(c *check, d *tool.Definition) {
 	switch {
 	case strings.TrimSpace(d.Description) == "":
 		c.add(d, "/description", fix, "the tool has no description")
-	case slices.Equal(words.Split(d.Description), words.Split(d.Name)):
+	case slices.Equal(words.Split(d.Description), words.Split(d.Name)),
+		slices.Equal(words.Split(d.Description), words.Split(toolname.Bare(d.Name))):
 		c.add(d, "/description", fix, "the description only repeats the name")
 	}
 }

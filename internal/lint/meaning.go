@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -49,14 +50,10 @@ type meaning struct {
 }
 
 func meaningOf(d *tool.Definition) meaning {
-	_, name, prefixed := strings.Cut(d.Name, "__")
-	if !prefixed {
-		name = d.Name
-	}
 	firstWord, _, _ := strings.Cut(d.Description, " ")
 	m := meaning{
 		described: words.Terms(d.Description),
-		words:     words.Split(name),
+		words:     words.Split(toolname.Bare(d.Name)),
 		opening:   words.Terms(firstWord),
 		chinese:   readChinese(d.Description),
 	}

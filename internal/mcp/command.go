@@ -28,6 +28,7 @@ func (s Server) askCommand(ctx context.Context, keyVariables []string, heard *ca
 	p := process{
 		words:  s.Command,
 		env:    append(withoutModelKeys(os.Environ(), keyVariables), s.Env...),
+		dir:    s.Dir,
 		heard:  heard,
 		output: output,
 	}
@@ -43,6 +44,7 @@ func (s Server) askCommand(ctx context.Context, keyVariables []string, heard *ca
 // process is a server that speaks on its standard input and output.
 type process struct {
 	words, env []string
+	dir        string
 	heard      *capture
 	output     *text
 }
@@ -54,6 +56,7 @@ func (p process) ask(ctx context.Context, protocol string) (string, error) {
 	stdout, stdoutWriter := io.Pipe()
 	command := exec.CommandContext(running, p.words[0], p.words[1:]...)
 	command.Env = p.env
+	command.Dir = p.dir
 	command.Stdout = stdoutWriter
 	command.Stderr = p.output
 	// A launcher such as npx or docker passes this signal on to the server, and could not pass on a kill.

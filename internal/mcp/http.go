@@ -36,7 +36,7 @@ func (s Server) askOverHTTP(ctx context.Context, heard *capture) (string, error)
 	}
 	sse := attempt{&sdk.SSEClientTransport{Endpoint: s.URL, HTTPClient: web}, olderProtocol}
 	attempts := []attempt{{streamable, olderProtocol}, {streamable, newestProtocol}, sse}
-	if path.Base(address.Path) == "sse" {
+	if s.SSE || path.Base(address.Path) == "sse" {
 		// Some SSE servers answer a POST with their endless stream, so their usual path is taken at its word.
 		attempts = []attempt{sse, attempts[0], attempts[1]}
 	}

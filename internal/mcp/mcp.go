@@ -2,7 +2,7 @@
 //
 // It may assume that the user chose each server, so starting one is wanted. It does not trust what a server says,
 // nor that a server keeps quiet about what it was given: model keys are withheld, and errors are cleaned of secrets.
-// It reads no flags and no settings; callers describe each server in a [Server].
+// It reads no flags and no settings; callers describe each server in a [Server], or get them from [ReadConfig].
 package mcp
 
 import (
@@ -10,12 +10,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
-	"strings"
+	"sync"
 	"time"
 
+	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -35,10 +33,19 @@ type Server struct {
 	Command []string
 	// Env holds NAME=VALUE, set for the command over what it inherits.
 	Env []string
+	// Dir is where the command is started. The default is the current folder.
+	Dir string
 	// URL is the address of a server that speaks streamable HTTP, or the older SSE transport.
 	URL string
 	// Headers holds "Name: value", sent to the URL's origin alone.
 	Headers []string
+	// SSE says that the URL is known to speak the older transport, which is then tried first.
+	SSE bool
+	// Config is the file that describes the server, if one does. Its Name may then be any text.
+	Config string
+
+	// expanded holds the values of the variables that the file refers to. Each may be a secret.
+	expanded []string
 }
 
 // Options apply to every server.
@@ -47,69 +54,68 @@ type Options struct {
 	Timeout time.Duration
 	// KeyVariables names variables that hold model keys, beside the providers' usual ones.
 	KeyVariables []string
+	// Say is told of each server from a file before it starts, as its user has not typed it. Only those need it.
+	Say func(format string, args ...any)
 }
 
-// Tools returns the definitions of the servers, in order. With several servers, names are server__tool.
+// Tools asks all servers at once, and returns their definitions in order. With several servers, names are
+// server__tool. The error names every server that failed.
 func Tools(ctx context.Context, servers []Server, options Options) ([]*tool.Definition, error) {
-	taken, err := givenNames(servers)
+	names, err := givenNames(servers)
 	if err != nil {
 		return nil, err
 	}
+	listings, failures := listAll(ctx, servers, options)
 	var all []*tool.Definition
 	for i, server := range servers {
-		listed, err := server.list(ctx, options)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", label(servers, i), err)
+		if failures[i] != nil {
+			continue
 		}
 		prefix := ""
 		if len(servers) > 1 {
-			name := cmp.Or(server.Name, freeName(listed.serverName, taken))
-			taken = append(taken, name)
-			prefix = name + "__"
+			names[i] = cmp.Or(names[i], freeName(cmp.Or(server.Name, listings[i].serverName), names))
+			prefix = names[i] + toolname.Separator
 		}
-		tools, err := definitions(listed.pages, prefix)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %s", label(servers, i), secretsOf(server).hide(err.Error()))
+		tools, err := definitions(listings[i].pages, prefix)
+		if errors.Is(err, errNoTools) && server.Config != "" {
+			// A client's servers may offer only prompts or resources.
+			options.Say("%s lists no tools", label(servers, i))
+		} else if err != nil {
+			failures[i] = fmt.Errorf("%s: %s", label(servers, i), secretsOf(server).hide(err.Error()))
 		}
 		all = append(all, tools...)
+	}
+	if err := errors.Join(failures...); err != nil {
+		return nil, err
+	}
+	if len(all) == 0 && len(servers) > 0 {
+		return nil, errors.New("no MCP server lists a tool")
 	}
 	return all, nil
 }
 
-// label names a server in an error by its place, as its command or URL may hold a secret.
-func label(servers []Server, index int) string {
-	if len(servers) == 1 {
-		return "the MCP server"
-	}
-	return fmt.Sprintf("MCP server %d of %d", index+1, len(servers))
-}
-
-var notInToolName = regexp.MustCompile(`[^a-zA-Z0-9_-]+`)
-
-func givenNames(servers []Server) ([]string, error) {
-	var names []string
+// listAll returns each server's answer, or its failure.
+func listAll(ctx context.Context, servers []Server, options Options) ([]listing, []error) {
+	listings := make([]listing, len(servers))
+	failures := make([]error, len(servers))
+	var group sync.WaitGroup
 	for i, server := range servers {
-		switch {
-		case notInToolName.MatchString(server.Name):
-			return nil, fmt.Errorf("%s: a name is letters, digits, underscores and hyphens", label(servers, i))
-		case slices.Contains(names, server.Name):
-			return nil, fmt.Errorf("two MCP servers are named %s", server.Name)
-		case server.Name != "":
-			names = append(names, server.Name)
+		if server.Config != "" {
+			options.Say("%s", server.announcement())
 		}
+		group.Go(func() {
+			listed, err := server.list(ctx, options)
+			if err != nil {
+				failures[i] = fmt.Errorf("%s: %w", label(servers, i), err)
+			}
+			listings[i] = listed
+		})
 	}
-	return names, nil
+	group.Wait()
+	return listings, failures
 }
 
-// freeName fits a server's own name to a tool's, and numbers it if it is taken.
-func freeName(own string, taken []string) string {
-	base := cmp.Or(strings.Trim(notInToolName.ReplaceAllString(own, "-"), "-"), "server")
-	name := base
-	for number := 2; slices.Contains(taken, name); number++ {
-		name = base + strconv.Itoa(number)
-	}
-	return name
-}
+var errNoTools = errors.New("it lists no tools")
 
 func definitions(pages []string, prefix string) ([]*tool.Definition, error) {
 	var tools []*tool.Definition
@@ -127,7 +133,7 @@ func definitions(pages []string, prefix string) ([]*tool.Definition, error) {
 		tools = append(tools, tool.Extract(document.Place(listed, jsonx.Position{}), Origin, problems.In(Origin))...)
 	}
 	if len(tools) == 0 && len(problems) == 0 {
-		return nil, errors.New("it lists no tools")
+		return nil, errNoTools
 	}
 	return tools, problems.Err()
 }

@@ -28,12 +28,12 @@ type secrets []string
 func secretsOf(server Server) secrets {
 	var s secrets
 	for i, word := range server.Command {
-		_, err := os.Stat(word)
-		isFile := err == nil
-		isProgram := i == 0 && !strings.ContainsAny(word, " =:@")
-		if !isFile && !isProgram && !flagName().MatchString(word) {
+		if !server.isProgramOrFile(i) && !flagName().MatchString(word) {
 			s.addValue(word)
 		}
+	}
+	for _, value := range server.expanded {
+		s.add(value)
 	}
 	for _, variable := range server.Env {
 		_, value, _ := strings.Cut(variable, "=")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
@@ -89,10 +90,20 @@ func (a attempt) ask(ctx context.Context) (serverName string, err error) {
 	for !seen[cursor] && len(seen) < maxPages {
 		seen[cursor] = true
 		page, err := session.ListTools(ctx, &sdk.ListToolsParams{Cursor: cursor})
+		if cursor == "" && hasNoTools(session, err) {
+			return serverName, nil
+		}
 		if err != nil || page.NextCursor == "" {
 			return serverName, err
 		}
 		cursor = page.NextCursor
 	}
 	return "", fmt.Errorf("its pages repeat, or pass the limit of %d", maxPages)
+}
+
+// hasNoTools reports whether a server that claims no tools has answered that it cannot list any.
+func hasNoTools(session *sdk.ClientSession, err error) bool {
+	claimed := session.InitializeResult().Capabilities
+	answer, answered := errors.AsType[*jsonrpc.Error](err)
+	return answered && answer.Code == jsonrpc.CodeMethodNotFound && claimed != nil && claimed.Tools == nil
 }

@@ -28,6 +28,9 @@ type Breakdown struct {
 	// Positions holds the pass rate by where the one needed tool stood in a list of five or more.
 	Positions []Group `json:"positions"`
 	Flaky     []Flaky `json:"flaky"`
+	// Servers and Stolen are there where the run has several MCP servers. Stolen's Want and Got are servers.
+	Servers []ServerScore `json:"servers,omitempty"`
+	Stolen  []Confusion   `json:"stolen,omitempty"`
 }
 
 // Group is the pass rate of some trials.
@@ -81,6 +84,7 @@ type Flaky struct {
 }
 
 func (s *Summary) breakDown(a *arm) Breakdown {
+	servers, stolen := s.byServer(a)
 	return Breakdown{
 		Arm:        a.Arm,
 		Tags:       s.byTag(a),
@@ -88,9 +92,11 @@ func (s *Summary) breakDown(a *arm) Breakdown {
 		Faults:     counts(a.faultKinds),
 		Errors:     counts(a.errorKinds),
 		Repairs:    counts(a.repairs),
-		Confusions: a.listConfusions(),
+		Confusions: listConfusions(a.confusions),
 		Positions:  s.byPosition(a),
 		Flaky:      s.flakyCases(a),
+		Servers:    servers,
+		Stolen:     stolen,
 	}
 }
 
@@ -160,9 +166,9 @@ func (s *Summary) flakyCases(a *arm) []Flaky {
 }
 
 // listConfusions puts the most frequent first.
-func (c *counters) listConfusions() []Confusion {
+func listConfusions(confusions map[mixUp]int) []Confusion {
 	var list []Confusion
-	for pair, n := range c.confusions {
+	for pair, n := range confusions {
 		list = append(list, Confusion{Want: pair.want, Got: pair.got, Count: n})
 	}
 	slices.SortFunc(list, func(a, b Confusion) int {

@@ -24,6 +24,7 @@ type counters struct {
 	faultKinds, errorKinds, repairs map[string]int
 	confusions                      map[mixUp]int
 	positions                       map[*runfile.Case]*positionTallies
+	byServer                        map[serverCase]serverTallies
 }
 
 func newCounters() counters {
@@ -34,6 +35,7 @@ func newCounters() counters {
 		repairs:    map[string]int{},
 		confusions: map[mixUp]int{},
 		positions:  map[*runfile.Case]*positionTallies{},
+		byServer:   map[serverCase]serverTallies{},
 	}
 }
 
@@ -50,6 +52,7 @@ func (c *counters) count(r *Run, each *runfile.Case, t *runfile.Trial) {
 		c.countFault(fault, t.Faults[:i])
 	}
 	c.countPosition(r, each, t)
+	c.countServers(r, each, t)
 }
 
 func (c *counters) tool(name string) *ToolScore {

@@ -21,6 +21,8 @@ type Run struct {
 	arms             map[Arm]*arm
 	failing, passing sample
 	imported         bool
+	// servers holds, by name, the server of each tool that has one.
+	servers map[string]string
 }
 
 type caseKey struct{ suite, id string }
@@ -57,6 +59,7 @@ func (r *Run) begin(header *runfile.Header) {
 	r.Header = header
 	r.shards = map[int]*shard{}
 	r.cases = map[caseKey]*runfile.Case{}
+	r.servers = map[string]string{}
 	r.arms = map[Arm]*arm{}
 	r.failing.limit = MaxFailingSamples
 	r.passing.limit = MaxPassingSamples
@@ -70,6 +73,9 @@ func (r *Run) addTool(t *runfile.Tool) error {
 		r.tools = append(r.tools, nil)
 	}
 	r.tools[t.Index] = t
+	if t.Server != "" {
+		r.servers[t.Name] = t.Server
+	}
 	return nil
 }
 
