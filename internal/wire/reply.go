@@ -68,6 +68,21 @@ func (r *Reply) Note(repair string) {
 // MaxCalls is the limit on the calls in one reply.
 const MaxCalls = 1000
 
+// NameCalls gives an id to each call that has none, for an API on which that is no fault of the server's.
+func (r *Reply) NameCalls() {
+	for i := range r.Calls {
+		if r.Calls[i].ID == "" {
+			r.Calls[i].ID = r.madeID(i)
+		}
+	}
+}
+
+// madeID returns nine letters and digits, which suit every provider.
+func (r *Reply) madeID(index int) string {
+	call := r.Calls[index]
+	return stable.Hash(r.ID, strconv.Itoa(index), call.Name, call.Arguments)[:9]
+}
+
 // settleCalls gives every call an id of its own, and empty arguments their meaning.
 func (r *Reply) settleCalls() {
 	for i := range r.Calls {
@@ -79,8 +94,7 @@ func (r *Reply) settleCalls() {
 			} else {
 				r.Note("missing_id")
 			}
-			// Nine letters and digits suit every provider.
-			call.ID = stable.Hash(r.ID, strconv.Itoa(i), call.Name, call.Arguments)[:9]
+			call.ID = r.madeID(i)
 		}
 		if strings.TrimSpace(call.Arguments) == "" && !r.Truncated {
 			call.Arguments = "{}"

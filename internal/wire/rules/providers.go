@@ -24,7 +24,7 @@ func (c *checker) azure() {
 		c.add("azure-strict", "/parameters", "make the schema smaller",
 			"Azure documents at most 100 properties and 5 levels in strict mode").Doubtful = true
 	}
-	c.doubtKeywords("azure-strict", "Azure's strict mode may not support",
+	c.doubtKeywords("azure-strict", "Azure's strict mode may not support", removeKeyword,
 		"pattern", "format", "minimum", "maximum", "multipleOf", "minItems", "maxItems")
 }
 
@@ -40,7 +40,9 @@ func (c *checker) gemini() {
 		c.add("gemini-name", "/name", "rename the tool",
 			"Gemini needs a name that starts with a letter or an underscore").Doubtful = true
 	}
-	c.doubtKeywords("gemini-keyword", "Gemini's own schema dialect refuses",
+	const advice = "send the schema as parametersJsonSchema, which takes it, as tooltrial does; " +
+		"remove it only if your application sends parameters"
+	c.doubtKeywords("gemini-keyword", "Gemini's own schema dialect refuses", advice,
 		"$schema", "additionalProperties", "propertyNames", "const", "oneOf", "allOf",
 		"exclusiveMinimum", "exclusiveMaximum", "uniqueItems", "multipleOf", "$ref")
 	c.walk(c.geminiEnum)
@@ -63,7 +65,7 @@ func (c *checker) anthropic() {
 		return
 	}
 	const refuses = "Anthropic's strict mode refuses"
-	c.doubtKeywords("anthropic-strict", refuses,
+	c.doubtKeywords("anthropic-strict", refuses, removeKeyword,
 		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
 		"minLength", "maxLength", "maxItems")
 	c.walk(func(sub *jsonx.Value, path string, _ int) {
@@ -97,13 +99,14 @@ func (c *checker) reaches(ref, pointer string, seen map[string]bool) bool {
 	return found
 }
 
+const removeKeyword = "remove it, and state any rule in the description"
+
 // doubtKeywords notes each use of these keywords as a doubtful breach.
-func (c *checker) doubtKeywords(rule, says string, keywords ...string) {
+func (c *checker) doubtKeywords(rule, says, fix string, keywords ...string) {
 	c.walk(func(sub *jsonx.Value, path string, _ int) {
 		for _, member := range sub.Members {
 			if slices.Contains(keywords, member.Key) {
-				c.add(rule, path+"/"+member.Key, "remove it, and state any rule in the description",
-					"%s %s", says, member.Key).Doubtful = true
+				c.add(rule, path+"/"+member.Key, fix, "%s %s", says, member.Key).Doubtful = true
 			}
 		}
 	})
