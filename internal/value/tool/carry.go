@@ -14,17 +14,18 @@ var (
 // Each caution speaks for every tool of its kind, so that it need be given only once.
 const (
 	cautionStrict = `a tool in the shape of Responses with no "strict", such as this one, ` +
-		`is sent with "strict": false, ` +
+		`is sent as one with "strict": false, ` +
 		`where that API would try strict mode; write "strict": null to leave it out, or true or false`
 	cautionNamespace = "a tool in a namespace, such as this one, is sent on its own, without the namespace"
-	cautionExamples  = `"input_examples", here and in any other tool, is not sent: only Anthropic's own API takes it`
-	cautionDeferred  = `"defer_loading", here and in any other tool, is sent only with --api responses; ` +
-		`Chat Completions gets the tool at once`
+	cautionExamples  = `"input_examples", here and in any other tool, is sent only with --api anthropic`
+	cautionDeferred  = `"defer_loading", here and in any other tool, is sent only with --api responses or anthropic; ` +
+		`the other APIs get the tool at once`
 )
 
 // carry keeps what a function's file says beyond its name, description, parameters and strict.
 func carry(d *Definition, v, wrapper *jsonx.Value) {
 	d.extra = members(v, responsesKeys)
+	d.anthropic = anthropicMembersOf(v, wrapper)
 	if wrapper != nil {
 		d.within = d.extra
 		d.beside = members(wrapper.Without(v.Keys()...), responsesKeys)

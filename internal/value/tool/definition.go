@@ -39,6 +39,7 @@ type carried struct {
 	extra []byte
 	// beside and within hold such members where a definition in Chat's shape has them: some gateways read them.
 	beside, within []byte
+	anthropic      anthropicMembers
 	// openStrict leaves strict to the server, as "strict: null" asks.
 	openStrict bool
 	cautions   []string
@@ -80,7 +81,10 @@ func OriginOf(d *Definition) Origin { return d.origin }
 // IsFunction reports whether d is a function, rather than a hosted or custom tool.
 func IsFunction(d *Definition) bool { return d.foreign == nil }
 
-const noParameters = `{"type":"object","properties":{}}`
+const (
+	noParameters       = `{"type":"object","properties":{}}`
+	noStrictParameters = `{"type":"object","properties":{},"additionalProperties":false}`
+)
 
 // SchemaOf returns the schema of a tool's arguments.
 func SchemaOf(d *Definition) *schema.Schema {
@@ -136,7 +140,9 @@ func parametersOrNone(d *Definition) []byte {
 }
 
 // Same reports whether a model would be shown the same thing by both.
-func Same(a, b *Definition) bool { return bytes.Equal(Flat.Of(a), Flat.Of(b)) }
+func Same(a, b *Definition) bool {
+	return bytes.Equal(Flat.Of(a), Flat.Of(b)) && jsonx.Equal(a.anthropic.examples, b.anthropic.examples)
+}
 
 // Described returns a copy of d with another description.
 func Described(d *Definition, description string) *Definition {

@@ -51,6 +51,14 @@ func MCP(d *Definition) []byte {
 
 // Bare returns the definition as a suite would write it.
 func Bare(d *Definition) []byte {
+	bare := bareForOpenAI(d)
+	if d.anthropic.own == nil {
+		return bare
+	}
+	return slices.Concat(bare[:len(bare)-1], d.anthropic.own, []byte("}"))
+}
+
+func bareForOpenAI(d *Definition) []byte {
 	strict := strictMember(d)
 	if strict == "" {
 		strict = `,"strict":null`
@@ -91,7 +99,7 @@ func nestedFunction(d *Definition, strict string) []byte {
 func flatFunction(d *Definition, strict string) []byte {
 	parameters := parametersOrNone(d)
 	if d.Parameters == nil && d.Strict {
-		parameters = []byte(`{"type":"object","properties":{},"additionalProperties":false}`)
+		parameters = []byte(noStrictParameters)
 	}
 	head := appendMembers([]byte(`{"type":"function",`), d, "parameters", parameters)
 	return slices.Concat(head, []byte(strict), d.extra, []byte("}"))
@@ -118,7 +126,8 @@ func editedForeign(d *Definition) *jsonx.Value {
 
 func foreignName(v *jsonx.Value) string {
 	kind := v.Get("type").Str()
-	return cmp.Or(v.Get("name").Str(), v.Get(kind).Get("name").Str(), v.Get("server_label").Str(), kind)
+	server := v.First("server_label", "mcp_server_name").Str()
+	return cmp.Or(v.Get("name").Str(), v.Get(kind).Get("name").Str(), server, kind)
 }
 
 func appendMembers(out []byte, d *Definition, schemaKey string, parameters []byte) []byte {

@@ -22,7 +22,7 @@ var (
 	// hostedKinds are how the types of providers' own tools start.
 	hostedKinds = []string{"custom", "web_", "file_search", "code_", "computer", "image_generation", "mcp", "shell",
 		"local_shell", "apply_patch", "tool_search", "programmatic_tool_calling", "bash_", "text_editor_", "memory_",
-		"browser_", "x_search", "google_", "url_context", "retrieval", "openrouter:"}
+		"browser_", "advisor_", "wait_2", "x_search", "google_", "url_context", "retrieval", "openrouter:"}
 	otherKinds = []string{"object", "array", "string", "number", "integer", "boolean", "message", "text", "reasoning",
 		"tool_use", "tool_result"}
 )
