@@ -33,7 +33,8 @@ func atLeast(n int, what string) cobra.PositionalArgs {
 // choice adds a flag with a fixed set of values, which shells complete.
 func choice(command *cobra.Command, into *string, name, fallback, usage string, values ...string) {
 	command.Flags().StringVar(into, name, fallback, usage)
-	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+	complete := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, complete))
 }
 
 // optional is a flag whose absence differs from its zero value.
@@ -66,10 +67,12 @@ type positive struct{ into *int }
 func (p positive) Type() string   { return "int" }
 func (p positive) String() string { return strconv.Itoa(*p.into) }
 
-func (p positive) Set(text string) (err error) {
-	if *p.into, err = strconv.Atoi(text); err != nil || *p.into < 1 {
+func (p positive) Set(text string) error {
+	count, err := strconv.Atoi(text)
+	if err != nil || count < 1 {
 		return fmt.Errorf("%q is not a whole number from 1", text)
 	}
+	*p.into = count
 	return nil
 }
 
@@ -93,10 +96,12 @@ func selectionFlags(f *pflag.FlagSet, o *harness.Options) {
 }
 
 func paceFlags(f *pflag.FlagSet, o *harness.Options) {
-	f.Var(positive{&o.Concurrency}, "concurrency", fmt.Sprintf("requests in flight (default %d)", rounds.DefaultConcurrency))
+	f.Var(positive{&o.Concurrency}, "concurrency",
+		fmt.Sprintf("requests in flight (default %d)", rounds.DefaultConcurrency))
 	f.Float64Var(&o.RPM, "rpm", 0, "the most requests a minute")
 	f.DurationVar(&o.Timeout, "timeout", asker.DefaultTimeout, "the time allowed for one request")
-	f.Var(optional[int]{&o.Retries, strconv.Atoi}, "retries", fmt.Sprintf("further tries after a passing fault (default %d)", asker.DefaultRetries))
+	f.Var(optional[int]{&o.Retries, strconv.Atoi}, "retries",
+		fmt.Sprintf("further tries after a passing fault (default %d)", asker.DefaultRetries))
 	f.Var(positive{&o.MaxCalls}, "max-calls", "stop after this many requests")
 	f.Float64Var(&o.MaxCost, "max-cost", 0, "stop at this cost, by the prices in tooltrial.yaml")
 }
@@ -107,7 +112,8 @@ func recordingFlags(f *pflag.FlagSet, o *harness.Options) {
 }
 
 func inputFlags(f *pflag.FlagSet, in *execute.Inputs) {
-	f.StringSliceVar(&in.Distractors, "distractors", nil, "tool `FILES` to draw distractors from, in place of the suites' own")
+	f.StringSliceVar(&in.Distractors, "distractors", nil,
+		"tool `FILES` to draw distractors from, in place of the suites' own")
 	mcpFlags(f, &in.MCP)
 }
 
@@ -116,12 +122,15 @@ func reportFlags(command *cobra.Command, r *execute.Reporting) {
 	f.Var(optional[float64]{&r.MinPass, func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }},
 		"min-pass", "fail if a pass rate is below this, from 0 to 1")
 	f.Float64Var(&r.Margin, "margin", analysis.DefaultMargin, "the loss in pass rate at which a tool count still holds")
-	choice(command, &r.Format, "format", "text", "text, json, markdown, junit, html, csv or github, for standard output",
+	choice(command, &r.Format, "format", "text",
+		"text, json, markdown, junit, html, csv or github, for standard output",
 		"text", "json", "markdown", "junit", "html", "csv", "github")
-	f.StringArrayVar(&r.Files, "report", nil, "also write a report to `FILE`, in the format of its extension; repeatable")
+	f.StringArrayVar(&r.Files, "report", nil,
+		"also write a report to `FILE`, in the format of its extension; repeatable")
 	f.BoolVarP(&r.Verbose, "verbose", "v", false, "show every failure and breakdown")
 }
 
 func baselineFlag(f *pflag.FlagSet, r *execute.Reporting) {
-	f.StringArrayVar(&r.BaselineFiles, "baseline", nil, "fail on a regression against this `RUN` file; repeat it for shards")
+	f.StringArrayVar(&r.BaselineFiles, "baseline", nil,
+		"fail on a regression against this `RUN` file; repeat it for shards")
 }

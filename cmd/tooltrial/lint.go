@@ -22,7 +22,8 @@ and a warning is what makes models err.`,
 		},
 	}
 	f := command.Flags()
-	f.StringSliceVar(&lint.Targets, "target", nil, "add the rules of a `PROVIDER`: azure, gemini, anthropic or llama.cpp")
+	f.StringSliceVar(&lint.Targets, "target", nil,
+		"add the rules of a `PROVIDER`: azure, gemini, anthropic or llama.cpp")
 	f.StringSliceVar(&lint.Disabled, "disable", nil, "turn off a `RULE`, or RULE:GLOB for some tools; repeatable")
 	choice(command, &lint.FailOn, "fail-on", "error", "exit 1 on a finding this severe: error, warning, info or never",
 		"error", "warning", "info", "never")

@@ -22,7 +22,8 @@ model: it ranks tools by the words they share with the prompt, or follows a scri
 	f, faults := command.Flags(), &mock.Faults
 	f.StringVar(&mock.Listen, "listen", "127.0.0.1:8080", "the `HOST:PORT` to serve on; port 0 takes a free one")
 	f.StringVar(&mock.ScriptFile, "script", "", "answer by the rules in `FILE`")
-	f.IntVar(&mock.MaxTools, "max-tools", rules.MaxTools, "refuse a Chat Completions request with more tools; 0 for no limit")
+	f.IntVar(&mock.MaxTools, "max-tools", rules.MaxTools,
+		"refuse a Chat Completions request with more tools; 0 for no limit")
 	f.Uint64Var(&faults.Seed, "seed", 1, "seeds the injected faults")
 	f.DurationVar(&faults.Latency, "latency", 0, "delay every answer")
 	f.DurationVar(&faults.Jitter, "jitter", 0, "delay by up to this much more")

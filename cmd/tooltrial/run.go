@@ -22,7 +22,8 @@ A folder or a glob stands for the suites in it.`,
 
 // withTrials gives a command the flags and the action that run and sweep share.
 func withTrials(console execute.Console, r *execute.Run, command *cobra.Command) *cobra.Command {
-	f, t := command.Flags(), &r.Trials
+	f := command.Flags()
+	t := &r.Trials
 	modelFlags(command, &r.Models)
 	f.StringArrayVar(&r.Variants, "variant", nil, "also run with other definitions, as `NAME=TOOLFILE`; repeatable")
 	f.Var(positive{&t.Repeat}, "repeat", "times to ask each case (default the baseline's, else 1)")
@@ -32,18 +33,23 @@ func withTrials(console execute.Console, r *execute.Run, command *cobra.Command)
 	inputFlags(f, &r.Inputs)
 	paceFlags(f, t)
 	recordingFlags(f, t)
-	f.BoolVar(&t.Prune, "prune", false, "drop from the recording the answers to requests that the suites no longer make")
+	f.BoolVar(&t.Prune, "prune", false,
+		"drop from the recording the answers to requests that the suites no longer make")
 	f.BoolVar(&t.PruneAll, "prune-all", false, "drop from the recording all that this whole run does not use")
-	f.StringVar(&t.BatchOut, "batch-out", "", "write the requests that the recording lacks to `FILE`, in OpenAI's Batch format")
+	f.StringVar(&t.BatchOut, "batch-out", "",
+		"write the requests that the recording lacks to `FILE`, in OpenAI's Batch format")
 	f.StringArrayVar(&t.BatchIn, "batch-in", nil, "take a batch's replies from `FILE` into the recording; repeatable")
 	f.StringArrayVar(&t.Answers, "answers", nil, "score the answers in `FILE`, with no model; repeatable")
-	choice(command, &t.Scoring, "scoring", "", "bfcl gives the Berkeley leaderboard's verdicts on its own files", "bfcl")
+	choice(command, &t.Scoring, "scoring", "",
+		"bfcl gives the Berkeley leaderboard's verdicts on its own files", "bfcl")
 	f.StringVar(&r.Out, "out", "", "write the run file to `RUN`")
 	baselineFlag(f, &r.Reporting)
 	reportFlags(command, &r.Reporting)
 	command.Args = atLeast(1, "a suite")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		r.Paths, r.Command, r.Line = args, rerunLine(command), shellquote.Join(wholeLine(command, args)...)
+		r.Paths = args
+		r.Command = rerunLine(command)
+		r.Line = shellquote.Join(wholeLine(command, args)...)
 		return r.Do(command.Context(), console)
 	}
 	return command

@@ -23,5 +23,6 @@ distractors, up to each count. It gates only where a gate is given.`,
 }
 
 func pickFlag(command *cobra.Command, o *harness.Options) {
-	choice(command, &o.Pick, "pick", "", "which tools are added first: random (the default) or similar", "random", "similar")
+	choice(command, &o.Pick, "pick", "", "which tools are added first: random (the default) or similar",
+		"random", "similar")
 }

@@ -29,7 +29,8 @@ It exits 1 where the rewrite is not shown to be better.`,
 	tune.Rounds = diagnose.DefaultRounds
 	f.StringVar(&tune.Writer, "writer", "", "the `NAME` of the model that rewrites (default the one under test)")
 	f.Var(positive{&tune.Rounds}, "rounds", "how many rewrites to try")
-	f.Var(positive{&tune.Trials.Repeat}, "repeat", fmt.Sprintf("times to ask each case (default %d)", diagnose.DefaultRepeat))
+	f.Var(positive{&tune.Trials.Repeat}, "repeat",
+		fmt.Sprintf("times to ask each case (default %d)", diagnose.DefaultRepeat))
 	f.StringVar(&tune.Out, "out", "tuned.json", "the variant `FILE` to write; the diff goes beside it")
 	experimentFlags(command, &tune.Experiment)
 	return command

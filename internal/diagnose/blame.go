@@ -3,13 +3,9 @@
 package diagnose
 
 import (
-	"errors"
-	"math"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/stats"
-	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
@@ -108,9 +104,10 @@ func Blame(try Try, job plan.Job, budget int) *Explanation {
 
 // indispensable is narrower than a case's needs, which hold its temptations too.
 func indispensable(c *suites.Case, d *tool.Definition) bool {
+	callsIt := func(call suites.Expected) bool { return call.Tool == d.Name }
 	return slices.ContainsFunc(c.Steps, func(step *suites.Step) bool {
-		return step.ToolChoice == d.Name || step.AnyCall && slices.Contains(c.Needs, d) ||
-			slices.ContainsFunc(slices.Concat(step.Expect...), func(call suites.Expected) bool { return call.Tool == d.Name })
+		demanded := step.ToolChoice == d.Name || step.AnyCall && slices.Contains(c.Needs, d)
+		return demanded || slices.ContainsFunc(slices.Concat(step.Expect...), callsIt)
 	})
 }
 
@@ -124,107 +121,46 @@ func (q *inquiry) run(suspects []*tool.Definition) (Outcome, error) {
 	if better, err := q.better(&q.Others, nil, suspects); err != nil || !better {
 		return NotTheTools, err
 	}
-	var removed []*tool.Definition
-	for good := false; !good && len(removed) < mostCulprits && len(suspects) > 0; {
-		i, err := q.likeliest(suspects)
-		if err != nil {
-			return Unfinished, err
-		}
-		removed, suspects = append(removed, suspects[i]), slices.Concat(suspects[:i], suspects[i+1:])
-		if good, err = q.good(suspects); err != nil {
-			return Unfinished, err
-		}
+	removed, rest, err := q.removeLikeliest(suspects)
+	if err != nil {
+		return Unfinished, err
 	}
+	// The search chose these for how they did, so only fresh trials can confirm them.
 	outcome := NoSingleTool
 	for _, d := range removed {
 		evidence := Comparison{Tool: d.Name, definition: d}
-		confirmed, err := q.better(&evidence, suspects, append(slices.Clone(suspects), d))
+		confirmed, err := q.better(&evidence, rest, append(slices.Clone(rest), d))
 		if err != nil {
 			return Unfinished, err
 		}
 		if confirmed {
-			outcome, q.Culprits, q.Evidence = Blamed, append(q.Culprits, d.Name), append(q.Evidence, evidence)
+			outcome = Blamed
+			q.Culprits = append(q.Culprits, d.Name)
+			q.Evidence = append(q.Evidence, evidence)
 		}
 	}
 	return outcome, nil
 }
 
-var errBudget = errors.New("the budget of trials for one case ran out; raise --budget")
-
-// sample adds n trials with the expected tools and these others, all in their first order.
-func (q *inquiry) sample(count *Count, others []*tool.Definition, n int) error {
-	if q.Trials+n > q.budget {
-		return errBudget
-	}
-	kept := map[*tool.Definition]bool{}
-	for _, d := range slices.Concat(q.expected, others) {
-		kept[d] = true
-	}
-	dropped := func(d *tool.Definition) bool { return !kept[d] }
-	job := q.job
-	job.Offer = offer.List(slices.DeleteFunc(slices.Clone(job.Offer.Tools()), dropped))
-	trials, err := q.try(slices.Repeat([]plan.Job{job}, n)...)
-	if err != nil {
-		return err
-	}
-	q.Trials, count.Repeats = q.Trials+n, count.Repeats+n
-	for _, t := range trials {
-		if t.Status == runfile.Pass {
-			count.Passes++
-			continue
+// removeLikeliest takes suspects away, one at a time, until the case does well with the rest.
+func (q *inquiry) removeLikeliest(suspects []*tool.Definition) (removed, rest []*tool.Definition, _ error) {
+	rest = suspects
+	for len(removed) < mostCulprits && len(rest) > 0 {
+		i, err := q.likeliest(rest)
+		if err != nil {
+			return nil, nil, err
 		}
-		if q.Reason == "" && len(t.Faults) > 0 {
-			q.Reason = t.Faults[0].Message
-		}
-		for _, name := range calledIn(t) {
-			q.called[name]++
+		removed = append(removed, rest[i])
+		rest = slices.Concat(rest[:i], rest[i+1:])
+		if good, err := q.good(rest); err != nil || good {
+			return removed, rest, err
 		}
 	}
-	return nil
+	return removed, rest, nil
 }
 
-// calledIn names once each tool that a trial called and was judged on.
-func calledIn(t *runfile.Trial) (names []string) {
-	for _, call := range t.Calls {
-		if !call.Ignored && !slices.Contains(names, call.Name) {
-			names = append(names, call.Name)
-		}
-	}
-	return names
-}
-
-// better reports whether the case is shown to pass more often with the fewer tools.
-func (q *inquiry) better(c *Comparison, fewer, more []*tool.Definition) (bool, error) {
-	for c.Without.Repeats < mostPerSet {
-		err := q.sample(&c.Without, fewer, batch)
-		if err == nil && c.With.Repeats < c.Without.Repeats {
-			err = q.sample(&c.With, more, batch)
-		}
-		if err != nil || c.Without.Passes <= c.With.Passes {
-			return false, err
-		}
-		if stats.AtMost(stats.Fisher(stats.Pair{Base: stats.Tally(c.Without), New: stats.Tally(c.With)}), level) {
-			return true, nil
-		}
-	}
-	return false, nil
-}
-
-// good reports whether the case does with these tools more as it does with none than as with all.
-func (q *inquiry) good(others []*tool.Definition) (bool, error) {
-	high, low := q.Others.Without.smoothed(), q.Others.With.smoothed()
-	var count Count
-	evidence := 0.0
-	for len(others) > 0 && math.Abs(evidence) < evidenceBound && count.Repeats < mostPerJudgement {
-		if err := q.sample(&count, others, 1); err != nil {
-			return false, err
-		}
-		evidence = float64(count.Passes)*math.Log(high/low) + float64(count.Repeats-count.Passes)*math.Log((1-high)/(1-low))
-	}
-	return evidence > 0 || len(others) == 0, nil
-}
-
-// likeliest returns the index of the suspect that was wrongly called most or, failing that, that ends the shortest bad prefix.
+// likeliest returns the index of the suspect that was wrongly called most or, failing that,
+// that ends the shortest bad prefix.
 func (q *inquiry) likeliest(suspects []*tool.Definition) (int, error) {
 	most := slices.MaxFunc(suspects, func(a, b *tool.Definition) int { return q.called[a.Name] - q.called[b.Name] })
 	if q.called[most.Name] >= 2 {

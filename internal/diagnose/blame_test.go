@@ -21,7 +21,8 @@ var _ = Describe("explaining a noisy model among 100 distractors", func() {
 		named, innocent float64
 		median          int
 	}
-	// simulate plants a culprit at a random place. It lowers the pass rate to with, and is called in a share of the failures.
+	// simulate plants a culprit at a random place. It lowers the pass rate to with,
+	// and is called in a share of the failures.
 	simulate := func(without, with, called float64) (f figures) {
 		suite := Suite("tools: [{name: right}]\ncases: [{prompt: p, expect: [right]}]")
 		random := rand.New(rand.NewPCG(1, 2))
@@ -31,14 +32,18 @@ var _ = Describe("explaining a noisy model among 100 distractors", func() {
 			try := func(jobs ...plan.Job) (all []*runfile.Trial, _ error) {
 				for _, job := range jobs {
 					tools := job.Offer.Tools()
-					t, rate, wrong := &runfile.Trial{Status: runfile.Pass}, without, tools[random.IntN(len(tools))]
+					t := &runfile.Trial{Status: runfile.Pass}
+					rate := without
+					wrong := tools[random.IntN(len(tools))]
 					if slices.Contains(tools, culprit) {
-						if rate = with; random.Float64() < called {
+						rate = with
+						if random.Float64() < called {
 							wrong = culprit
 						}
 					}
 					if random.Float64() >= rate {
-						t.Status, t.Calls = runfile.Fail, []runfile.Call{{Name: wrong.Name}}
+						t.Status = runfile.Fail
+						t.Calls = []runfile.Call{{Name: wrong.Name}}
 					}
 					all = append(all, t)
 				}
@@ -47,10 +52,12 @@ var _ = Describe("explaining a noisy model among 100 distractors", func() {
 			offered := slices.Insert(slices.Clone(suite.Distractors()[:100]), random.IntN(101), suite.Tools[0])
 			job := plan.Job{Case: &plan.Case{Case: suite.Cases[0]}, Offer: offer.List(offered)}
 			found := diagnose.Blame(try, job, diagnose.DefaultBudget)
-			if trials = append(trials, found.Trials); slices.Contains(found.Culprits, culprit.Name) && with < without {
+			trials = append(trials, found.Trials)
+			if slices.Contains(found.Culprits, culprit.Name) && with < without {
 				f.named += 1.0 / simulations
 			}
-			if slices.ContainsFunc(found.Culprits, func(name string) bool { return name != culprit.Name || with == without }) {
+			innocent := func(name string) bool { return name != culprit.Name || with == without }
+			if slices.ContainsFunc(found.Culprits, innocent) {
 				f.innocent += 1.0 / simulations
 			}
 		}

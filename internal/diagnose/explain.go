@@ -56,10 +56,13 @@ func (c Count) String() string { return fmt.Sprintf("%d of %d", c.Passes, c.Repe
 // Write words the findings. Cases that pass are only counted, and a reason for being unfinished is given once.
 func (all *Explanations) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	counts, trials, stopped := map[Outcome]int{}, 0, map[string]bool{}
+	counts := map[Outcome]int{}
+	stopped := map[string]bool{}
+	trials := 0
 	for _, e := range all.Cases {
 		counts[e.Outcome]++
-		if trials += e.Trials; e.Outcome == Passes || e.Outcome == Unfinished && stopped[e.Reason] {
+		trials += e.Trials
+		if e.Outcome == Passes || e.Outcome == Unfinished && stopped[e.Reason] {
 			continue
 		}
 		stopped[e.Reason] = e.Outcome == Unfinished
@@ -67,8 +70,10 @@ func (all *Explanations) Write(w io.Writer) error {
 			return err
 		}
 	}
-	fmt.Fprintf(out, "%s, %s: %d pass, %d traced to a tool, %d not traced, %d unfinished (%s)\n", all.Subject, phrase.Count(len(all.Cases), "case"),
-		counts[Passes], counts[Blamed], counts[NotTheTools]+counts[NoSingleTool], counts[Unfinished], phrase.Count(trials, "trial"))
+	fmt.Fprintf(out, "%s, %s: %d pass, %d traced to a tool, %d not traced, %d unfinished (%s)\n",
+		all.Subject, phrase.Count(len(all.Cases), "case"),
+		counts[Passes], counts[Blamed], counts[NotTheTools]+counts[NoSingleTool], counts[Unfinished],
+		phrase.Count(trials, "trial"))
 	return out.Flush()
 }
 
@@ -90,7 +95,8 @@ func (e *Explanation) write(w io.Writer) error {
 	case Passes, Blamed:
 	}
 	for _, evidence := range e.Evidence {
-		say("%s is to blame: the case passes %s without it, and %s with it.", evidence.Tool, evidence.Without, evidence.With)
+		say("%s is to blame: the case passes %s without it, and %s with it.",
+			evidence.Tool, evidence.Without, evidence.With)
 		if err := sideBySide(e.expected, evidence.definition).Write(w); err != nil {
 			return err
 		}
@@ -101,10 +107,14 @@ func (e *Explanation) write(w io.Writer) error {
 
 func sideBySide(expected []*tool.Definition, culprit *tool.Definition) *display.Table {
 	const width = 48
-	columns := [2][]string{{"no call"}, describe(culprit, width)}
-	for i, d := range expected {
-		columns[0] = append(columns[0][:min(i, 1)*len(columns[0])], describe(d, width)...)
+	var wanted []string
+	for _, d := range expected {
+		wanted = append(wanted, describe(d, width)...)
 	}
+	if len(expected) == 0 {
+		wanted = []string{"no call"}
+	}
+	columns := [2][]string{wanted, describe(culprit, width)}
 	table := &display.Table{Head: []string{"expected", "to blame"}, Labels: 2}
 	for i := range max(len(columns[0]), len(columns[1])) {
 		var row [2]string

@@ -83,10 +83,17 @@ func (a attempt) and(other attempt) attempt {
 }
 
 func (t *Tuning) judge(x *rounds.Experiment, base, best attempt) (*Tuned, error) {
-	result := &Tuned{Subject: Subject{x.Subject.Name, x.Mock()}, Writer: x.Writer.Name, Verdict: NotBetter,
-		Search: Change{Before: base.count(), After: best.count()}, Rewritten: tool.Names(best.rewrites), after: best.rewrites}
+	result := &Tuned{
+		Subject:   Subject{x.Subject.Name, x.Mock()},
+		Writer:    x.Writer.Name,
+		Verdict:   NotBetter,
+		Search:    Change{Before: base.count(), After: best.count()},
+		Rewritten: tool.Names(best.rewrites),
+		after:     best.rewrites,
+	}
 	if base.count().Passes == len(base.trials) {
-		result.Verdict, result.Reason = NothingToTune, "every search trial passes as written; another --seed splits the cases differently"
+		result.Verdict = NothingToTune
+		result.Reason = "every search trial passes as written; another --seed splits the cases differently"
 		return result, nil
 	}
 	if len(best.rewrites) == 0 {
@@ -106,12 +113,14 @@ func (t *Tuning) judge(x *rounds.Experiment, base, best attempt) (*Tuned, error)
 	}
 	_, pairs := paired(before, after, passed)
 	result.HeldOut = &Change{before.count(), after.count(), new(gainP(pairs))}
-	if result.Reason = harm(base.and(before), best.and(after)); result.Reason != "" {
+	result.Reason = harm(base.and(before), best.and(after))
+	if result.Reason != "" {
 		return result, nil
 	}
 	result.Reason = "the gain on the held-out cases, if there is one, could be chance"
 	if stats.AtMost(*result.HeldOut.P, gainLevel) {
-		result.Verdict, result.Reason = Better, "it gains on cases that the writer never saw, and no harm was detected"
+		result.Verdict = Better
+		result.Reason = "it gains on cases that the writer never saw, and no harm was detected"
 	}
 	return result, nil
 }
@@ -155,7 +164,8 @@ func (t *Tuned) Write(w io.Writer) error {
 	lines = append(lines, fmt.Sprintf("%s, rewritten by %s", t.Subject, t.Writer),
 		fmt.Sprintf("search cases:   %s passed before, %s after", t.Search.Before, t.Search.After))
 	if t.HeldOut != nil {
-		lines = append(lines, fmt.Sprintf("held-out cases: %s passed before, %s after (p = %.2g)", t.HeldOut.Before, t.HeldOut.After, *t.HeldOut.P))
+		lines = append(lines, fmt.Sprintf("held-out cases: %s passed before, %s after (p = %.2g)",
+			t.HeldOut.Before, t.HeldOut.After, *t.HeldOut.P))
 	}
 	heading := map[string]string{Better: "BETTER", NotBetter: "REJECTED", NothingToTune: "NOTHING TO TUNE"}[t.Verdict]
 	for i, line := range lines {

@@ -25,7 +25,8 @@ const (
 var rewriteForm = &tool.Definition{
 	Name:        "rewrite_description",
 	Description: "Give the tool its new description.",
-	Parameters:  []byte(`{"type":"object","properties":{"description":{"type":"string","description":"The whole new description."}},"required":["description"]}`),
+	Parameters: []byte(`{"type":"object","properties":{` +
+		`"description":{"type":"string","description":"The whole new description."}},"required":["description"]}`),
 }
 
 // failure is a failed trial, as the writer is told of it.
@@ -40,8 +41,10 @@ func failuresOf(a attempt) (all []failure) {
 		if t.Status == runfile.Pass {
 			continue
 		}
-		wanted, came := cmp.Or(strings.Join(t.Expected, ", "), "no call"), cmp.Or(strings.Join(calledIn(t), ", "), "no call")
-		line := fmt.Sprintf("- Request: %q. Right: %s. The model chose: %s.", phrase.Clip(a.jobs[i].Case.Prompt(), 400), wanted, came)
+		wanted := cmp.Or(strings.Join(t.Expected, ", "), "no call")
+		came := cmp.Or(strings.Join(calledIn(t), ", "), "no call")
+		prompt := phrase.Clip(a.jobs[i].Prompt(), 400)
+		line := fmt.Sprintf("- Request: %q. Right: %s. The model chose: %s.", prompt, wanted, came)
 		if wanted == came && len(t.Faults) > 0 {
 			line += " Its mistake: " + t.Faults[0].Message
 		}
@@ -51,8 +54,11 @@ func failuresOf(a attempt) (all []failure) {
 }
 
 // rewrite asks for new descriptions of the tools most at fault. It returns them over an attempt's own, and alone.
-func (t *Tuning) rewrite(x *rounds.Experiment, a attempt, tried []*tool.Definition) (all, changed []*tool.Definition, err error) {
-	failures, blame := failuresOf(a), map[string]int{}
+func (t *Tuning) rewrite(
+	x *rounds.Experiment, a attempt, tried []*tool.Definition,
+) (all, changed []*tool.Definition, err error) {
+	failures := failuresOf(a)
+	blame := map[string]int{}
 	for _, f := range failures {
 		for _, name := range f.involved {
 			blame[name]++
@@ -74,12 +80,14 @@ func (t *Tuning) rewrite(x *rounds.Experiment, a attempt, tried []*tool.Definiti
 		if fields != nil {
 			text = fields.Get("description").Str()
 		}
-		if text = strings.TrimSpace(text); text != "" && text != d.Description && utf8.RuneCountInString(text) <= longestDescription {
+		text = strings.TrimSpace(text)
+		if text != "" && text != d.Description && utf8.RuneCountInString(text) <= longestDescription {
 			changed = append(changed, tool.Described(d, text))
 		}
 	}
 	for _, d := range t.own {
-		if latest := cmp.Or(tool.Find(changed, d.Name), tool.Find(a.rewrites, d.Name)); latest != nil && !tool.Same(latest, d) {
+		latest := cmp.Or(tool.Find(changed, d.Name), tool.Find(a.rewrites, d.Name))
+		if latest != nil && !tool.Same(latest, d) {
 			all = append(all, latest)
 		}
 	}
@@ -94,7 +102,8 @@ func brief(d *tool.Definition, all []*tool.Definition, failures []failure, tried
 		}
 	}
 	for _, f := range failures {
-		if slices.Contains(f.involved, d.Name) && !slices.Contains(mistakes, f.line) && len(mistakes) < mostFailuresShown {
+		news := slices.Contains(f.involved, d.Name) && !slices.Contains(mistakes, f.line)
+		if news && len(mistakes) < mostFailuresShown {
 			mistakes = append(mistakes, f.line)
 		}
 	}
@@ -109,8 +118,10 @@ func brief(d *tool.Definition, all []*tool.Definition, failures []failure, tried
 		}
 		return "\n\n" + heading + "\n" + strings.Join(lines, "\n")
 	}
-	return "Rewrite the description of the tool " + d.Name + ", so that a language model calls it when it should, and only then. " +
-		"Say in one to three sentences what it does and when to use it. Claim nothing that it cannot do, and do not quote the requests below." +
+	return "Rewrite the description of the tool " + d.Name +
+		", so that a language model calls it when it should, and only then. " +
+		"Say in one to three sentences what it does and when to use it. " +
+		"Claim nothing that it cannot do, and do not quote the requests below." +
 		section("The tool:", []string{string(tool.Bare(d))}) + section("Other tools:", neighbours) +
 		section("What went wrong:", mistakes) + section("Descriptions already tried:", earlier)
 }

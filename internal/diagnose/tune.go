@@ -67,10 +67,12 @@ func Split(jobs []plan.Job, seed int64, roundCount int) (*Tuning, error) {
 	}
 	repeat := len(jobs) / len(cases)
 	judges := len(t.HeldOut) / repeat
-	bestCase := slices.Repeat([]stats.Pair{{Base: stats.Tally{Repeats: repeat}, New: stats.Tally{Passes: repeat, Repeats: repeat}}}, judges)
+	mended := stats.Pair{Base: stats.Tally{Repeats: repeat}, New: stats.Tally{Passes: repeat, Repeats: repeat}}
+	bestCase := slices.Repeat([]stats.Pair{mended}, judges)
 	if judges < leastHeldOut || !stats.AtMost(gainP(bestCase), gainLevel) {
-		return nil, fmt.Errorf("the suite is too small to tune: it leaves %s to judge by, asked %s each, so no rewrite could be shown better. "+
-			"It needs %d different prompts or more, with --repeat 2 or more", phrase.Count(judges, "case"), phrase.Count(repeat, "time"), 2*leastHeldOut)
+		return nil, fmt.Errorf("the suite is too small to tune: it leaves %s to judge by, asked %s each, "+
+			"so no rewrite could be shown better. It needs %d different prompts or more, with --repeat 2 or more",
+			phrase.Count(judges, "case"), phrase.Count(repeat, "time"), 2*leastHeldOut)
 	}
 	return t, nil
 }
@@ -86,13 +88,16 @@ func subjectOf(c *suites.Case) string {
 
 // rewritable leaves out a name with several definitions, since a variant would replace them all.
 func rewritable(suite *suites.Suite) []*tool.Definition {
-	first, ambiguous := map[string]*tool.Definition{}, map[string]bool{}
+	first := map[string]*tool.Definition{}
+	ambiguous := map[string]bool{}
 	all := suite.AllTools()
 	for _, d := range all {
 		first[d.Name] = cmp.Or(first[d.Name], d)
 		ambiguous[d.Name] = ambiguous[d.Name] || !tool.Same(first[d.Name], d)
 	}
-	return slices.DeleteFunc(all, func(d *tool.Definition) bool { return first[d.Name] != d || ambiguous[d.Name] || !tool.IsFunction(d) })
+	return slices.DeleteFunc(all, func(d *tool.Definition) bool {
+		return first[d.Name] != d || ambiguous[d.Name] || !tool.IsFunction(d)
+	})
 }
 
 // attempt is a set of rewritten definitions, and the trials of some jobs with them.
@@ -118,7 +123,8 @@ func measure(x *rounds.Experiment, jobs []plan.Job, rewrites []*tool.Definition)
 
 func (a attempt) count() (c Count) {
 	for _, t := range a.trials {
-		if c.Repeats++; t.Status == runfile.Pass {
+		c.Repeats++
+		if t.Status == runfile.Pass {
 			c.Passes++
 		}
 	}
@@ -139,7 +145,8 @@ func (t *Tuning) Run(x *rounds.Experiment, say func(format string, args ...any))
 		if err != nil {
 			return nil, err
 		}
-		if tried = append(tried, changed...); len(changed) == 0 {
+		tried = append(tried, changed...)
+		if len(changed) == 0 {
 			say("round %d: the writer offered no new description", round)
 			continue
 		}

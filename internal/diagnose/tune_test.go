@@ -31,7 +31,8 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 			}
 			return Calls(`rewrite_description {"description":` + jsonx.Quote(reword(brief)) + `}`)
 		}))
-		options := &harness.Options{Models: []harness.Model{{Name: harness.Mock}, {Name: "writer", BaseURL: writer.URL}}}
+		models := []harness.Model{{Name: harness.Mock}, {Name: "writer", BaseURL: writer.URL}}
+		options := &harness.Options{Models: models}
 		x := Must(harness.NewExperiment("tune", diagnose.DefaultRepeat, options, spoiled()))
 		Expect(x.Start(ctx)).To(Succeed())
 		defer x.Close()

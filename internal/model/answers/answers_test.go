@@ -59,7 +59,8 @@ var _ = Describe("a file of answers", func() {
 			_, err := answers.Read([]string{Write("a.jsonl", text)}, false, all...)
 			Expect(err).To(MatchError(ContainSubstring(message)))
 		},
-			Entry("that is ambiguous", "\n"+`{"id":"x",`+"\n"+`"calls":[]}`+"\n", `:2:1: "x" is a case of the suite "first"`),
+			Entry("that is ambiguous", "\n"+`{"id":"x",`+"\n"+`"calls":[]}`+"\n",
+				`:2:1: "x" is a case of the suite "first"`),
 			Entry("that answers again", `{"id":"first/x","calls":[]}`+"\n"+`{"suite":"first","id":"x","calls":[]}`,
 				":2:1: a second answer"),
 			Entry("that is cut off", `{"id":"y","calls":[]}`+"\n"+`{"id":`, ":2:1: the JSON ends"),

@@ -103,8 +103,11 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 		c.listed.Needs = p.catalog.include(c.Needs)
 	}
 	replacements, err := p.catalog.includeVariants(p.Variants, p.suites)
+	if err != nil {
+		return nil, err
+	}
 	p.replacements = slices.Insert(replacements, 0, nil)
-	return p, err
+	return p, nil
 }
 
 func (p *Plan) check() error {

@@ -68,14 +68,18 @@ func (r *Run) followBaseline() {
 	if r.Baseline == nil || r.use() == settings.Stored {
 		return
 	}
-	t, then := &r.Trials, r.Baseline.Header()
-	t.Repeat, t.Seed = cmp.Or(t.Repeat, then.Repeat), cmp.Or(t.Seed, &then.Seed)
-	if t.Sweep {
-		if t.Pick = cmp.Or(t.Pick, then.Pick); len(t.Counts) == 0 {
-			t.Counts = slices.Clone(then.Counts)
-			if i := slices.Index(t.Counts, then.All); i >= 0 {
-				t.Counts[i] = harness.AllTools
-			}
+	t := &r.Trials
+	then := r.Baseline.Header()
+	t.Repeat = cmp.Or(t.Repeat, then.Repeat)
+	t.Seed = cmp.Or(t.Seed, &then.Seed)
+	if !t.Sweep {
+		return
+	}
+	t.Pick = cmp.Or(t.Pick, then.Pick)
+	if len(t.Counts) == 0 {
+		t.Counts = slices.Clone(then.Counts)
+		if i := slices.Index(t.Counts, then.All); i >= 0 {
+			t.Counts[i] = harness.AllTools
 		}
 	}
 }

@@ -27,7 +27,8 @@ type Init struct {
 
 // Do writes the suite, once it is known to load.
 func (n *Init) Do(ctx context.Context, console Console) error {
-	if err := errors.Join(output.Fresh("choose another name with --out", n.Out), output.Guard([]string{n.Out}, nil)); err != nil {
+	taken := output.Fresh("choose another name with --out", n.Out)
+	if err := errors.Join(taken, output.Guard([]string{n.Out}, nil)); err != nil {
 		return err
 	}
 	text, err := n.draft(ctx, console)
@@ -38,10 +39,12 @@ func (n *Init) Do(ctx context.Context, console Console) error {
 	if err != nil {
 		return errors.Join(errors.New("these tools make no suite that would run, so none was written"), err)
 	}
-	if err = output.WriteBytes(n.Out, text); err == nil {
-		console.Say("wrote %s, with %s. Try it with no key:\n  %s", n.Out, phrase.Count(len(suite.Cases), "case"), shellquote.Join("tooltrial", "run", n.Out, "--model", "mock"))
+	if err := output.WriteBytes(n.Out, text); err != nil {
+		return err
 	}
-	return err
+	try := shellquote.Join("tooltrial", "run", n.Out, "--model", "mock")
+	console.Say("wrote %s, with %s. Try it with no key:\n  %s", n.Out, phrase.Count(len(suite.Cases), "case"), try)
+	return nil
 }
 
 func (n *Init) draft(ctx context.Context, console Console) ([]byte, error) {

@@ -3,7 +3,6 @@ package execute
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -25,10 +24,12 @@ type Inputs struct {
 // Load returns the suites, and every file that they were read from.
 func (in *Inputs) Load(ctx context.Context, console Console) (all []*suites.Suite, files []string, err error) {
 	var options suites.Options
-	if options.Tools, err = in.MCP.Tools(ctx); err != nil {
+	options.Tools, err = in.MCP.Tools(ctx)
+	if err != nil {
 		return nil, nil, err
 	}
-	if all, err = load.Paths(in.Paths, &options); err != nil {
+	all, err = load.Paths(in.Paths, &options)
+	if err != nil {
 		return nil, nil, err
 	}
 	distractors, files, err := readTools(in.Distractors)
@@ -36,7 +37,9 @@ func (in *Inputs) Load(ctx context.Context, console Console) (all []*suites.Suit
 		for _, warning := range suite.Warnings() {
 			console.Say("warning: %s", warning)
 		}
-		if files = append(append(files, suite.File), suite.Files()...); len(distractors) > 0 {
+		files = append(files, suite.File)
+		files = append(files, suite.Files()...)
+		if len(distractors) > 0 {
 			all[i] = suite.WithDistractors(distractors)
 		}
 	}
@@ -50,7 +53,8 @@ func readTools(patterns []string) (tools []*tool.Definition, files []string, err
 		if err != nil {
 			return nil, nil, err
 		}
-		tools, files = append(tools, found...), append(files, path)
+		tools = append(tools, found...)
+		files = append(files, path)
 	}
 	return tools, files, nil
 }
@@ -65,7 +69,8 @@ func readVariants(pairs []string) (variants []harness.Variant, files []string, e
 		if err != nil {
 			return nil, nil, err
 		}
-		variants, files = append(variants, harness.Variant{Name: name, Tools: tools}), append(files, path)
+		variants = append(variants, harness.Variant{Name: name, Tools: tools})
+		files = append(files, path)
 	}
 	return variants, files, nil
 }
@@ -73,9 +78,13 @@ func readVariants(pairs []string) (variants []harness.Variant, files []string, e
 // parseCounts reads tool counts, each a number or "all".
 func parseCounts(texts []string) ([]int, error) {
 	var counts []int
-	for _, text := range slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" }) {
-		count, err := strconv.Atoi(strings.TrimSpace(text))
-		if strings.EqualFold(strings.TrimSpace(text), "all") {
+	for _, text := range texts {
+		word := strings.TrimSpace(text)
+		if word == "" {
+			continue
+		}
+		count, err := strconv.Atoi(word)
+		if strings.EqualFold(word, "all") {
 			count = harness.AllTools
 		} else if err != nil || count < 1 {
 			return nil, fmt.Errorf("--counts: %q is neither a whole number from 1 nor \"all\"", text)
@@ -91,7 +100,8 @@ func parseShard(text string) (shard runfile.Shard, err error) {
 	}
 	index, of, _ := strings.Cut(text, "/")
 	shard.Index, _ = strconv.Atoi(index)
-	if shard.Of, _ = strconv.Atoi(of); shard.Index < 1 || shard.Index > shard.Of {
+	shard.Of, _ = strconv.Atoi(of)
+	if shard.Index < 1 || shard.Index > shard.Of {
 		return shard, fmt.Errorf("--shard %s: want I/N with I from 1 to N, as in 2/3", text)
 	}
 	return shard, nil

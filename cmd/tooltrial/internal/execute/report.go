@@ -105,9 +105,11 @@ func firstRun(paths []string) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if slices.ContainsFunc(shards, func(other *runfile.Header) bool {
-			return other.Fingerprint != header.Fingerprint || other.Shard.Of != header.Shard.Of || other.Shard == header.Shard
-		}) {
+		clashes := func(other *runfile.Header) bool {
+			sameRun := other.Fingerprint == header.Fingerprint && other.Shard.Of == header.Shard.Of
+			return !sameRun || other.Shard == header.Shard
+		}
+		if slices.ContainsFunc(shards, clashes) {
 			return i, nil
 		}
 		shards = append(shards, header)
@@ -136,8 +138,9 @@ func (r *Reporting) checkBaseline(describe func(runfile.Sink) error) error {
 		err = fmt.Errorf("the baseline is %s", strings.Join(alone.Verdict.Reasons, "; "))
 	}
 	var planned reports.Results
-	if err = errors.Join(err, describe(planned.Add)); err == nil {
-		_, err = planned.Report(&r.Options)
+	if err := errors.Join(err, describe(planned.Add)); err != nil {
+		return err
 	}
+	_, err = planned.Report(&r.Options)
 	return err
 }

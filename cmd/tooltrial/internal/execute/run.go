@@ -1,7 +1,6 @@
 package execute
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -87,16 +86,17 @@ func (r *Run) use() settings.Use {
 
 func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) {
 	t := &r.Trials
-	var variantFiles []string
-	var problems [5]error
-	t.Counts, problems[0] = parseCounts(r.Counts)
-	t.Shard, problems[1] = parseShard(r.Shard)
-	t.Variants, variantFiles, problems[2] = readVariants(r.Variants)
-	problems[3] = r.prepare()
-	all, suiteFiles, err := r.Load(ctx, console)
-	if problems[4] = err; cmp.Or(problems[:]...) != nil {
-		return nil, errors.Join(problems[:]...)
+	counts, countsErr := parseCounts(r.Counts)
+	shard, shardErr := parseShard(r.Shard)
+	variants, variantFiles, variantsErr := readVariants(r.Variants)
+	reportingErr := r.prepare()
+	all, suiteFiles, suitesErr := r.Load(ctx, console)
+	if err := errors.Join(countsErr, shardErr, variantsErr, reportingErr, suitesErr); err != nil {
+		return nil, err
 	}
+	t.Counts = counts
+	t.Shard = shard
+	t.Variants = variants
 	found, err := settings.Resolve(r.Models, r.use())
 	if err != nil {
 		return nil, err
@@ -164,7 +164,8 @@ func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) erro
 // spareProcessors runs on one processor while only servers are asked. That is still thousands of
 // trials a second, and waking other processors for each reply took an eighth of the CPU.
 func (r *Run) spareProcessors() (restore func()) {
-	if r.use() != settings.Asking || slices.ContainsFunc(r.Trials.Models, func(m harness.Model) bool { return m.BaseURL == "" }) {
+	inProcess := func(m harness.Model) bool { return m.BaseURL == "" }
+	if r.use() != settings.Asking || slices.ContainsFunc(r.Trials.Models, inProcess) {
 		return func() {}
 	}
 	before := runtime.GOMAXPROCS(1)
@@ -176,7 +177,8 @@ func sayBatches(w io.Writer, batches map[string]int) {
 	for _, path := range slices.Sorted(maps.Keys(batches)) {
 		out.Say("wrote %s to %s", phrase.Count(batches[path], "request"), path)
 	}
-	out.Say("Nothing is judged yet. Submit the batch, then run this again with --batch-in and its output, and --record.")
+	out.Say("Nothing is judged yet. " +
+		"Submit the batch, then run this again with --batch-in and its output, and --record.")
 }
 
 func (r *Run) sayHowToResume(console Console) {
@@ -185,7 +187,8 @@ func (r *Run) sayHowToResume(console Console) {
 	case r.Trials.Record != "":
 		console.Say("The answers so far are in %s. To resume:\n  %s", r.Trials.Record, r.Line)
 	default:
-		console.Say("No answers were kept to resume from. This command keeps them, and resumes when it is run again:\n  %s --record answers.jsonl", r.Line)
+		console.Say("No answers were kept to resume from. "+
+			"This command keeps them, and resumes when it is run again:\n  %s --record answers.jsonl", r.Line)
 	}
 }
 
