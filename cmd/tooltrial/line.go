@@ -15,7 +15,7 @@ import (
 // rerunFlags are those that one case needs again. The report adds the case, model, count, repeats and seed.
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
-	"mcp", "mcp-env", "mcp-name", "header", "replay", "answers", "scoring", "timeout",
+	"mcp", "mcp-config", "mcp-env", "mcp-name", "header", "replay", "answers", "scoring", "timeout",
 }
 
 // A command line is shown with the values of these types and flags. Any other value is withheld.
@@ -24,7 +24,7 @@ var (
 	harmlessFlags = []string{
 		// Files.
 		"answers", "baseline", "batch-in", "batch-out", "config", "distractors", "out", "record", "replay", "report",
-		"script", "variant",
+		"mcp-config", "script", "variant",
 		// Names that results hold anyway.
 		"case", "mcp-name", "model", "tag", "writer",
 		// Choices and counts.

@@ -234,6 +234,19 @@ var _ = Describe("a secret", func() {
 			To(ContainSubstring("cannot start"))
 	})
 
+	It("in a client's configuration reaches no output", func() {
+		GinkgoT().Setenv("WHO", planted+"-variable")
+		web := `"web": {"url": "` + plantedAddress(Serve(listingTools()), "mcp") + `", "headers": {"X-Who": "${WHO}"}}`
+		write("good.json", `{"mcpServers": {`+web+`}}`)
+		write("bad.json", `{"mcpServers": {`+web+`, "local": {"command": "sh",
+			"args": ["server.sh", "--api-key", "PLANTED-option", "${WHO}"], "env": {"SERVER_TOKEN": "PLANTED-env"}}}}`)
+		write("torn.json", `{"mcpServers": PLANTED}`)
+		try("sweep s.yaml --model mock --counts 3 --out run.jsonl --mcp-config good.json")
+		Expect(Read(filepath.Join(folder, "run.jsonl"))).To(ContainSubstring(`"--mcp-config","good.json"`))
+		Expect(try("tools --mcp-config bad.json")).To(MatchRegexp(`"local": sh server.sh(?s:.*)"local".*cannot start`))
+		Expect(try("lint --mcp-config torn.json")).To(ContainSubstring("torn.json:1:16"))
+	})
+
 	DescribeTable("that passes through the proxy reaches no output", func(status int) {
 		model := Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			said := fmt.Sprint("invalid tools at ", r.URL, r.Header)

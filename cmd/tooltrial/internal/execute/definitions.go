@@ -19,16 +19,16 @@ type Definitions struct {
 	MCP   Servers
 }
 
-var errNoDefinitions = errors.New("give a file, or --mcp")
+var errNoDefinitions = errors.New("give a file, or --mcp or --mcp-config")
 
 func (d *Definitions) given() bool { return len(d.Paths) > 0 || d.MCP.given() }
 
-func (d *Definitions) read(ctx context.Context) ([]*tool.Definition, error) {
+func (d *Definitions) read(ctx context.Context, console Console) ([]*tool.Definition, error) {
 	tools, _, err := readTools(d.Paths)
 	if err != nil {
 		return nil, err
 	}
-	served, err := d.MCP.Tools(ctx)
+	served, err := d.MCP.Tools(ctx, console)
 	return append(tools, served...), err
 }
 
@@ -63,7 +63,7 @@ func (t *Tools) Do(ctx context.Context, console Console) error {
 	if !t.given() {
 		return errNoDefinitions
 	}
-	tools, err := t.read(ctx)
+	tools, err := t.read(ctx, console)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (l *Lint) Do(ctx context.Context, console Console) error {
 	if !l.given() {
 		return errNoDefinitions
 	}
-	served, err := l.MCP.Tools(ctx)
+	served, err := l.MCP.Tools(ctx, console)
 	if err != nil {
 		return err
 	}

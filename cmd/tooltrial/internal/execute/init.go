@@ -55,7 +55,7 @@ func (n *Init) draft(ctx context.Context, console Console) ([]byte, error) {
 	if !n.given() {
 		return starter.Example, nil
 	}
-	tools, err := n.read(ctx)
+	tools, err := n.read(ctx, console)
 	if err != nil {
 		return nil, err
 	}

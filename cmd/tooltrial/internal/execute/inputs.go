@@ -24,7 +24,7 @@ type Inputs struct {
 // Load returns the suites, and every file that they were read from.
 func (in *Inputs) Load(ctx context.Context, console Console) (all []*suites.Suite, files []string, err error) {
 	var options suites.Options
-	options.Tools, err = in.MCP.Tools(ctx)
+	options.Tools, err = in.MCP.Tools(ctx, console)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -33,6 +33,7 @@ func (in *Inputs) Load(ctx context.Context, console Console) (all []*suites.Suit
 		return nil, nil, err
 	}
 	distractors, files, err := readTools(in.Distractors)
+	files = append(files, in.MCP.Files...)
 	for i, suite := range all {
 		for _, warning := range suite.Warnings() {
 			console.Say("warning: %s", warning)

@@ -20,6 +20,8 @@ import (
 // Servers is what the command line says about MCP servers. The zero value is none, and has no tools.
 type Servers struct {
 	Timeout time.Duration
+	// Files names the configurations of MCP clients, whose servers join those of --mcp.
+	Files []string
 	// Config returns the value of --config, whose keys are withheld from servers too. It may be nil.
 	Config func() string
 
@@ -50,16 +52,24 @@ func (s *Servers) Last() *ServerFlags {
 }
 
 func (s *Servers) given() bool {
-	return slices.ContainsFunc(s.written, func(flags ServerFlags) bool { return flags.target != "" })
+	hasTarget := func(flags ServerFlags) bool { return flags.target != "" }
+	return len(s.Files) > 0 || slices.ContainsFunc(s.written, hasTarget)
 }
 
 // Tools lists the tools of every server.
-func (s *Servers) Tools(ctx context.Context) ([]*tool.Definition, error) {
+func (s *Servers) Tools(ctx context.Context, console Console) ([]*tool.Definition, error) {
 	servers, err := s.resolve()
 	if err != nil {
 		return nil, err
 	}
-	options := mcp.Options{Timeout: s.Timeout}
+	for _, path := range s.Files {
+		configured, err := mcp.ReadConfig(path, console.Say)
+		if err != nil {
+			return nil, err
+		}
+		servers = append(servers, configured...)
+	}
+	options := mcp.Options{Timeout: s.Timeout, Say: console.Say}
 	if slices.ContainsFunc(servers, func(server mcp.Server) bool { return server.URL == "" }) {
 		config := ""
 		if s.Config != nil {
@@ -75,7 +85,11 @@ func (s *Servers) Tools(ctx context.Context) ([]*tool.Definition, error) {
 
 func (s *Servers) resolve() ([]mcp.Server, error) {
 	several := len(s.written) > 1
-	if several && (s.early.Name != "" || len(s.early.Headers) > 0 || len(s.early.Env) > 0) {
+	stray := s.early.Name != "" || len(s.early.Headers) > 0 || len(s.early.Env) > 0
+	if stray && len(s.written) == 0 && len(s.Files) > 0 {
+		return nil, errors.New("--header, --mcp-env and --mcp-name are for --mcp; with --mcp-config, edit the file")
+	}
+	if stray && several {
 		return nil, errors.New("with several servers, put --header, --mcp-env and --mcp-name after their own --mcp")
 	}
 	var servers []mcp.Server
