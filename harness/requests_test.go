@@ -30,4 +30,6 @@ var _ = DescribeTable("the bytes of requests are pinned", func(api string) {
 },
 	Entry("on Chat Completions", "chat"),
 	Entry("on Responses", "responses"),
+	Entry("on Anthropic's Messages", "anthropic"),
+	Entry("on Gemini's generateContent", "gemini"),
 )

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/kballard/go-shellquote"
@@ -29,35 +30,44 @@ func optIn(variable string) string {
 }
 
 var _ = Describe("other people's programs", func() {
-	const finished = `chat: .*sunny in Lima.*sunny in Quito\nresponses: .*sunny in Lima.*sunny in Quito`
+	finished := func(first, second string) OmegaMatcher {
+		const answer = `: .*sunny in Lima.*sunny in Quito`
+		return And(gexec.Exit(0), gbytes.Say("%s", first+answer+`.*\n`+second+answer))
+	}
 	var peers, folder string
 	BeforeEach(func() {
 		peers = optIn("TOOLTRIAL_PEERS")
 		folder = GinkgoT().TempDir()
 	})
-	python := func(address string) *gexec.Session {
-		return start(".", filepath.Join(peers, "py", "bin", "python"), "testdata/sdk/loop.py", address).Wait(patience)
+	python := func(script, address string) *gexec.Session {
+		return start(".", filepath.Join(peers, "py", "bin", "python"), "testdata/sdk/"+script, address).Wait(patience)
 	}
 
-	It("complete a streamed, parallel tool loop against the mock", func() {
+	It("complete a streamed, parallel tool loop against the mock from Node", func() {
 		_, address := listening(folder, "mock")
 		modules := filepath.Join(peers, "node_modules")
 		node := start(".", "env", "NODE_PATH="+modules, "node", "testdata/sdk/loop.cjs", address).Wait(patience)
-		Expect([]*gexec.Session{python(address), node}).To(HaveEach(And(gexec.Exit(0), gbytes.Say(finished))))
+		Expect(node).To(finished("chat", "responses"))
 	})
 
-	It("are recorded through the proxy, and replayed with the upstream gone", func() {
+	DescribeTable("do so from Python, also through the proxy and with the upstream gone", func(script, a, b string) {
 		mock, upstream := listening(folder, "mock")
-		proxy, address := listening(folder, "proxy", "--upstream", upstream, "--record", "traffic.jsonl")
-		Expect(python(address)).To(gbytes.Say(finished))
+		Expect(python(script, upstream)).To(finished(a, b))
+		root := strings.TrimSuffix(upstream, "/v1")
+		proxy, address := listening(folder, "proxy", "--upstream", root, "--record", "traffic.jsonl")
+		Expect(python(script, address)).To(finished(a, b))
 		Expect([]*gexec.Session{proxy.Interrupt().Wait(patience), mock.Interrupt().Wait(patience)}).
 			To(HaveEach(gexec.Exit(0)))
+		Expect(Read(filepath.Join(folder, "traffic.jsonl"))).NotTo(ContainSubstring("0123456789"))
 		_, address = listening(folder, "proxy", "--replay", "traffic.jsonl")
-		Expect(python(address)).To(gbytes.Say(finished))
+		Expect(python(script, address)).To(finished(a, b))
 		Expect(tooltrial(folder, "import", "traffic.jsonl", "--out", "suite.yaml", "--record", "answers.jsonl")).
 			To(gexec.Exit(0))
 		Expect(tooltrial(folder, "run", "suite.yaml", "--replay", "answers.jsonl")).To(gexec.Exit(0))
-	})
+	},
+		Entry("with OpenAI's SDK", "loop.py", "chat", "responses"),
+		Entry("with Anthropic's and Google's", "native.py", "anthropic", "gemini"),
+	)
 
 	DescribeTable("list the tools of their catalogue over MCP", func(name string, args ...string) {
 		program := filepath.Join(peers, "node_modules", ".bin", "mcp-server-"+name)
@@ -72,7 +82,7 @@ var _ = It("gets a real model's calls, streamed and not", func(ctx SpecContext) 
 	address := optIn("TOOLTRIAL_REAL_URL")
 	for _, stream := range []bool{false, true} {
 		name := cmp.Or(os.Getenv("TOOLTRIAL_REAL_MODEL"), "local")
-		model := harness.Model{Name: name, BaseURL: address, Stream: stream,
+		model := harness.Model{Name: name, BaseURL: address, API: os.Getenv("TOOLTRIAL_REAL_API"), Stream: stream,
 			Params: map[string]json.RawMessage{"temperature": []byte("0"), "max_tokens": []byte("120")}}
 		options := &harness.Options{
 			Models:      []harness.Model{model},
