@@ -35,7 +35,7 @@ func (j *judge) toolOf(reply *wire.Reply, index int) *tool.Definition {
 		return reply.Hosted[index].Tool(j.offered)
 	}
 	named := tool.Find(j.offered, reply.Calls[index-len(reply.Hosted)].Name)
-	if named != nil && reply.FromServer() && wire.HostedType(named) != "" {
+	if named != nil && reply.FromServer() && wire.HostedType(named) != "" && !wire.CalledByName(named) {
 		return nil // a function that the model made up, under a hosted tool's name
 	}
 	return named

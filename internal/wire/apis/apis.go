@@ -10,12 +10,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/anthropic"
 	"github.com/tooltrial/tooltrial/internal/wire/chat"
+	"github.com/tooltrial/tooltrial/internal/wire/gemini"
 	"github.com/tooltrial/tooltrial/internal/wire/responses"
 )
 
 // All lists the APIs. Where a body could be of several, the later one has it, so the least particular comes first.
-var All = []*wire.API{chat.API, responses.API}
+var All = []*wire.API{chat.API, responses.API, anthropic.API, gemini.API}
 
 // Common is the API that nearly every server speaks, and in whose form suites and training data hold messages.
 var Common = chat.API
