@@ -36,6 +36,8 @@ type API struct {
 	StrictByDefault bool
 	// TextResults is set where the codec sends only the text of a result that also holds media.
 	TextResults bool
+	// SearchTool is the provider's own search among deferred tools, or nil where the API has none.
+	SearchTool *tool.Definition
 }
 
 // Codec speaks one API in both directions.

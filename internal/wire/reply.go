@@ -18,6 +18,8 @@ type Reply struct {
 	// Calls holds the calls of functions and custom tools, and Hosted those of the provider's own tools.
 	Calls  []Call
 	Hosted []HostedCall
+	// Searches holds the provider's own searches for tools, in order.
+	Searches []Search
 	// Searching is set where the reply stops at a search for tools that the client is to run.
 	Searching bool
 	// Paused is set where the server has broken off a long turn, and goes on when the turn is sent back as it is.

@@ -54,6 +54,9 @@ type derived struct {
 	schemaOnce sync.Once
 	schema     *schema.Schema
 	written    atomic.Pointer[written]
+
+	deferredOnce sync.Once
+	deferred     *Definition
 }
 
 // derive returns the cache, which starts afresh when a field has been edited.

@@ -8,11 +8,15 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // API is Messages.
-var API = &wire.API{Name: "anthropic", Codec: codec{}, Provider: Provider, ListKey: "messages"}
+var API = &wire.API{
+	Name: "anthropic", Codec: codec{}, Provider: Provider, ListKey: "messages",
+	SearchTool: tool.Hosted("tool_search_tool_bm25_20251119", "tool_search_tool_bm25"),
+}
 
 // Provider is Anthropic.
 var Provider = &wire.Provider{
