@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
+	"github.com/tooltrial/tooltrial/internal/author/traces"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
@@ -14,7 +15,10 @@ import (
 // entry is the little that stays in memory of an exchange: enough to link, merge and sample it. Its keys are hashes.
 type entry struct {
 	ticket
+	origin traces.Origin
 	length int
+	// opening is the key of its messages without the system prompt, and user that of the user's words in its sequel.
+	opening, user string
 	// whole is the key of its messages, and step that of its settings and expectation.
 	whole, step string
 	// continues is the key of the conversation that it can be a further step of, or "".
@@ -28,8 +32,15 @@ type entry struct {
 func (e *entry) describe(x *exchange) {
 	step := jsonx.NewObject()
 	x.addStep(step, new(suitewriter.Document))
-	*e = entry{length: len(x.messages), whole: x.keyOf(x.messages), step: stable.Hash(step.Sorted().String())}
-	if _, ok := x.sequel(); ok {
+	*e = entry{
+		origin:  e.origin,
+		length:  len(x.messages),
+		opening: openingKey(x.messages),
+		whole:   x.keyOf(x.messages),
+		step:    stable.Hash(step.Sorted().String()),
+	}
+	if next, ok := x.sequel(); ok {
+		e.user = userKey(next.user)
 		stem, _ := x.split()
 		e.continues = x.keyOf(stem)
 	}
@@ -59,16 +70,15 @@ func link(entries []*entry) []chain {
 	}
 	// A chain is kept at the place of its first entry, so that cases come in the traffic's order.
 	chains := make([]chain, len(entries))
-	waiting := map[string][]int{}
+	waiting := queues{}
 	for _, place := range shortestFirst {
 		e := entries[place]
-		if queue := waiting[e.continues]; len(queue) > 0 {
-			place = queue[0]
-			waiting[e.continues] = queue[1:]
+		if earlier, found := waiting.take(e.within(e.continues)); found {
+			place = earlier
 		}
 		chains[place] = append(chains[place], e)
 		if wanted[e.leaves] {
-			waiting[e.leaves] = append(waiting[e.leaves], place)
+			waiting.put(e.within(e.leaves), place)
 		}
 	}
 	return slices.DeleteFunc(chains, func(c chain) bool { return c == nil })

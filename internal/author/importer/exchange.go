@@ -68,7 +68,10 @@ func isPlain(m wire.Message) bool { return m.Text != "" && m.Media == nil && m.N
 // keyOf stands for a conversation on this exchange's model and tools.
 // It leaves out what applications rewrite: ids, spacing and the text beside calls.
 func (x *exchange) keyOf(messages []wire.Message) string {
-	parts := []string{x.model.Name, x.model.API, x.set.key}
+	return messagesKey(messages, x.model.Name, x.model.API, x.set.key)
+}
+
+func messagesKey(messages []wire.Message, parts ...string) string {
 	for _, m := range messages {
 		parts = append(parts, m.Role)
 		if len(m.Calls) == 0 {

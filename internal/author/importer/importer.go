@@ -10,6 +10,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	"github.com/tooltrial/tooltrial/internal/system/output"
@@ -22,16 +25,30 @@ type Job struct {
 	// Out names the suite and Record, which may be empty, the recording. Force lets them be replaced.
 	Out, Record string
 	Force       bool
+	// Append adds to the suite and the recording, if they exist, the conversations that the suite lacks.
+	Append bool
+	// Tools stand in where a trace records no definitions.
+	Tools []*suites.Tool
 	// Sample, if above 0, is the most cases to keep.
 	Sample int
 	// Redact holds regular expressions.
 	Redact []string
 }
 
+// heapTarget keeps the garbage collector from letting the heap double while a large suite is written.
+const heapTarget = 240 << 20
+
 // Do writes the suite and the recording. The summary is not nil once the traffic has been read.
 func (j *Job) Do(ctx context.Context) (*Summary, error) {
 	masks, err := newRedactor(j.Redact)
 	if err := errors.Join(err, j.check()); err != nil {
+		return nil, err
+	}
+	usual := debug.SetMemoryLimit(-1)
+	debug.SetMemoryLimit(min(usual, heapTarget))
+	defer debug.SetMemoryLimit(usual)
+	old, err := j.existing()
+	if err != nil {
 		return nil, err
 	}
 	store, err := newSpool()
@@ -40,50 +57,74 @@ func (j *Job) Do(ctx context.Context) (*Summary, error) {
 	}
 	defer store.close()
 	summary := &Summary{Skipped: map[string]int{}, Changed: map[string]int{}}
-	entries, err := newReader(store, masks, summary).readAll(ctx, j.Files)
-	if err != nil {
+	r := newReader(store, masks, summary)
+	entries, err := r.readAll(ctx, j.Files, j.Tools)
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	cases := j.choose(link(entries), summary)
-	if len(cases) == 0 {
+	case len(entries) == 0 && r.sawBlank:
+		return summary, errNoContent
+	case len(entries) == 0:
 		return summary, errors.New("there is nothing to import")
 	}
+	cases := j.choose(link(entries), old, summary)
+	if old != nil {
+		return summary, j.extend(ctx, old, cases, store, summary)
+	}
+	return summary, j.create(ctx, cases, store, summary)
+}
+
+func (j *Job) create(ctx context.Context, cases []chain, store *spool, summary *Summary) error {
 	text, err := writeSuite(j.Out, cases, store)
 	if err != nil {
-		return summary, err
+		return err
 	}
 	suite, err := suites.Parse(j.Out, text, nil)
 	if err != nil {
-		return summary, fmt.Errorf("the suite made from this traffic does not load, so nothing was written:\n%w", err)
+		return notLoading(err)
 	}
 	if err := output.WriteBytes(j.Out, text); err != nil {
-		return summary, err
+		return err
+	}
+	if j.Record != "" && !j.Append {
+		_ = os.Truncate(j.Record, 0) // it may not exist
 	}
 	summary.Cases = len(cases)
 	summary.Failing, err = record(ctx, j.Record, suite, cases, store)
-	return summary, err
+	return err
+}
+
+func notLoading(err error) error {
+	return fmt.Errorf("the suite made from this traffic does not load, so nothing was written:\n%w", err)
 }
 
 func (j *Job) check() error {
 	if j.Sample < 0 {
 		return errors.New("--sample cannot be negative")
 	}
+	if j.Append && j.Force {
+		return errors.New("--append keeps the suite and --force replaces it; give one of them")
+	}
 	for _, path := range j.Files {
 		if err := traffic.CheckSize(path); err != nil {
 			return err
 		}
 	}
-	if err := output.Guard([]string{j.Out, j.Record}, j.Files); err != nil || j.Force {
+	if err := output.Guard([]string{j.Out, j.Record}, j.Files); err != nil || j.Force || j.Append {
 		return err
 	}
 	return output.Fresh("choose another name, or give --force to replace it", j.Out, j.Record)
 }
 
-// choose returns the conversations that become cases.
-func (j *Job) choose(chains []chain, summary *Summary) []chain {
+// choose returns the conversations that become cases. old is nil for a new suite.
+func (j *Job) choose(chains []chain, old *existing, summary *Summary) []chain {
 	all := len(chains)
 	cases := distinct(chains)
 	summary.Merged = all - len(cases)
+	if old != nil {
+		cases = slices.DeleteFunc(cases, old.has)
+		summary.Known = all - summary.Merged - len(cases)
+	}
 	if j.Sample == 0 || j.Sample >= len(cases) {
 		return cases
 	}

@@ -4,13 +4,9 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/base64"
-	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
-	"testing"
 
 	"github.com/andybalholm/brotli"
 	. "github.com/onsi/ginkgo/v2"
@@ -114,22 +110,3 @@ var _ = It("records a brotli reply through the proxy, and keeps no credential", 
 	Expect(upstream.Requests()).To(ConsistOf(body))
 	Expect(Read(traffic)).To(And(ContainSubstring("function_call"), Not(ContainSubstring("hush"))))
 })
-
-// BenchmarkLargeExport samples an export of 400 MB. Its peak memory is the process's.
-func BenchmarkLargeExport(b *testing.B) {
-	dir := b.TempDir()
-	file, err := os.Create(filepath.Join(dir, "export.jsonl"))
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer file.Close()
-	for i := range 40_000 {
-		fmt.Fprint(file, pair(fmt.Sprintf(`"input":"%d %s",%s`, i, strings.Repeat("word ", 1950), offered), called))
-	}
-	job := &importer.Job{Files: []string{file.Name()}, Out: filepath.Join(dir, "suite.yaml"), Sample: 200, Force: true}
-	for b.Loop() {
-		if _, err := job.Do(b.Context()); err != nil {
-			b.Fatal(err)
-		}
-	}
-}

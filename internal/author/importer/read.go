@@ -2,13 +2,16 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/tooltrial/tooltrial/internal/author/traces"
 	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -20,6 +23,8 @@ type reader struct {
 	catalog *catalog
 	history history
 	entries []*entry
+	// sawBlank is set once a span has come without its content.
+	sawBlank bool
 	// failure is what ended the reading, if anything did.
 	failure error
 }
@@ -28,22 +33,44 @@ func newReader(store *spool, masks redactor, summary *Summary) *reader {
 	return &reader{summary: summary, store: store, masks: masks, catalog: newCatalog(masks), history: newHistory()}
 }
 
-func (r *reader) readAll(ctx context.Context, paths []string) ([]*entry, error) {
-	visit := func(raw wire.Exchange) {
-		if r.failure == nil {
-			r.failure = ctx.Err()
-		}
-		if r.failure == nil {
-			r.failure = r.add(raw)
-		}
+var (
+	errNoContent = errors.New("the traces hold no messages; turn content capture on, and trace the application again")
+	errNoRequest = errors.New("the traces hold no request to a model, in any convention that import reads")
+)
+
+func (r *reader) visit(ctx context.Context, raw wire.Exchange, origin traces.Origin) {
+	if r.failure == nil {
+		r.failure = ctx.Err()
 	}
+	if r.failure == nil {
+		r.failure = r.add(raw, origin)
+	}
+}
+
+func (r *reader) readFiles(ctx context.Context, paths []string, tools []*tool.Definition) error {
+	files := traffic.NewReader(tools, func(raw wire.Exchange, origin traces.Origin) { r.visit(ctx, raw, origin) })
+	defer files.Close()
 	for _, path := range paths {
-		if err := r.readFile(path, visit); err != nil {
-			return nil, err
+		if err := r.readFile(ctx, path, files); err != nil {
+			return err
 		}
 		if r.failure != nil {
-			return nil, r.failure
+			return r.failure
 		}
+	}
+	if err := files.Finish(ctx); err != nil {
+		return err
+	}
+	if files.SawTraces() && r.summary.Exchanges == 0 && len(r.summary.Problems) == 0 {
+		return errNoRequest
+	}
+	return r.failure
+}
+
+// readAll reads the files. tools stand in where a trace records no definitions.
+func (r *reader) readAll(ctx context.Context, paths []string, tools []*tool.Definition) ([]*entry, error) {
+	if err := r.readFiles(ctx, paths, tools); err != nil {
+		return nil, err
 	}
 	if err := r.resolveAll(); err != nil {
 		return nil, err
@@ -62,14 +89,14 @@ func (r *reader) drop(reason string, unwanted func(*entry) bool) {
 	r.summary.Skipped[reason] += before - len(r.entries)
 }
 
-func (r *reader) readFile(path string, visit func(wire.Exchange)) error {
+func (r *reader) readFile(ctx context.Context, path string, files *traffic.Reader) error {
 	if recording.Is(path) {
-		return readRecording(path, visit)
+		return readRecording(path, func(raw wire.Exchange) { r.visit(ctx, raw, traces.Origin{}) })
 	}
 	report := func(at jsonx.Position, format string, args ...any) {
 		r.summary.addProblem(document.Problem{File: path, Position: at, Message: fmt.Sprintf(format, args...)})
 	}
-	return traffic.Each(path, report, visit)
+	return files.File(path, report)
 }
 
 func readRecording(path string, visit func(wire.Exchange)) error {
@@ -87,7 +114,8 @@ func readRecording(path string, visit func(wire.Exchange)) error {
 	return nil
 }
 
-func (r *reader) add(raw wire.Exchange) error {
+func (r *reader) add(raw wire.Exchange, origin traces.Origin) error {
+	r.sawBlank = r.sawBlank || origin.Blank
 	r.summary.Exchanges++
 	d := decoder{masks: r.masks, catalog: r.catalog}
 	x, reason := d.decode(raw)
@@ -99,7 +127,7 @@ func (r *reader) add(raw wire.Exchange) error {
 	for _, change := range d.changes {
 		r.summary.Changed[change]++
 	}
-	e := new(entry)
+	e := &entry{origin: origin}
 	r.entries = append(r.entries, e)
 	r.history.add(e, d.thread)
 	return r.keep(e, x)

@@ -3,7 +3,6 @@ package importer
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
@@ -22,7 +21,6 @@ func record(ctx context.Context, path string, suite *suites.Suite, chains []chai
 	if path == "" {
 		return playAll(ctx, suite, chains, store, nil)
 	}
-	_ = os.Truncate(path, 0) // it may not exist
 	file, err := recording.Extend(path)
 	if err != nil {
 		return nil, err

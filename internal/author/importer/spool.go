@@ -113,3 +113,12 @@ func chatForm(messages []wire.Message) *jsonx.Value {
 	}
 	return list
 }
+
+// readMessages is the reverse of chatForm, for a suite's messages.
+func readMessages(messages []json.RawMessage) []wire.Message {
+	var list []gjson.Result
+	for _, message := range messages {
+		list = append(list, gjson.ParseBytes(message))
+	}
+	return wire.ReadMessages(list)
+}

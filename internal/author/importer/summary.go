@@ -14,6 +14,8 @@ const shownProblems = 5
 // Summary is what an import read and made.
 type Summary struct {
 	Exchanges, Cases, Merged, Unsampled int
+	// Known counts the conversations that the suite had already.
+	Known int
 	// Failing holds the ids of the cases whose recorded replies fail them.
 	Failing []string
 	// Skipped counts the exchanges left out, by reason.
@@ -44,6 +46,7 @@ func (s *Summary) Lines() []string {
 		}
 	}
 	add("merged ", s.Merged, "duplicate", "")
+	add("the suite already has ", s.Known, "conversation", "")
 	add("left ", s.Unsampled, "case", " out of the sample")
 	add("the recorded reply itself fails ", len(s.Failing), "case", ": "+phrase.Some(s.Failing, 5))
 	for _, reason := range slices.Sorted(maps.Keys(s.Changed)) {

@@ -38,14 +38,30 @@ type drafted struct {
 	system, tools, body *jsonx.Value
 }
 
-func writeSuite(path string, chains []chain, store *spool) ([]byte, error) {
-	w := &writer{
+func newWriter() *writer {
+	return &writer{
 		ids:     suitewriter.IDs{},
 		anchors: suitewriter.IDs{},
 		lists:   map[*toolset]*jsonx.Value{},
 		shared:  map[string]*jsonx.Value{},
 		formats: map[*jsonx.Value]bool{},
 	}
+}
+
+func writeSuite(path string, chains []chain, store *spool) ([]byte, error) {
+	w := newWriter()
+	cases, err := w.draftAll(chains, store)
+	if err != nil {
+		return nil, err
+	}
+	text, err := w.encode(path, w.suite(cases))
+	if len(text) > document.MaxBytes {
+		return nil, errLargeSuite
+	}
+	return text, err
+}
+
+func (w *writer) draftAll(chains []chain, store *spool) ([]drafted, error) {
 	var cases []drafted
 	for _, c := range chains {
 		exchanges, err := store.loadChain(c)
@@ -57,11 +73,7 @@ func writeSuite(path string, chains []chain, store *spool) ([]byte, error) {
 			return nil, errLargeSuite
 		}
 	}
-	text, err := w.encode(path, w.suite(cases))
-	if len(text) > document.MaxBytes {
-		return nil, errLargeSuite
-	}
-	return text, err
+	return cases, nil
 }
 
 func (w *writer) draft(c chain, exchanges []*exchange) drafted {
@@ -144,18 +156,7 @@ func commonest(cases []drafted, of func(drafted) *jsonx.Value) (best *jsonx.Valu
 func (w *writer) suite(cases []drafted) *jsonx.Value {
 	system := commonest(cases, func(c drafted) *jsonx.Value { return c.system })
 	tools := commonest(cases, func(c drafted) *jsonx.Value { return c.tools })
-	list := jsonx.NewArray()
-	for _, c := range cases {
-		v := jsonx.Pair("id", jsonx.NewString(c.id))
-		if c.system != system {
-			v.Add("system", c.system)
-		}
-		if c.tools != tools {
-			v.Add("tools", c.tools)
-		}
-		v.Members = append(v.Members, c.body.Members...)
-		list.Items = append(list.Items, v)
-	}
+	list := caseList(cases, system, func(own *jsonx.Value) bool { return own == tools })
 	root := jsonx.NewObject()
 	if system.Text != "" {
 		root.Add("system", system)
@@ -164,6 +165,23 @@ func (w *writer) suite(cases []drafted) *jsonx.Value {
 		"Each expects what the model did, right or wrong, so review them."
 	w.Comment(root, fmt.Sprintf(heading, phrase.Count(len(cases), "case")))
 	return root.Add("tools", tools).Add("cases", list)
+}
+
+// caseList writes cases, each with its own system prompt and tools where they are not the suite's.
+func caseList(cases []drafted, system *jsonx.Value, areSuites func(tools *jsonx.Value) bool) *jsonx.Value {
+	list := jsonx.NewArray()
+	for _, c := range cases {
+		v := jsonx.Pair("id", jsonx.NewString(c.id))
+		if !system.Is(jsonx.String) || c.system.Text != system.Text {
+			v.Add("system", c.system)
+		}
+		if !areSuites(c.tools) {
+			v.Add("tools", c.tools)
+		}
+		v.Members = append(v.Members, c.body.Members...)
+		list.Items = append(list.Items, v)
+	}
+	return list
 }
 
 func (w *writer) encode(path string, root *jsonx.Value) ([]byte, error) {

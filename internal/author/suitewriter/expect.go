@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -18,10 +17,10 @@ func (d *Document) Expectation(called *tool.Definition, arguments *jsonx.Value) 
 	if len(arguments.Members) == 0 {
 		return jsonx.NewString(called.Name)
 	}
-	return jsonx.Pair(called.Name, d.loosen(arguments, tool.SchemaOf(called).Node))
+	return jsonx.Pair(called.Name, d.loosen("", arguments, tool.SchemaOf(called).Node))
 }
 
-func (d *Document) loosen(v *jsonx.Value, node *schema.Node) *jsonx.Value {
+func (d *Document) loosen(name string, v *jsonx.Value, node *schema.Node) *jsonx.Value {
 	switch {
 	case slices.ContainsFunc(v.Members, func(m jsonx.Member) bool { return strings.HasPrefix(m.Key, "$") }):
 		return jsonx.Pair("$exact", v)
@@ -30,7 +29,7 @@ func (d *Document) loosen(v *jsonx.Value, node *schema.Node) *jsonx.Value {
 		for _, member := range v.Members {
 			inner, _ := node.Property(member.Key)
 			if member.Value.Given() {
-				loose.Add(member.Key, d.loosen(member.Value, inner))
+				loose.Add(member.Key, d.loosen(member.Key, member.Value, inner))
 			} else {
 				loose.Add(member.Key, jsonx.Pair("$absent", jsonx.NewBool(true)))
 			}
@@ -39,31 +38,13 @@ func (d *Document) loosen(v *jsonx.Value, node *schema.Node) *jsonx.Value {
 	case v.Is(jsonx.Array):
 		loose := jsonx.NewArray()
 		for i, item := range v.Items {
-			loose.Items = append(loose.Items, d.loosen(item, node.Item(i)))
+			loose.Items = append(loose.Items, d.loosen(name, item, node.Item(i)))
 		}
 		return loose
-	case isFreeText(v.Str()) && !fixesForm(node):
+	case v.Is(jsonx.String) && isFreeText(name, node, v.Text):
 		return d.Comment(jsonx.Pair("$any", jsonx.NewBool(true)), "was: "+v.Text)
 	}
 	return v
-}
-
-// isFreeText reports whether a model would word a text differently each time, as it would not a name or a code.
-func isFreeText(text string) bool {
-	const (
-		leastWords = 4
-		// leastCharacters is for scripts that put no spaces between words.
-		leastCharacters = 10
-	)
-	if len(strings.Fields(text)) >= leastWords || strings.Contains(text, "\n") {
-		return true
-	}
-	return strings.ContainsFunc(text, words.Unspaced) && utf8.RuneCountInString(text) >= leastCharacters
-}
-
-// fixesForm reports whether a schema leaves a model no choice of wording.
-func fixesForm(node *schema.Node) bool {
-	return len(node.Choices()) > 0 || node.Keyword("format") != nil || node.Keyword("pattern") != nil
 }
 
 // IDs gives cases ids that differ. Its zero value is not ready: make it.

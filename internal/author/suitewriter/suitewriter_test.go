@@ -60,6 +60,31 @@ var _ = DescribeTable("an expectation", func(arguments, want string) {
 	Entry("takes a $ key literally", `{"x":{"$gt":1}}`, `{"f":{"x":{"$exact":{"$gt":1}}}}`),
 )
 
+var _ = DescribeTable("a short text", func(parameter, text string, free bool) {
+	called := &tool.Definition{Name: "f", Parameters: []byte(`{"type":"object","properties":{` +
+		`"what":{"description":"Keywords to search for."},"q":{"description":"The city to look up."}}}`)}
+	expected := new(suitewriter.Document).Expectation(called, jsonx.Pair(parameter, jsonx.NewString(text)))
+	Expect(expected.Get("f").Get(parameter).Get("$any").True()).To(Equal(free))
+},
+	Entry("is free as a query", "query", "running shoes", true),
+	Entry("is free as a query of one word", "searchTerm", "shoes", true),
+	Entry("is free as a query with a name in it", "search_query", "Paris hotels 2031", true),
+	Entry("is free as a query in Chinese", "query", "红色跑鞋", true),
+	Entry("is free where the description says so", "what", "red shoes", true),
+	Entry("is free as a message", "message", "Hello", true),
+	Entry("is pinned under any other parameter", "unit", "square metres", false),
+	Entry("is pinned as a city", "city", "paris", false),
+	Entry("is pinned as a city that is looked up", "query", "New York", false),
+	Entry("is pinned as a city in Chinese", "query", "北京", false),
+	Entry("is pinned where the description asks for a city", "q", "paris", false),
+	Entry("is pinned as a long name", "city", "Santa Cruz de Tenerife", false),
+	Entry("is pinned as an id", "query", "ord_417", false),
+	Entry("is pinned as a parameter's id", "message_id", "abc", false),
+	Entry("is pinned as a number", "text", "00417", false),
+	Entry("is pinned as a date", "when", "3 March 2031 10:00", false),
+	Entry("is pinned as an address", "query", "ana@example.com", false),
+)
+
 var _ = DescribeTable("ids differ", func(texts []string, want ...string) {
 	ids := suitewriter.IDs{}
 	for i, text := range texts {

@@ -75,10 +75,13 @@ func (j *jsonStream) item() error {
 	return err
 }
 
-func (j *jsonStream) list() error {
+func (j *jsonStream) list() error { return j.within(']', j.item) }
+
+// within opens a list or an object, and calls next until it ends.
+func (j *jsonStream) within(end jsontext.Kind, next func() error) error {
 	_, err := j.decoder.ReadToken()
-	for err == nil && j.decoder.PeekKind() != ']' {
-		err = j.item()
+	for err == nil && j.decoder.PeekKind() != end {
+		err = next()
 	}
 	if err == nil {
 		_, err = j.decoder.ReadToken()
@@ -103,6 +106,9 @@ func (j *jsonStream) object() (lists bool, err error) {
 		case kind == '[' && slices.Contains(listKeys, key):
 			lists = true
 			err = j.list()
+		case kind == '[' && slices.Contains(exportLevels, key):
+			lists = true
+			err = j.within(']', j.exportLevel)
 		case kind == '{' && key == "log" && outermost:
 			lists, err = j.object()
 		default:

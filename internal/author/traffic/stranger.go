@@ -2,7 +2,7 @@ package traffic
 
 import "github.com/tidwall/gjson"
 
-const notTraffic = "this is not traffic: import reads recordings, cassettes, HAR, LiteLLM's logs, " +
+const notTraffic = "this is not traffic: import reads recordings, cassettes, HAR, traces, LiteLLM's logs, " +
 	`fine-tuning data and {"request", "response"} JSON Lines`
 
 // strangers are the files that people take for traffic, each with the members that give it away.
@@ -31,8 +31,8 @@ var strangers = []struct {
 		"this is a run file, which holds no requests; import the recording of a run instead",
 	},
 	{
-		[]string{"resourceSpans", "resourceLogs", "context.span_id"},
-		"this is an OpenTelemetry trace, which import does not read; record the application with `tooltrial proxy`",
+		[]string{"spans", "traceID", "traceId", "trace_id"},
+		"this is a trace in a form that import does not read; export it as OTLP JSON",
 	},
 	{
 		[]string{"custom_id"},

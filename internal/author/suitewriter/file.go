@@ -1,0 +1,83 @@
+package suitewriter
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+)
+
+// File is a suite that somebody may have edited.
+type File struct {
+	// Text is its content as UTF-8, and Root what that says.
+	Text []byte
+	Root *jsonx.Value
+
+	path  string
+	saved []byte
+}
+
+// Open reads a suite's file.
+func Open(path string) (*File, error) {
+	text, err := document.ReadText(path, document.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	root, err := document.Parse(path, text)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := os.ReadFile(path)
+	return &File{Text: text, Root: root, path: path, saved: saved}, err
+}
+
+// marked holds the encodings that a file names in its first bytes.
+var marked = map[string]encoding.Encoding{
+	"\xEF\xBB\xBF": unicode.UTF8BOM,
+	"\xFF\xFE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+}
+
+func (f *File) encoding() encoding.Encoding {
+	for mark, named := range marked {
+		if bytes.HasPrefix(f.saved, []byte(mark)) {
+			return named
+		}
+	}
+	return encoding.Nop
+}
+
+// Replace gives the file another text in one step, with the encoding and the permissions that it had.
+func (f *File) Replace(text []byte) error {
+	encoded, err := f.encoding().NewEncoder().Bytes(text)
+	if err != nil {
+		return err
+	}
+	target, err := filepath.EvalSymlinks(f.path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	next, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+"-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(next.Name())
+	_, err = next.Write(encoded)
+	if err := errors.Join(err, next.Chmod(info.Mode().Perm()), next.Sync(), next.Close()); err != nil {
+		return err
+	}
+	if current, err := os.ReadFile(target); err != nil || !bytes.Equal(current, f.saved) {
+		return document.Problem{File: f.path, Message: "the file was changed meanwhile, and is left so; import again"}
+	}
+	return os.Rename(next.Name(), target)
+}

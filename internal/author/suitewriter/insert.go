@@ -1,0 +1,139 @@
+package suitewriter
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+)
+
+// WithCases returns the file's text with further cases after its last one. Every byte that it has stays.
+func (f *File) WithCases(d *Document, cases *jsonx.Value) ([]byte, error) {
+	old := f.Root.Get("cases")
+	refusal := document.Problem{File: f.path, Message: "to be added to, `cases` must be a list that is written out"}
+	if !old.Is(jsonx.Array) {
+		return nil, refusal
+	}
+	indent, isBlock := f.blockIndent()
+	var text []byte
+	if isBlock {
+		lines, err := d.YAML(jsonx.Pair("cases", cases))
+		if err != nil {
+			return nil, err
+		}
+		text = f.withLines(lines, indent)
+	} else {
+		text = f.withItems(cases)
+	}
+	if !f.isKeptIn(text, len(cases.Items)) {
+		refusal.Message += ", and ends in a line of its own"
+		return nil, refusal
+	}
+	return text, nil
+}
+
+// blockIndent returns how far the dashes of the cases are indented, if they are written with dashes.
+func (f *File) blockIndent() (indent int, isBlock bool) {
+	root, err := document.LoadYAML(f.path, f.Text)
+	if err != nil || document.HasExtension(f.path, ".json") {
+		return 0, false
+	}
+	if root.Kind == yaml.DocumentNode {
+		root = root.Content[0]
+	}
+	for pair := range slices.Chunk(root.Content, 2) {
+		list := pair[len(pair)-1]
+		if pair[0].Value != "cases" || list.Kind != yaml.SequenceNode || list.Style&yaml.FlowStyle != 0 {
+			continue
+		}
+		// The list's own place may be that of its anchor, so the first dash is looked for.
+		for line := range bytes.Lines(f.Text[f.offsetOf(jsonx.Position{Line: int32(list.Line)}):]) {
+			if rest := bytes.TrimLeft(line, " "); bytes.HasPrefix(rest, []byte("-")) {
+				return len(line) - len(rest), true
+			}
+		}
+	}
+	return 0, false
+}
+
+// limit returns the offset of the key after `cases`, or the end of the text.
+func (f *File) limit() int {
+	members := f.Root.Members
+	next := 1 + slices.IndexFunc(members, func(m jsonx.Member) bool { return m.Key == "cases" })
+	if next == len(members) {
+		return len(f.Text)
+	}
+	return f.offsetOf(members[next].Position)
+}
+
+func (f *File) offsetOf(at jsonx.Position) int {
+	offset := 0
+	for range at.Line - 1 {
+		offset += bytes.IndexByte(f.Text[offset:], '\n') + 1
+	}
+	for range at.Column - 1 {
+		_, size := utf8.DecodeRune(f.Text[offset:])
+		offset += size
+	}
+	return offset
+}
+
+// withLines inserts the items of a YAML document of cases, before the remarks that lead to the next key.
+func (f *File) withLines(written []byte, indent int) []byte {
+	end := 0
+	offset := 0
+	for line := range bytes.Lines(f.Text[:f.limit()]) {
+		offset += len(line)
+		content := string(bytes.TrimSpace(line))
+		if content != "" && content != "..." && line[0] != '#' {
+			end = offset
+		}
+	}
+	var added strings.Builder
+	if f.Text[end-1] != '\n' {
+		added.WriteString("\n")
+	}
+	_, items, _ := strings.Cut(string(written), "\n")
+	for line := range strings.Lines(items) {
+		if line != "\n" {
+			added.WriteString(strings.Repeat(" ", indent))
+		}
+		added.WriteString(strings.TrimPrefix(line, "  "))
+	}
+	return f.insert(end, added.String())
+}
+
+// withItems inserts cases as JSON into a list in brackets.
+func (f *File) withItems(cases *jsonx.Value) []byte {
+	bracket := max(bytes.LastIndexByte(f.Text[:f.limit()], ']'), 0)
+	before := bytes.TrimRight(f.Text[:bracket], ", \t\r\n")
+	var added strings.Builder
+	for _, c := range cases.Items {
+		lines := "\n" + string(jsonx.Indent(c.Append(nil)))
+		added.WriteString("," + strings.ReplaceAll(lines, "\n", "\n    "))
+	}
+	return f.insert(len(before), added.String())
+}
+
+func (f *File) insert(offset int, added string) []byte {
+	if bytes.Contains(f.Text, []byte("\r\n")) {
+		added = strings.ReplaceAll(added, "\n", "\r\n")
+	}
+	return slices.Concat(f.Text[:offset], []byte(added), f.Text[offset:])
+}
+
+// isKeptIn reports whether a text says all that the file does, and has so many further cases at the end.
+func (f *File) isKeptIn(text []byte, added int) bool {
+	root, err := document.Parse(f.path, text)
+	count := len(f.Root.Get("cases").Items)
+	if err != nil || len(root.Get("cases").List()) != count+added {
+		return false
+	}
+	kept := root.Without().Set("cases", jsonx.NewArray(root.Get("cases").Items[:count]...))
+	return jsonx.Equal(kept, f.Root)
+}

@@ -1,0 +1,111 @@
+package traces
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+)
+
+// span is one operation, the same for every form of export.
+type span struct {
+	library, trace, id string
+	start              int64
+	// dropped is set where the SDK's limit on the number of attributes cost it some.
+	failed, dropped bool
+	attributes      *jsonx.Value
+	events          []event
+}
+
+// event is a log record of a span, or an event within it.
+type event struct {
+	name string
+	time int64
+	body *jsonx.Value
+}
+
+const (
+	choiceEvent = "gen_ai.choice"
+	// detailsEvent holds a whole request, in the attributes that a span would have.
+	detailsEvent = "gen_ai.client.inference.operation.details"
+)
+
+func isContentEvent(name string) bool {
+	isMessage := strings.HasPrefix(name, "gen_ai.") && strings.HasSuffix(name, ".message")
+	return isMessage || name == choiceEvent || name == detailsEvent
+}
+
+func (s *span) absorbDetails() {
+	for _, e := range s.events {
+		if e.name != detailsEvent {
+			continue
+		}
+		for _, member := range e.body.Fields() {
+			s.attributes.Set(member.Key, member.Value)
+		}
+	}
+	s.events = slices.DeleteFunc(s.events, func(e event) bool { return e.name == detailsEvent })
+}
+
+// asksModel tells a request from the spans of agents and tools, which repeat its messages, and from all others.
+func (s *span) asksModel() bool {
+	if kind := s.text("openinference.span.kind"); kind != "" {
+		return kind == "LLM"
+	}
+	// OpenLLMetry calls the requests of Anthropic and Gemini completions.
+	operations := []string{"chat", "generate_content", "completion", "text_completion"}
+	return slices.Contains(operations, s.text("gen_ai.operation.name", "llm.request.type"))
+}
+
+func (s *span) session() string {
+	return strings.Clone(s.text("gen_ai.conversation.id", "session.id"))
+}
+
+// text returns the first of these attributes that is given.
+func (s *span) text(keys ...string) string { return s.attributes.First(keys...).Str() }
+
+// data returns an attribute that holds JSON, as a string or as itself.
+func (s *span) data(key string) *jsonx.Value { return decoded(s.attributes.Get(key)) }
+
+func (s *span) has(prefix string) bool {
+	return slices.ContainsFunc(s.attributes.Members, func(m jsonx.Member) bool {
+		return strings.HasPrefix(m.Key, prefix)
+	})
+}
+
+// numbered gathers the flat keys PREFIX.N.REST into one object for each N, in the order of the numbers.
+func numbered(flat *jsonx.Value, prefix string) []*jsonx.Value {
+	byIndex := map[int]*jsonx.Value{}
+	for _, member := range flat.Fields() {
+		rest, found := strings.CutPrefix(member.Key, prefix+".")
+		number, key, _ := strings.Cut(rest, ".")
+		if index, err := strconv.Atoi(number); found && err == nil {
+			byIndex[index] = cmp.Or(byIndex[index], jsonx.NewObject()).Add(key, member.Value)
+		}
+	}
+	var list []*jsonx.Value
+	for _, index := range slices.Sorted(maps.Keys(byIndex)) {
+		list = append(list, byIndex[index])
+	}
+	return list
+}
+
+// parsed returns nil for a text that is not JSON.
+func parsed(text string) *jsonx.Value {
+	v, err := jsonx.ParseLoose([]byte(text))
+	if err != nil {
+		return nil
+	}
+	return v
+}
+
+// decoded returns the list or object that a string spells, and any other value as it is.
+func decoded(v *jsonx.Value) *jsonx.Value {
+	if inner := parsed(v.Str()); inner.Is(jsonx.Array) || inner.Is(jsonx.Object) {
+		return inner
+	}
+	return v
+}
