@@ -4,28 +4,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
-	"github.com/tooltrial/tooltrial/internal/author/importer"
 )
 
 func importCommand(console execute.Console) *cobra.Command {
-	var job importer.Job
+	var job execute.Import
 	command := &cobra.Command{
 		Use:   "import FILE... --out SUITE",
-		Short: "Make a suite, and a recording, from recorded traffic",
+		Short: "Make a suite, and a recording, from recorded traffic or traces",
 		Long: `Import reads tooltrial's recordings, {"request", "response"} JSON Lines, VCR.py,
-go-vcr and Ruby VCR cassettes, HAR, LiteLLM's logs, and OpenAI's fine-tuning data.`,
+go-vcr and Ruby VCR cassettes, HAR, LiteLLM's logs, OpenAI's fine-tuning data,
+and OpenTelemetry traces as OTLP JSON or console exports.`,
 		Example: `  tooltrial import traffic.jsonl --out suite.yaml --record answers.jsonl
-  tooltrial import app.har --out suite.yaml --sample 50 --redact '\d{16}'`,
+  tooltrial import app.har --out suite.yaml --sample 50 --redact '\d{16}'
+  tooltrial import spans.jsonl logs.jsonl --tools tools.json --out suite.yaml --append`,
 		Args: atLeast(1, "a file of traffic"),
 		RunE: func(command *cobra.Command, args []string) error {
 			job.Files = args
-			summary, err := job.Do(command.Context())
-			if summary != nil {
-				for _, line := range summary.Lines() {
-					console.Say("%s", line)
-				}
-			}
-			return err
+			return job.Do(command.Context(), console)
 		},
 	}
 	f := command.Flags()
@@ -34,6 +29,9 @@ go-vcr and Ruby VCR cassettes, HAR, LiteLLM's logs, and OpenAI's fine-tuning dat
 	f.Var(positive{&job.Sample}, "sample", "keep this many cases, spread over the tools")
 	f.StringArrayVar(&job.Redact, "redact", nil, "mask the text that matches `REGEX`, in both files; repeatable")
 	f.BoolVar(&job.Force, "force", false, "replace the files if they exist")
+	f.BoolVar(&job.Append, "append", false, "add only what the suite lacks, and keep its comments and edits")
+	f.StringArrayVar(&job.StandIns.Paths, "tools", nil, "take tools from `FILE` where a trace records none; repeatable")
+	listingFlags(f, &job.StandIns.MCP)
 	cobra.CheckErr(command.MarkFlagRequired("out"))
 	return command
 }

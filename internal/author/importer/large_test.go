@@ -19,7 +19,7 @@ func BenchmarkLargeExport(b *testing.B) {
 			return pair(fmt.Sprintf(`"instructions":%q,"input":%q,%s`, system, prompt, offered), called)
 		},
 		"traces": func(i int, prompt string) string {
-			history := fmt.Sprintf(`[{"role":"system","parts":[{"type":"text","content":%q}]},%s]`, system, asks(prompt))
+			history := fmt.Sprintf(`[{"role":"system","content":%q},%s]`, system, asks(prompt))
 			return export(genAISpan(fmt.Sprint("t", i), "s", history, callsWeather("Oslo")))
 		},
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/author/importer"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/load"
 )
@@ -55,8 +56,10 @@ func expectConversation(ctx context.Context, suite *suites.Suite, want gjson.Res
 	for n, step := range steps {
 		var calls, written, expected []string
 		for _, call := range step.Get("calls").Array() {
-			calls = append(calls, call.Get("name").Str+" "+call.Get("arguments").Raw)
-			written = append(written, strings.Replace(call.Get("name").Str+"("+call.Get("arguments").Raw+")", "{}", "…", 1))
+			name := call.Get("name").Str
+			arguments := call.Get("arguments").Raw
+			calls = append(calls, name+" "+arguments)
+			written = append(written, strings.Replace(name+"("+arguments+")", "({})", "(…)", 1))
 		}
 		for _, call := range c.Steps[n].Expect[0] {
 			expected = append(expected, call.String())
@@ -80,7 +83,7 @@ func expectConversation(ctx context.Context, suite *suites.Suite, want gjson.Res
 		Expect(sent.Get("tools").Array()).To(HaveLen(len(tools)))
 	}
 	for _, function := range sent.Get("tools.#.function").Array() {
-		original := tools[slices.IndexFunc(tools, func(t *suites.Tool) bool { return t.Name == function.Get("name").Str })]
+		original := tool.Find(tools, function.Get("name").Str)
 		Expect(function.Get("description").Str).To(Equal(original.Description))
 		properties := jsonx.MustParse(string(original.Parameters)).Get("properties").Keys()
 		Expect(jsonx.MustParse(function.Get("parameters").Raw).Get("properties").Keys()).To(Equal(properties))
@@ -91,7 +94,7 @@ func expectConversation(ctx context.Context, suite *suites.Suite, want gjson.Res
 func shopTools(ctx context.Context) (tools []*suites.Tool) {
 	suite, _ := imported(ctx, &importer.Job{Files: []string{Shared("traces", "openinference.otlp.jsonl")}})
 	for _, t := range suite.AllTools() {
-		if !slices.ContainsFunc(tools, func(other *suites.Tool) bool { return other.Name == t.Name }) {
+		if tool.Find(tools, t.Name) == nil {
 			tools = append(tools, t)
 		}
 	}
