@@ -11,9 +11,6 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// Warnings says, a line each, what the suites ask for and a model's API cannot express. Their trials run without it.
-func (p *Plan) Warnings() []string { return p.warnings }
-
 // checkAPIs refuses what a model's API cannot do at all, and notes what it can only do without.
 func (p *Plan) checkAPIs() error {
 	if p.answers != nil {

@@ -95,7 +95,9 @@ var _ = Describe("the real exchanges with Anthropic, Gemini and OpenAI's tool se
 			for _, t := range run(&harness.Options{Replay: []string{job.Record}}, Must(load.File(job.Out, nil))).Trials {
 				Expect(t.Error).To(BeNil(), file)
 				for _, call := range t.Calls {
-					replayed = append(replayed, spelled(call.Name, call.Arguments))
+					if call.Name != "google_search_call" { // the server runs that one itself
+						replayed = append(replayed, spelled(call.Name, call.Arguments))
+					}
 				}
 			}
 			// Identical exchanges merge, so a call may be replayed less often than it was recorded.
@@ -156,9 +158,9 @@ var _ = Describe("before any request", func() {
 
 	It("what an API cannot express is said", func() {
 		suite := oneCase(`expect: [], parallel_tool_calls: false`)
-		Expect(Must(harness.NewPlan(&harness.Options{Models: gemini}, suite)).Warnings()).
+		Expect(Must(harness.NewPlan(&harness.Options{Models: gemini}, suite)).Header.Warnings).
 			To(ConsistOf(MatchRegexp(`^gemini:mock .*parallel.*1 case`)))
-		Expect(Must(harness.NewPlan(mock(), suite)).Warnings()).To(BeEmpty())
+		Expect(Must(harness.NewPlan(mock(), suite)).Header.Warnings).To(BeEmpty())
 	})
 
 	It("a batch on an API that has none is refused by name", func() {

@@ -47,6 +47,7 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 		p.Header.Models[i].Params = withhold.Params(model.Params)
 	}
 	p.Header.Planned -= p.unrecorded
+	p.Header.Warnings = p.warnings
 	p.Header.Unrecorded = p.unrecorded
 	p.Header.Started = time.Now().UTC().Truncate(time.Second)
 	return p, nil

@@ -48,6 +48,8 @@ type Header struct {
 	Shard    Shard    `json:"shard,omitzero"`
 	// Planned is the number of trials that this file holds when it is whole.
 	Planned int `json:"planned"`
+	// Warnings says what the suites ask for and a model's API cannot express.
+	Warnings []string `json:"warnings,omitempty"`
 	// Unrecorded counts the further trials of a replay that are in no model's last run, and were never recorded.
 	Unrecorded int `json:"unrecorded,omitzero"`
 	// LeftOut lists, as suite/case, the cases that need more tools than a sweep's smallest count.
@@ -157,6 +159,8 @@ type Case struct {
 	History []json.RawMessage `json:"history,omitempty"`
 	Prompt  string            `json:"prompt"`
 	Steps   []Step            `json:"steps"`
+	// StepsByVariant holds the steps under each design that changes what is wanted.
+	StepsByVariant map[string][]Step `json:"steps_by_variant,omitempty"`
 	// Media stands for what the prompt holds besides text, if anything.
 	Media string `json:"media,omitempty"`
 	// OffCurve is set for a case that ran only at the counts where it fits, and so is in no cell's rates.

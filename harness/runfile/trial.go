@@ -20,6 +20,9 @@ type Trial struct {
 	Model     string `json:"model"`
 	Variant   string `json:"variant"`
 	ToolCount int    `json:"tool_count"`
+	// Shown is the most definitions that the model had at once. A design or a search sets it apart from ToolCount.
+	// Older files lack it.
+	Shown int `json:"shown"`
 	// AllTools is set where the case was offered its own tools, however many those are.
 	AllTools bool   `json:"all_tools,omitzero"`
 	Repeat   int    `json:"repeat"`
@@ -32,7 +35,9 @@ type Trial struct {
 	Error *Problem `json:"error,omitzero"`
 	// Expected names the tool of each call that was wanted in the steps that ran.
 	Expected []string `json:"expected,omitempty"`
-	// Tools holds the indexes of the tools offered, in their order.
+	// Searches holds the searches for tools, in order. They are no part of Calls.
+	Searches []Search `json:"searches,omitempty"`
+	// Tools holds the indexes of the tools offered, in their order. Behind a search, it holds those that were shown.
 	Tools   []int   `json:"tools"`
 	Replies []Reply `json:"replies,omitempty"`
 	Usage   Usage   `json:"usage"`
@@ -54,6 +59,17 @@ type Scores struct {
 	Valid     *bool `json:"valid"`
 	Arguments *bool `json:"arguments"`
 	Parallel  *bool `json:"parallel"`
+	// Retrieved is whether the needed tools reached the model, where they were behind a search.
+	Retrieved *bool `json:"retrieved"`
+}
+
+// Search is one search for tools: for a user's message, or in the model's own words.
+type Search struct {
+	Query string `json:"query"`
+	// Found names the tools that it gave, best first.
+	Found []string `json:"found"`
+	// Step counts from 0.
+	Step int `json:"step,omitzero"`
 }
 
 // Reply is one answer of the model.
@@ -120,6 +136,8 @@ type Fault struct {
 	Want    string `json:"want,omitempty"`
 	Got     string `json:"got,omitempty"`
 	Message string `json:"message"`
+	// Rank is the best place, from 1, that a tool which was not retrieved had in any search, if that is known.
+	Rank int `json:"rank,omitzero"`
 	// Step counts from 0.
 	Step int `json:"step,omitzero"`
 }
@@ -147,6 +165,7 @@ const (
 	WrongOutput       FaultKind = "wrong_output"
 	RejectedCall      FaultKind = "rejected_call"
 	ToolChoiceIgnored FaultKind = "tool_choice_ignored"
+	NotRetrieved      FaultKind = "not_retrieved"
 	TooManyRounds     FaultKind = "too_many_rounds"
 	OutOfOrder        FaultKind = "out_of_order"
 	UnknownEnding     FaultKind = "unknown_ending"

@@ -121,7 +121,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	for _, notice := range found.Notices {
 		console.Say("%s", notice)
 	}
-	for _, warning := range plan.Warnings() {
+	for _, warning := range plan.Header.Warnings {
 		console.Say("warning: %s", warning)
 	}
 	return plan, nil
