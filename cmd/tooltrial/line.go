@@ -16,6 +16,7 @@ import (
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
 	"mcp", "mcp-config", "mcp-env", "mcp-name", "header", "replay", "answers", "scoring", "timeout",
+	"embedder", "retriever",
 }
 
 // A command line is shown with the values of these types and flags. Any other value is withheld.
@@ -34,11 +35,13 @@ var (
 
 // partlyShown holds the flags that may carry a secret, and how to show the rest of their values.
 var partlyShown = map[string]func(value string) string{
-	"base-url": withhold.Address,
-	"header":   withhold.Header,
-	"mcp":      withhold.Server,
-	"mcp-env":  withhold.Variable,
-	"param":    settings.ShownParam,
+	"base-url":  withhold.Address,
+	"embedder":  settings.ShownEmbedder,
+	"header":    withhold.Header,
+	"mcp":       withhold.Server,
+	"mcp-env":   withhold.Variable,
+	"param":     settings.ShownParam,
+	"retriever": settings.ShownRetriever,
 }
 
 func isHarmless(flag *pflag.Flag) bool {

@@ -61,6 +61,10 @@ func plantedFlags(model, tools *Server) map[string][]string {
 		"header":  {"Authorization: Bearer PLANTED-header", "X-Who: PLANTED-who"},
 		"mcp-env": {"SERVER_TOKEN=PLANTED-mcp-env"},
 		"redact":  {"PLANTED-[a-z]+"},
+
+		"embedder": {plantedAddress(model, "embedder")},
+		"retriever": {"web=" + plantedAddress(model, "retriever"),
+			"script=sh server.sh --api-key PLANTED-option postgresql://u:PLANTED-db@localhost/db"},
 	}
 }
 

@@ -28,13 +28,19 @@ const (
 	toolLine       = "tool"
 	exchangeLine   = "exchange"
 	resultLine     = "result"
+	embedderLine   = "embedder"
+	searchLine     = "search"
+	embeddingLine  = "embedding"
 )
 
-var kinds = []string{setupLine, otherSetupLine, experimentLine, suiteLine, toolLine, exchangeLine, resultLine}
+var kinds = []string{
+	setupLine, otherSetupLine, experimentLine, suiteLine, toolLine, exchangeLine, resultLine,
+	embedderLine, searchLine, embeddingLine,
+}
 
 // replaceable reports whether a line of this kind gives way to a later one with its key.
 func replaceable(kind string) bool {
-	return kind == setupLine || kind == experimentLine || kind == suiteLine
+	return kind == setupLine || kind == experimentLine || kind == suiteLine || kind == embedderLine
 }
 
 // FirstFreshDraw lies above any repeat. The draws of explain and tune count on from it.

@@ -18,6 +18,7 @@ type Unused struct {
 // KeepAllBut marks every line as used, except for the stale exchanges and what they alone refer to.
 func (f *File) KeepAllBut(stale func(Unused) bool) error {
 	f.KeepNotes()
+	f.keepRetrieval()
 	orphans := map[string]bool{}
 	for _, e := range f.entries {
 		if e.kind != exchangeLine || e.used.Load() {
@@ -78,7 +79,7 @@ func (f *File) Prunable() int {
 // markDefinitions marks as used the definitions that used lines refer to.
 func (f *File) markDefinitions() error {
 	for _, e := range f.entries {
-		if !e.used.Load() || e.kind == toolLine || e.kind == resultLine {
+		if !e.used.Load() || e.kind == toolLine || e.kind == resultLine || e.kind == embeddingLine {
 			continue
 		}
 		text, err := e.text()

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
@@ -21,11 +22,19 @@ type named struct {
 	keyVariable string
 }
 
-// readConfig returns the models that a file names. An empty path names none.
-func readConfig(path string) (map[string]named, error) {
-	models := map[string]named{}
+// configFile is what tooltrial.yaml says.
+type configFile struct {
+	models   map[string]named
+	embedder string
+	// retrievers holds each one's URL or command.
+	retrievers map[string]string
+}
+
+// readConfig reads a file. An empty path says nothing.
+func readConfig(path string) (*configFile, error) {
+	config := &configFile{models: map[string]named{}, retrievers: map[string]string{}}
 	if path == "" {
-		return models, nil
+		return config, nil
 	}
 	root, err := document.Read(path)
 	if err != nil {
@@ -33,11 +42,20 @@ func readConfig(path string) (map[string]named, error) {
 	}
 	var problems document.Problems
 	report := problems.In(path)
-	report.Mapping(root, configName, "models", "$schema")
+	report.Mapping(root, configName, "models", "embedder", "retrievers", "$schema")
 	for _, member := range openMapping(root.Get("models"), "models", report) {
-		models[member.Key] = readModel(member.Value, report)
+		config.models[member.Key] = readModel(member.Value, report)
 	}
-	return models, problems.Err()
+	config.embedder = report.Text(root.Get("embedder"), "embedder")
+	for _, member := range openMapping(root.Get("retrievers"), "retrievers", report) {
+		config.retrievers[member.Key] = member.Value.Str()
+		if !member.Value.Is(jsonx.String) {
+			report(member.Position, "a retriever is a URL or a command, written as one text")
+		} else if err := retrieval.CheckOwn(member.Key, member.Value.Text); err != nil {
+			report(member.Position, "%v", err)
+		}
+	}
+	return config, problems.Err()
 }
 
 // openMapping returns the members of an optional mapping whose keys are the user's to choose.

@@ -14,7 +14,8 @@ import (
 )
 
 // connect gives a model its address and key, and notes where they came from. chosen is nil for the default API.
-func (s *Settings) connect(m *named, chosen *wire.API) error {
+// The note names the API, or else the endpoint that is given.
+func (s *Settings) connect(m *named, chosen *wire.API, endpoint string) error {
 	provider := cmp.Or(chosen, apis.Common).Provider
 	address := s.addressOf(m, provider)
 	ownAddress := s.flags.BaseURL == "" && m.BaseURL != ""
@@ -40,8 +41,8 @@ func (s *Settings) connect(m *named, chosen *wire.API) error {
 	if err != nil {
 		return err
 	}
-	api := cmp.Or(chosen, apis.DefaultAt(u))
-	s.notify("%s: %s (%s API), %s%s", m.Name, client.Shown(u), api.Name, s.keyOrigin(address, key.setting), billing)
+	api := cmp.Or(endpoint, cmp.Or(chosen, apis.DefaultAt(u)).Name)
+	s.notify("%s: %s (%s API), %s%s", m.Name, client.Shown(u), api, s.keyOrigin(address, key.setting), billing)
 	if key.value != "" && u.Scheme == "http" && !client.IsLoopback(u.Hostname()) {
 		s.notify("warning: the key travels unencrypted to %s", u.Host)
 	}

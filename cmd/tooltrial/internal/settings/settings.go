@@ -77,7 +77,7 @@ func (s *Settings) addModels(config string) error {
 		return err
 	}
 	for _, name := range names {
-		if err := s.add(name, known[name], params); err != nil {
+		if err := s.add(name, known.models[name], params); err != nil {
 			return err
 		}
 	}
@@ -133,7 +133,7 @@ func (s *Settings) reach(m *named) error {
 		s.notify("%s: the built-in mock, with no address and no key", m.Name)
 		return nil
 	}
-	return s.connect(m, api)
+	return s.connect(m, api, "")
 }
 
 func (s *Settings) notify(format string, args ...any) {

@@ -1,0 +1,154 @@
+package retrieval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
+
+// The kinds of failure that are no [wire.Class].
+const (
+	notRecorded     = "not_recorded"
+	retrieverFailed = "retriever_failed"
+)
+
+// channel carries a question to one of the user's retrievers. A *Failure that it returns may quote secrets.
+type channel interface {
+	ask(ctx context.Context, question []byte) (answer string, err error)
+	close()
+}
+
+// own is one of the user's retrievers.
+type own struct {
+	name string
+	// channel is nil in a replay, and recording may be.
+	channel   channel
+	recording *recording.File
+	secrets   client.Secrets
+	patience  patience
+	// flights gives repeats that run together the one answer that is recorded.
+	flights singleflight.Group
+}
+
+func newOwn(name string, config Config) *own {
+	o := &own{name: name, recording: config.Recording}
+	if !config.Replay {
+		o.channel, o.secrets = newChannel(config.Own[name], config)
+	}
+	return o
+}
+
+func (o *own) Rank(ctx context.Context, query string, catalog []*tool.Definition, top int) ([]*tool.Definition, error) {
+	search := recording.Search{
+		Retriever: o.name, Query: strings.ToValidUTF8(query, "\uFFFD"), Top: top, Catalog: tool.Names(catalog),
+	}
+	names, err, _ := o.flights.Do(search.Key(), func() (any, error) { return o.find(ctx, search) })
+	if err != nil {
+		return nil, err
+	}
+	left := make(map[string]*tool.Definition, len(catalog))
+	for _, d := range catalog {
+		left[d.Name] = d
+	}
+	var ranked []*tool.Definition
+	for _, name := range names.([]string) {
+		if d := left[name]; d != nil {
+			ranked = append(ranked, d)
+			delete(left, name)
+		}
+	}
+	return ranked, nil
+}
+
+func (o *own) find(ctx context.Context, search recording.Search) ([]string, error) {
+	if o.recording != nil {
+		if names, held, err := o.recording.Found(search); held || err != nil {
+			return names, err
+		}
+	}
+	if o.channel == nil {
+		const format = "the recording holds no answer of the retriever %s to %q for the top %d of these tools; record again"
+		return nil, &Failure{notRecorded, fmt.Sprintf(format, o.name, phrase.Clip(search.Query, 60), search.Top)}
+	}
+	if failure := o.patience.exhausted(); failure != nil {
+		return nil, failure
+	}
+	names, err := o.ask(ctx, search)
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return nil, o.failed(failure)
+	}
+	if err != nil {
+		return nil, err
+	}
+	o.patience.note(nil)
+	if o.recording == nil {
+		return names, nil
+	}
+	return names, o.recording.StoreFound(search, names)
+}
+
+// failed makes a failure fit to show, and counts it if it says that the retriever is down.
+func (o *own) failed(raw *Failure) *Failure {
+	message := phrase.Clip(strings.TrimSpace(o.secrets.Mask(raw.Message)), 500)
+	failure := &Failure{raw.Kind, fmt.Sprintf("the retriever %s: %s", o.name, message)}
+	if class := wire.Class(raw.Kind); class == wire.TimedOut || class == wire.Unreachable {
+		o.patience.note(failure)
+	}
+	return failure
+}
+
+type question struct {
+	Query string   `json:"query"`
+	Top   int      `json:"top"`
+	Tools []string `json:"tools"`
+}
+
+func (o *own) ask(ctx context.Context, search recording.Search) ([]string, error) {
+	body, err := jsonx.Marshal(question{search.Query, search.Top, search.Catalog})
+	if err != nil {
+		return nil, err
+	}
+	answer, err := o.channel.ask(ctx, body)
+	if err != nil {
+		return nil, err
+	}
+	return readNames(answer, search.Catalog)
+}
+
+func readNames(answer string, catalog []string) ([]string, error) {
+	malformed := &Failure{retrieverFailed, `it must answer {"tools": [names]}, and said: ` + answer}
+	root, err := jsonx.Parse([]byte(strings.TrimPrefix(answer, "\uFEFF")))
+	if err != nil || !root.Get("tools").Is(jsonx.Array) {
+		return nil, malformed
+	}
+	known := make(map[string]bool, len(catalog))
+	for _, name := range catalog {
+		known[name] = true
+	}
+	var names []string
+	for _, item := range root.Get("tools").Items {
+		if !item.Is(jsonx.String) {
+			return nil, malformed
+		}
+		if !known[item.Text] {
+			return nil, &Failure{retrieverFailed, "it named a tool that is not among those it was given: " + item.Text}
+		}
+		names = append(names, item.Text)
+	}
+	return names, nil
+}
+
+func timedOut(limit time.Duration, advice string) *Failure {
+	return &Failure{string(wire.TimedOut), fmt.Sprintf("no answer within %v%s", limit, advice)}
+}

@@ -1,0 +1,103 @@
+package retrieval
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
+)
+
+var (
+	ownName    = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
+	secretName = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
+	// piece is a part of an argument that a program may print by itself, such as a connection string's password.
+	piece = lazy.Regexp(`[^\s=:/@?&,;"']+`)
+	plain = lazy.Regexp(`^(-*[a-z]{1,11}|--[a-z-]+)$`)
+)
+
+// IsName reports whether a text can be a retriever's name.
+func IsName(text string) bool { return ownName().MatchString(text) }
+
+// CheckOwn says what is wrong with a retriever's name, or its URL or command. It quotes nothing that may be a secret.
+func CheckOwn(name, target string) error {
+	if !IsName(name) {
+		return errors.New("a retriever's name is made of letters, digits, dots, hyphens and underscores")
+	}
+	if slices.Contains(builtIn, name) {
+		return fmt.Errorf("the retriever %s is built in; give yours another name", name)
+	}
+	if err := checkTarget(target); err != nil {
+		return fmt.Errorf("the retriever %s: %w", name, err)
+	}
+	return nil
+}
+
+func checkTarget(target string) error {
+	if isURL(target) {
+		_, err := client.ParseAddress(target)
+		return err
+	}
+	words := commandWords(target)
+	if len(words) == 0 {
+		return errors.New("the command is empty, or a quote in it is left open")
+	}
+	if name, _, assigns := strings.Cut(words[0], "="); assigns && !strings.Contains(name, "/") {
+		return errors.New("the command is run without a shell; set a variable with env NAME=VALUE COMMAND")
+	}
+	return nil
+}
+
+func isURL(target string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(strings.TrimSpace(target)), "://")
+	return found && (scheme == "http" || scheme == "https")
+}
+
+func commandWords(target string) []string {
+	if runtime.GOOS == "windows" {
+		target = strings.ReplaceAll(target, `\`, `/`)
+	}
+	words, err := shellquote.Split(target)
+	if err != nil {
+		return nil
+	}
+	return words
+}
+
+// newChannel returns the way to a target that has been checked, and what its messages must not show.
+func newChannel(target string, config Config) (channel, client.Secrets) {
+	if isURL(target) {
+		address, _ := url.Parse(strings.TrimSpace(target))
+		web := &endpoint{address: address, http: client.NewHTTP(), timeout: config.Timeout, retries: config.Retries}
+		return web, secretsOf(address, withhold.AddressParts(address))
+	}
+	words := commandWords(target)
+	var given []string
+	for _, word := range words[1:] {
+		if _, err := os.Stat(word); err != nil && !plain().MatchString(word) {
+			given = append(given, word)
+			given = append(given, slices.DeleteFunc(piece().FindAllString(word, -1), plain().MatchString)...)
+		}
+	}
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); secretName().MatchString(name) && len(value) >= 8 {
+			given = append(given, value)
+		}
+	}
+	return newCommand(words, config), secretsOf(&url.URL{}, given)
+}
+
+// secretsOf adds to the client's secrets the shorter ones, as only failures are masked here.
+func secretsOf(address *url.URL, given []string) client.Secrets {
+	const shortest = 4
+	secrets := client.SecretsOf(address, given...)
+	return append(secrets, slices.DeleteFunc(given, func(text string) bool { return len(text) < shortest })...)
+}
