@@ -10,8 +10,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/author/importer"
 )
 
-// BenchmarkLargeExport imports 400 MB: 8,000 conversations, each seen five times. Its peak memory is the process's,
-// so run one kind at a time.
+// BenchmarkLargeExport imports 400 MB: about 40,000 conversations that all differ.
+// Its peak memory is the process's, so run one kind at a time.
 func BenchmarkLargeExport(b *testing.B) {
 	system := strings.Repeat("word ", 1850)
 	kinds := map[string]func(i int, prompt string) string{
@@ -38,7 +38,7 @@ func importLarge(b *testing.B, line func(i int, prompt string) string, sample in
 	}
 	defer file.Close()
 	for i, size := 0, 0; size < 400e6; i++ {
-		n, err := file.WriteString(line(i, fmt.Sprint("Question ", i%8000)))
+		n, err := file.WriteString(line(i, fmt.Sprint("Question ", i)))
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -83,6 +83,8 @@ var _ = Describe("a trace", func() {
 			export(genAISpan("t", "2", followUp, saysCold)), export(firstSpan), export(firstSpan)),
 		Entry("as one indented document",
 			string(jsonx.Indent([]byte(export(firstSpan, genAISpan("t", "2", followUp, saysCold)))))),
+		Entry("under a library's own name for the operation",
+			export(strings.Replace(firstSpan, `"chat"`, `"converse"`, 1), genAISpan("t", "2", followUp, saysCold))),
 		Entry("over two traces of one session", export(
 			genAISpan("t", "1", opening, callsWeather("Oslo"), "session.id", "k"),
 			genAISpan("u", "2", followUp, saysCold, "session.id", "k"))),

@@ -5,6 +5,7 @@ package suitewriter
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -48,12 +49,48 @@ func (d *Document) YAML(root *jsonx.Value) ([]byte, error) {
 	if heading := d.comments[root]; heading != "" {
 		text.WriteString(heading + "\n")
 	}
-	dumper, err := yaml.NewDumper(&text,
-		yaml.WithIndent(2), yaml.WithLineWidth(-1), yaml.WithCompactSeqIndent(false), yaml.WithUnicode(true))
-	if err != nil {
+	node := d.layOut(root, 0).Node
+	clear(d.written)
+	further := cutCases(node)
+	if err := dump(&text, node); err != nil {
 		return nil, err
 	}
-	node := d.layOut(root, 0).Node
-	err = errors.Join(dumper.Dump(node), dumper.Close())
-	return text.Bytes(), err
+	for batch := range slices.Chunk(further, casesAtOnce) {
+		var lines bytes.Buffer
+		node.Content = []*yaml.Node{
+			{Kind: yaml.ScalarNode, Value: "cases"},
+			{Kind: yaml.SequenceNode, Content: batch},
+		}
+		if err := dump(&lines, node); err != nil {
+			return nil, err
+		}
+		_, items, _ := bytes.Cut(lines.Bytes(), []byte("\n"))
+		text.Write(items)
+		clear(batch) // lets go of what has been written
+	}
+	return text.Bytes(), nil
+}
+
+// casesAtOnce bounds memory, as the dumper keeps hundreds of bytes for each value until it is closed.
+const casesAtOnce = 200
+
+// cutCases takes all but the first cases out of a mapping that ends in them.
+func cutCases(root *yaml.Node) []*yaml.Node {
+	last := len(root.Content) - 1
+	if last < 1 || root.Content[last-1].Value != "cases" || len(root.Content[last].Content) <= casesAtOnce {
+		return nil
+	}
+	list := root.Content[last]
+	further := list.Content[casesAtOnce:]
+	list.Content = list.Content[:casesAtOnce]
+	return further
+}
+
+func dump(text *bytes.Buffer, node *yaml.Node) error {
+	dumper, err := yaml.NewDumper(text,
+		yaml.WithIndent(2), yaml.WithLineWidth(-1), yaml.WithCompactSeqIndent(false), yaml.WithUnicode(true))
+	if err != nil {
+		return err
+	}
+	return errors.Join(dumper.Dump(node), dumper.Close())
 }

@@ -44,6 +44,17 @@ var _ = It("writes a shared value once", func() {
 	Expect(written(&d, jsonx.Pair("a", shared).Add("b", shared))).To(Equal("a: &list\n  - 1\nb: *list\n"))
 })
 
+var _ = It("writes a long list of cases whole, with aliases from its end to its start", func() {
+	var d suitewriter.Document
+	shared := d.Share(jsonx.NewString("x"), "first")
+	cases := jsonx.NewArray()
+	for range 450 {
+		cases.Items = append(cases.Items, jsonx.Pair("a", shared))
+	}
+	want := "cases:\n  - a: &first x\n" + strings.Repeat("  - a: *first\n", 449)
+	Expect(written(&d, jsonx.Pair("cases", cases))).To(Equal(want))
+})
+
 var _ = DescribeTable("an expectation", func(arguments, want string) {
 	called := &tool.Definition{Name: "f", Parameters: []byte(
 		`{"type":"object","properties":{"choice":{"enum":["a b c d"]},"code":{"pattern":"."}}}`)}

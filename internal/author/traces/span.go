@@ -50,14 +50,24 @@ func (s *span) absorbDetails() {
 	s.events = slices.DeleteFunc(s.events, func(e event) bool { return e.name == detailsEvent })
 }
 
+var (
+	// asking names the operations that are requests. OpenLLMetry calls those of Anthropic and Gemini completions.
+	asking = []string{"chat", "generate_content", "completion", "text_completion"}
+	// surrounding holds a word of each other operation that may record messages.
+	surrounding = []string{"agent", "tool", "workflow", "task", "chain", "embed", "retriev", "rerank"}
+)
+
 // asksModel tells a request from the spans of agents and tools, which repeat its messages, and from all others.
 func (s *span) asksModel() bool {
 	if kind := s.text("openinference.span.kind"); kind != "" {
-		return kind == "LLM"
+		return strings.EqualFold(strings.TrimSpace(kind), "LLM")
 	}
-	// OpenLLMetry calls the requests of Anthropic and Gemini completions.
-	operations := []string{"chat", "generate_content", "completion", "text_completion"}
-	return slices.Contains(operations, s.text("gen_ai.operation.name", "llm.request.type"))
+	operation := strings.ToLower(s.text("gen_ai.operation.name", "llm.request.type", "traceloop.span.kind"))
+	if slices.ContainsFunc(surrounding, func(word string) bool { return strings.Contains(operation, word) }) {
+		return false
+	}
+	// A library may have its own name for the operation. Its messages are not lost for that.
+	return slices.Contains(asking, operation) || isGenAI(s) || isFlat(s)
 }
 
 func (s *span) session() string {
