@@ -13,15 +13,26 @@ import (
 func (s *server) answer(in *wire.Incoming, tools []*offered, l luck) *wire.Outgoing {
 	out := &wire.Outgoing{To: in}
 	t := turnOf(in.Messages)
+	if s.playsSearchFunction(in, tools) {
+		messages, searched := withoutSearches(in.Messages)
+		t = turnOf(messages)
+		tools = slices.DeleteFunc(slices.Clone(tools), isSearchFunction)
+		if visible, _ := sight(out, tools); !searched && s.needsSearch(in, t, visible) {
+			out.Calls = []wire.Call{searchCall(t)}
+			return out
+		}
+	}
+	out.Searches = s.providerSearches(in, t, tools)
+	visible, _ := sight(out, tools)
 	if s.Script != nil {
 		out.Text, out.Calls = s.Script.answer(t, tools)
 	} else {
 		t.prompt = phrase.Clip(t.prompt, maxPrompt)
-		out.Calls = decide(in, t, tools)
+		out.Calls = decide(in, t, visible)
 	}
-	if l.wrong && len(tools) > 0 {
+	if l.wrong && len(visible) > 0 {
 		out.Text = ""
-		out.Calls = blunder(out.Calls, t, tools, l.pick)
+		out.Calls = blunder(out.Calls, t, visible, l.pick)
 	}
 	switch {
 	case len(out.Calls) > 0 || s.Script != nil:
@@ -52,13 +63,13 @@ func decide(in *wire.Incoming, t turn, tools []*offered) []wire.Call {
 		return nil
 	}
 	whole := clue{text: t.prompt, context: t.earlier}
-	if forced && in.ToolChoice != "required" {
+	if namesTool(in.ToolChoice) {
 		return []wire.Call{find(tools, in.ToolChoice).call(whole)}
 	}
 	ranking := newRanking(tools, t.prompt)
 	context := strings.Join(append(t.results, t.prompt, t.earlier), "\n")
 	done := len(t.made)
-	for _, stage := range sequence.Split(t.prompt, maxClauses) {
+	for _, stage := range sequence().Split(t.prompt, maxClauses) {
 		calls := ranking.calls(stage, context)
 		if done >= len(calls) {
 			done -= len(calls)

@@ -1,10 +1,10 @@
 package mockmodel
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -18,12 +18,12 @@ const (
 
 var (
 	// sequence parts what must wait for a result, and conjunction what can be done at once.
-	sequence = regexp.MustCompile(`(?i)[,.;]?\s+(?:and )?(?:then|after that|afterwards),?\s|` +
+	sequence = lazy.Regexp(`(?i)[,.;]?\s+(?:and )?(?:then|after that|afterwards),?\s|` +
 		`[，。；]?(?:然后|之后再|接着)`)
-	conjunction = regexp.MustCompile(`(?i)[,;]?\s+(?:and also|and|also|as well as|plus)\s|[;；]|[.?!]\s+|` +
+	conjunction = lazy.Regexp(`(?i)[,;]?\s+(?:and also|and|also|as well as|plus)\s|[;；]|[.?!]\s+|` +
 		`[。？！]|，?(?:并且|同时|另外|顺便|还有|以及|并|再)`)
 	// sibling has a group each for the first of a list, those in the middle, and the last.
-	sibling = regexp.MustCompile(
+	sibling = lazy.Regexp(
 		`(` + listedName + `)((?:, (?:` + listedName + `))*),? (?:and|和) ?(?:(?:in|of|for|to) )?(` + listedName + `)|` +
 			`(` + listedChinese + `) ?((?:、(?:` + listedChinese + `))*)[和与跟] ?(` + listedChinese + `)`)
 )
@@ -49,7 +49,7 @@ func (r *ranking) calls(request, context string) []wire.Call {
 func (r *ranking) clauses(request string) []string {
 	var clauses []string
 	start := 0
-	cuts := conjunction.FindAllStringIndex(request, maxClauses)
+	cuts := conjunction().FindAllStringIndex(request, maxClauses)
 	for i, cut := range cuts {
 		end := len(request)
 		if i+1 < len(cuts) {
@@ -72,14 +72,14 @@ func (r *ranking) asksForTool(text string) bool {
 
 // eachSibling turns "in Paris and Rome" into a text for each, unless the tool takes a list.
 func eachSibling(t *offered, text string) []string {
-	at := sibling.FindStringSubmatchIndex(text)
+	at := sibling().FindStringSubmatchIndex(text)
 	if at == nil || t.takesList() {
 		return []string{text}
 	}
 	before := text[:at[0]]
 	after := text[at[1]:]
 	var texts []string
-	for _, group := range sibling.FindStringSubmatch(text)[1:] {
+	for _, group := range sibling().FindStringSubmatch(text)[1:] {
 		for name := range strings.FieldsFuncSeq(group, isComma) {
 			texts = append(texts, before+strings.TrimSpace(name)+after)
 		}

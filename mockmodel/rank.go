@@ -16,6 +16,8 @@ type offered struct {
 	*tool.Definition
 	// weights holds how much each term says about the tool.
 	weights map[string]float64
+	// size is the length of its JSON.
+	size int
 }
 
 // What a shared term counts for, by where the tool has it.
@@ -95,9 +97,26 @@ func newRanking(tools []*offered, prompt string) *ranking {
 // best returns the tool that shares the most with a text, rare terms counting
 // for more, and whether that is enough to call it. Ties go to the earlier tool.
 func (r *ranking) best(text string) (best *offered, fits bool) {
-	scores := make([]float64, len(r.tools))
-	evidence := make([]float64, len(r.tools))
-	wordCount := 0.0
+	scores, evidence, wordCount := r.score(text)
+	top := slices.Index(scores, slices.Max(scores))
+	return r.tools[top], evidence[top] >= evidenceNeeded(wordCount)
+}
+
+// top names the tools that share the most with a text, best first. It leaves out those that share nothing.
+func (r *ranking) top(text string, limit int) (names []string) {
+	scores, _, _ := r.score(text)
+	for len(names) < limit && slices.Max(scores) > 0 {
+		best := slices.Index(scores, slices.Max(scores))
+		names = append(names, r.tools[best].Name)
+		scores[best] = 0
+	}
+	return names
+}
+
+// score returns what each tool shares with a text: as a score, in which rare terms count for more, and as evidence.
+func (r *ranking) score(text string) (scores, evidence []float64, wordCount float64) {
+	scores = make([]float64, len(r.tools))
+	evidence = make([]float64, len(r.tools))
 	for _, term := range words.Terms(text) {
 		if strings.ContainsFunc(term, words.Unspaced) {
 			wordCount += 0.5 // pairs of Chinese characters overlap, so there are two for each word
@@ -111,8 +130,7 @@ func (r *ranking) best(text string) (best *offered, fits bool) {
 			evidence[i] += r.tools[i].weights[term]
 		}
 	}
-	top := slices.Index(scores, slices.Max(scores))
-	return r.tools[top], evidence[top] >= evidenceNeeded(wordCount)
+	return scores, evidence, wordCount
 }
 
 // evidenceNeeded grows with a request's length, since one word in common means more in a short one.

@@ -17,17 +17,22 @@ func (s *server) admit(in *wire.Incoming) ([]*offered, *wire.Refusal) {
 	}
 	tools := make([]*offered, 0, len(in.Tools))
 	for i, raw := range in.Tools {
-		t, refusal := s.read(in.API, raw, i)
-		if refusal != nil {
-			return nil, refusal
-		}
-		if tool.IsFunction(t.Definition) && (in.Allowed == nil || slices.Contains(in.Allowed, t.Name)) {
-			tools = append(tools, t)
+		for _, member := range membersOf(in, raw) {
+			t, refusal := s.read(in.API, member, i)
+			if refusal != nil {
+				return nil, refusal
+			}
+			if tool.IsFunction(t.Definition) && (in.Allowed == nil || slices.Contains(in.Allowed, t.Name)) {
+				tools = append(tools, t)
+			}
 		}
 	}
 	choice := in.ToolChoice
-	isChosen := func(t *offered) bool { return t.Name == choice }
-	if wire.Forces(choice) && choice != "required" && !slices.ContainsFunc(tools, isChosen) {
+	reachable := tools
+	if in.Search.Tool == "" && namesTool(choice) {
+		reachable, _ = sight(&wire.Outgoing{To: in}, tools)
+	}
+	if namesTool(choice) && find(reachable, choice) == nil {
 		return nil, wire.Invalid("", "tool_choice",
 			"Invalid value for 'tool_choice': no function named '%s' was specified in the 'tools' parameter.", choice)
 	}
@@ -45,7 +50,7 @@ func (s *server) read(api *wire.API, raw string, index int) (*offered, *wire.Ref
 	if refusal != nil {
 		return nil, refusal
 	}
-	t := &offered{Definition: d, weights: weigh(d)}
+	t := &offered{Definition: d, weights: weigh(d), size: len(raw)}
 	s.tools[api].put(raw, t, len(raw))
 	return t, nil
 }

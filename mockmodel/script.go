@@ -17,8 +17,10 @@ type rule struct {
 	when    *match.Matcher
 	after   string
 	offered []string
-	calls   []wire.Call
-	text    string
+	// found is nil where the rule leaves it to its calls what a provider's search finds.
+	found []string
+	calls []wire.Call
+	text  string
 }
 
 // ParseScript reads rules in YAML or JSON. file gives the format, and names the script in errors.
@@ -26,12 +28,15 @@ type rule struct {
 //	# when: text in the last user message, or a matcher on it; left out, any
 //	# after: the tool whose result has just come; left out, none has
 //	# offered: tools that must be on offer
+//	# found: the deferred tools that the provider's search finds; left out, those in calls
 //	- when: weather
 //	  calls: [{get_weather: {city: Paris}}]
 //	- after: get_weather
 //	  text: It is sunny.
 //
 // Where no rule fits, the mock repeats the results that have just come, or says that it has no rule.
+// Unless the script itself calls search_tools or waits for it, the mock calls that first where no rule fits, or
+// where the rule calls a tool that is not on offer.
 func ParseScript(file string, text []byte) (*Script, error) {
 	root, err := document.Parse(file, text)
 	if err != nil {
@@ -41,7 +46,7 @@ func ParseScript(file string, text []byte) (*Script, error) {
 	report := problems.In(file)
 	script := new(Script)
 	for _, item := range document.OneOrMany(cmp.Or(root.Get("rules"), root)) {
-		if report.Mapping(item, "a rule", "when", "after", "offered", "calls", "text") {
+		if report.Mapping(item, "a rule", "when", "after", "offered", "found", "calls", "text") {
 			script.rules = append(script.rules, readRule(item, report))
 		}
 	}
@@ -65,6 +70,12 @@ func readRule(v *jsonx.Value, report document.Reporter) rule {
 	for _, name := range document.OneOrMany(v.Get("offered")) {
 		r.offered = append(r.offered, report.Text(name, "a tool's name"))
 	}
+	if v.Get("found").Given() {
+		r.found = []string{}
+	}
+	for _, name := range document.OneOrMany(v.Get("found")) {
+		r.found = append(r.found, report.Text(name, "a tool's name"))
+	}
 	for _, call := range document.OneOrMany(v.Get("calls")) {
 		switch {
 		case call.Is(jsonx.String):
@@ -79,12 +90,41 @@ func readRule(v *jsonx.Value, report document.Reporter) rule {
 }
 
 func (s *Script) answer(t turn, tools []*offered) (text string, calls []wire.Call) {
-	for _, r := range s.rules {
-		if r.fits(t, tools) {
-			return r.text, slices.Clone(r.calls)
-		}
+	if r := s.ruleFor(t, tools); r != nil {
+		return r.text, slices.Clone(r.calls)
 	}
 	return cmp.Or(t.summary(), "No rule of the script fits."), nil
+}
+
+// ruleFor returns nil where no rule fits.
+func (s *Script) ruleFor(t turn, tools []*offered) *rule {
+	for _, r := range s.rules {
+		if r.fits(t, tools) {
+			return &r
+		}
+	}
+	return nil
+}
+
+// mentions reports whether a rule calls this tool, or waits for its result.
+func (s *Script) mentions(name string) bool {
+	return slices.ContainsFunc(s.rules, func(r rule) bool {
+		return r.after == name || slices.ContainsFunc(r.calls, func(c wire.Call) bool { return c.Name == name })
+	})
+}
+
+// sought names the tools that a provider's search finds under this rule, which may be nil.
+func (r *rule) sought() (names []string) {
+	if r == nil {
+		return nil
+	}
+	if r.found != nil {
+		return r.found
+	}
+	for _, call := range r.calls {
+		names = append(names, call.Name)
+	}
+	return names
 }
 
 func (r rule) fits(t turn, tools []*offered) bool {

@@ -1,9 +1,12 @@
-// Package mockmodel is a stand-in for a language model that calls tools, as an
-// [net/http.Handler] for Chat Completions and Responses, streamed or not.
+// Package mockmodel is a stand-in for a language model that calls tools, as an [net/http.Handler] for four APIs,
+// streamed or not: OpenAI's Chat Completions and Responses, Anthropic's Messages and Gemini's generateContent.
 //
-// It is not a language model. It sees only the request, ranks the offered tools
-// by the words that they share with the prompt, and fills arguments from the
-// prompt by their schemas. The same request always gets the same answer.
+// It is not a language model. It sees only the request, ranks the offered tools by the words that they share with
+// the prompt, and fills arguments from the prompt by their schemas. The same request always gets the same answer.
+//
+// It searches for tools in two ways. On Responses and Messages it plays the provider's own search, and calls a
+// deferred tool only once that has found it. On every API it calls a function search_tools(query), at most once for
+// each user message, if no other tool on offer fits.
 package mockmodel
 
 import (
@@ -38,14 +41,15 @@ type server struct {
 	Options
 	tools map[*wire.API]*memo[*offered]
 	// stored holds conversations by response id, for previous_response_id.
-	stored memo[[]wire.Message]
+	stored memo[conversation]
 
 	mutex sync.Mutex
 	seen  map[uint64]uint64
 }
 
-// New returns the mock. It serves any path that ends in /chat/completions,
-// /responses or /models, and is safe for concurrent use. options may be nil.
+// New returns the mock, which is safe for concurrent use. options may be nil. It serves any path that ends in
+// /chat/completions, /responses, /v1/messages, /models/NAME:generateContent, /models/NAME:streamGenerateContent
+// or /models.
 func New(options *Options) http.Handler {
 	s := &server{Options: *cmp.Or(options, &Options{}), seen: map[uint64]uint64{}}
 	s.tools = map[*wire.API]*memo[*offered]{}
@@ -53,6 +57,12 @@ func New(options *Options) http.Handler {
 		s.tools[api] = new(memo[*offered])
 	}
 	return s
+}
+
+// conversation is what a later request may continue: its messages, and the tools that its searches found.
+type conversation struct {
+	messages []wire.Message
+	loaded   []string
 }
 
 const modelList = `{"object":"list","data":[` +
@@ -107,7 +117,7 @@ func (s *server) serve(w http.ResponseWriter, r *http.Request, api *wire.API) *w
 		return refusal
 	}
 	out := s.answer(in, tools, luck)
-	stamp(out, hash, len(request))
+	stamp(out, hash, len(request)-hiddenBytes(out, tools))
 	if in.Stores {
 		s.store(out)
 	}
@@ -129,7 +139,8 @@ func (s *server) readRequest(api *wire.API, request string) (*wire.Incoming, *wi
 		return nil, wire.Invalid("previous_response_not_found", "previous_response_id",
 			"Previous response with id '%s' not found.", in.Previous)
 	}
-	in.Messages = slices.Concat(earlier, in.Messages)
+	in.Messages = slices.Concat(earlier.messages, in.Messages)
+	in.Search.Loaded = slices.Concat(earlier.loaded, in.Search.Loaded)
 	return in, nil
 }
 
@@ -149,7 +160,7 @@ func stamp(out *wire.Outgoing, hash uint64, requestBytes int) {
 // store keeps a conversation. Its texts are copied, as they would hold on to the whole request.
 func (s *server) store(out *wire.Outgoing) {
 	const overhead = 200
-	var kept []wire.Message
+	var kept conversation
 	size := 0
 	clone := strings.Clone
 	for _, m := range append(out.To.Messages, wire.Message{Role: "assistant", Text: out.Text, Calls: out.Calls}) {
@@ -158,8 +169,12 @@ func (s *server) store(out *wire.Outgoing) {
 			call := wire.Call{ID: clone(c.ID), Name: clone(c.Name), Arguments: clone(c.Arguments)}
 			copied.Calls = append(copied.Calls, call)
 		}
-		kept = append(kept, copied)
+		kept.messages = append(kept.messages, copied)
 		size += len(m.Text) + overhead
+	}
+	for _, name := range loaded(out) {
+		kept.loaded = append(kept.loaded, clone(name))
+		size += len(name)
 	}
 	s.stored.put(out.ResponseID(), kept, size)
 }

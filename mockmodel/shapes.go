@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 )
 
@@ -11,25 +12,25 @@ const amount = `(\d+(?:\.\d+)?)`
 
 // The shapes that a value can have in a text. The first group, if there is one, is the value.
 var (
-	email      = regexp.MustCompile(`[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
-	link       = regexp.MustCompile(`https?://[^\s"'，。]*[\w/]`)
-	instant    = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)`)
-	date       = regexp.MustCompile(`\d{4}-\d\d-\d\d`)
-	path       = regexp.MustCompile(`[\w~./-]*\w\.[a-z]{2,4}\b|/[\w./-]*\w`)
-	identifier = regexp.MustCompile(`\b[A-Za-z]{1,8}[-_]?\d[\w-]*`)
-	quotation  = regexp.MustCompile("\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|《([^》]+)》|`([^`]+)`|\\B'([^']+)'\\B")
-	arithmetic = regexp.MustCompile(`[(\d][\d.\s()]*(?:[-+*/^%][\d.\s()]*[\d)])+`)
-	properName = regexp.MustCompile(`[\p{Ll},] (\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*)`)
-	origin     = regexp.MustCompile(`\b[Ff]rom (\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*)|从(\p{Han}{2,4}?)[到去飞]`)
-	target     = regexp.MustCompile(`\b(?:to|into) (\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*)|` +
+	email      = lazy.Regexp(`[\w.+-]+@[\w-]+(?:\.[\w-]+)+`)
+	link       = lazy.Regexp(`https?://[^\s"'，。]*[\w/]`)
+	instant    = lazy.Regexp(`\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)`)
+	date       = lazy.Regexp(`\d{4}-\d\d-\d\d`)
+	path       = lazy.Regexp(`[\w~./-]*\w\.[a-z]{2,4}\b|/[\w./-]*\w`)
+	identifier = lazy.Regexp(`\b[A-Za-z]{1,8}[-_]?\d[\w-]*`)
+	quotation  = lazy.Regexp("\"([^\"]+)\"|“([^”]+)”|「([^」]+)」|《([^》]+)》|`([^`]+)`|\\B'([^']+)'\\B")
+	arithmetic = lazy.Regexp(`[(\d][\d.\s()]*(?:[-+*/^%][\d.\s()]*[\d)])+`)
+	properName = lazy.Regexp(`[\p{Ll},] (\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*)`)
+	origin     = lazy.Regexp(`\b[Ff]rom (\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*)|从(\p{Han}{2,4}?)[到去飞]`)
+	target     = lazy.Regexp(`\b(?:to|into) (\p{Lu}\p{L}+(?: \p{Lu}\p{L}+)*)|` +
 		`[到去飞](\p{Han}{2,4}?)(?:的|[^\p{Han}]|$)`)
-	topic   = regexp.MustCompile(`(?i)\b(?:about|for|saying|called|named|titled) ([^,.?!;\x00]+)|关于([^，。？！的\x00]+)`)
-	numeral = regexp.MustCompile(`(?i)(?:^|[^\w.:-])(-?\d+(?:\.\d+)?)(?:[^\w:-]|$)|` +
+	topic   = lazy.Regexp(`(?i)\b(?:about|for|saying|called|named|titled) ([^,.?!;\x00]+)|关于([^，。？！的\x00]+)`)
+	numeral = lazy.Regexp(`(?i)(?:^|[^\w.:-])(-?\d+(?:\.\d+)?)(?:[^\w:-]|$)|` +
 		`\b(one|two|three|four|five|six|seven|eight|nine|ten)\b|` +
 		`([一两二三四五六七八九十])[个件张条本位台只双份]`)
-	upperBound = regexp.MustCompile(`(?i)(?:under|below|less than|at most|up to|cheaper than|between \S+ and|不超过|低于)` +
+	upperBound = lazy.Regexp(`(?i)(?:under|below|less than|at most|up to|cheaper than|between \S+ and|不超过|低于)` +
 		` ?\p{Sc}?` + amount + `|` + amount + ` ?[元块]?以[下内]`)
-	lowerBound = regexp.MustCompile(`(?i)(?:over|above|more than|at least|between|高于)` +
+	lowerBound = lazy.Regexp(`(?i)(?:over|above|more than|at least|between|高于)` +
 		` ?\p{Sc}?` + amount + `|` + amount + ` ?[元块]?以上`)
 )
 
@@ -39,23 +40,23 @@ func shapeOf(s slot) *regexp.Regexp {
 	addressee := s.named("to", "recipient", "cc") && strings.Contains(s.about(), "mail")
 	switch {
 	case format == "email" || s.named("email") || addressee:
-		return email
+		return email()
 	case format == "uri" || s.named("url", "link"):
-		return link
+		return link()
 	case format == "date-time":
-		return instant
+		return instant()
 	case format == "date" || s.named("date"):
-		return date
+		return date()
 	case s.named("path", "file", "filename"):
-		return path
+		return path()
 	case s.named("id", "sku", "code", "number"):
-		return identifier
+		return identifier()
 	case s.named("expression", "formula"):
-		return arithmetic
+		return arithmetic()
 	case s.named("from", "origin", "departure", "source"):
-		return origin
+		return origin()
 	case s.named("to", "destination", "arrival", "target"):
-		return target
+		return target()
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
@@ -28,7 +29,7 @@ func (f *filler) string(s slot, loose bool) string {
 	case !loose && shape != nil:
 		return f.take(shape)
 	case !loose && place:
-		return f.take(properName)
+		return f.take(properName())
 	case !loose:
 		return f.take(labelled(s.name))
 	case shape != nil:
@@ -36,7 +37,7 @@ func (f *filler) string(s slot, loose bool) string {
 			return f.context[start:end]
 		}
 	}
-	for _, shape := range []*regexp.Regexp{quotation, topic, properName} {
+	for _, shape := range []*regexp.Regexp{quotation(), topic(), properName()} {
 		if value := f.take(shape); value != "" {
 			return value
 		}
@@ -45,11 +46,12 @@ func (f *filler) string(s slot, loose bool) string {
 }
 
 // Chinese has no spaces, so its function words are cut out by name.
-var chineseFiller = regexp.MustCompile(`请问|请|帮我|给我|告诉我|一下|查询|查查|查|看看|今天|明天|现在|怎么样|如何|多少|什么|有没有|我想|我要|想|[的了吗呢吧是在有]`)
+var chineseFiller = lazy.Regexp(`请问|请|帮我|给我|告诉我|一下|查询|查查|查|看看|今天|明天|现在|怎么样|` +
+	`如何|多少|什么|有没有|我想|我要|想|[的了吗呢吧是在有]`)
 
 // residue is what the text says besides asking for the tool. With first, it is only the first such run of words.
 func (f *filler) residue(first bool) string {
-	runes := []rune(chineseFiller.ReplaceAllString(f.text, " "))
+	runes := []rune(chineseFiller().ReplaceAllString(f.text, " "))
 	kept := slices.Clone(runes)
 	for i := 1; i < len(runes); i++ {
 		if words.Unspaced(runes[i]) && f.known[string(runes[i-1:i+1])] >= inName {
@@ -81,11 +83,11 @@ func (f *filler) number(s slot) *jsonx.Value {
 	var text string
 	switch {
 	case s.named("max", "maximum", "upper"):
-		text = f.take(upperBound)
+		text = f.take(upperBound())
 	case s.named("min", "minimum", "lower"):
-		text = f.take(lowerBound)
+		text = f.take(lowerBound())
 	case s.required, s.named("quantity", "count", "limit", "amount"), f.mentions(s.name):
-		text = strings.ToLower(f.take(numeral))
+		text = strings.ToLower(f.take(numeral()))
 	}
 	if text == "" {
 		return nil

@@ -38,6 +38,8 @@ type API struct {
 	TextResults bool
 	// SearchTool is the provider's own search among deferred tools, or nil where the API has none.
 	SearchTool *tool.Definition
+	// SearchesByName is set where the model sees a deferred tool's name and description, and asks for it by name.
+	SearchesByName bool
 }
 
 // Codec speaks one API in both directions.

@@ -21,6 +21,8 @@ type Incoming struct {
 	Unread []string
 	// Tools holds each tool's JSON as it came.
 	Tools []string
+	// Search is what the request says about deferred tools.
+	Search ToolSearch
 	// ToolChoice is "", auto, none, required or a tool's name. Allowed narrows the tools, if it is not nil.
 	ToolChoice string
 	Allowed    []string

@@ -16,6 +16,8 @@ type Outgoing struct {
 	Text  string
 	Calls []Call
 	Usage Usage
+	// Searches holds the provider's own searches for tools, which come before the text and the calls.
+	Searches []Search
 	// Commentary and Hosted come before the text. Only a reply that is rewritten has them.
 	Commentary string
 	Hosted     []HostedCall
@@ -52,7 +54,9 @@ func (r *Reply) ChangedBy(change func(string) string) bool {
 	alters := func(texts ...string) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return change(text) != text })
 	}
+	altersSearch := func(search Search) bool { return alters(search.Query) || alters(search.Found...) }
 	return alters(r.Text, r.Commentary, r.Refusal, r.Rejected, r.UnknownEnding) ||
+		slices.ContainsFunc(r.Searches, altersSearch) ||
 		slices.ContainsFunc(r.Hosted, func(call HostedCall) bool { return alters(call.ID, call.Arguments) }) ||
 		slices.ContainsFunc(r.Calls, func(call Call) bool { return alters(call.ID, call.Name, call.Arguments) })
 }
@@ -70,6 +74,9 @@ func (r *Reply) Rewrite(api *API, change func(string) string) string {
 	}
 	if r.Commentary != "" {
 		out.Commentary = change(r.Commentary)
+	}
+	for _, search := range r.Searches {
+		out.Searches = append(out.Searches, search.changed(change))
 	}
 	for _, call := range r.Hosted {
 		call.ID = change(call.ID)

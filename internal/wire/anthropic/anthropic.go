@@ -15,7 +15,7 @@ import (
 // API is Messages.
 var API = &wire.API{
 	Name: "anthropic", Codec: codec{}, Provider: Provider, ListKey: "messages",
-	SearchTool: tool.Hosted("tool_search_tool_bm25_20251119", "tool_search_tool_bm25"),
+	SearchTool: tool.Hosted(searchByWords+"_20251119", searchByWords),
 }
 
 // Provider is Anthropic.

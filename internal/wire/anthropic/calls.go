@@ -22,9 +22,7 @@ func isCall(block gjson.Result) bool {
 
 // isHostedCall tells by the end of a block's type, since Anthropic keeps adding tools. A search for tools is no call.
 func isHostedCall(block gjson.Result) bool {
-	kind := block.Get("type").Str
-	searches := kind == "server_tool_use" && strings.HasPrefix(block.Get("name").Str, "tool_search")
-	return strings.HasSuffix(kind, "tool_use") && !isCall(block) && !searches
+	return strings.HasSuffix(block.Get("type").Str, "tool_use") && !isCall(block) && !isSearch(block)
 }
 
 // hostedCallOf reads such a block. Where one tool has many members, the arguments say which was used.

@@ -35,6 +35,7 @@ func readMember(in *wire.Incoming, name string, value gjson.Result) {
 	case name == "tools":
 		for _, definition := range value.ForEach {
 			in.Tools = append(in.Tools, definition.Raw)
+			in.Search.Tool = cmp.Or(in.Search.Tool, searchNamed(definition.Get("type").Str))
 		}
 	case name == "tool_choice" && choiceOf(value) != "":
 		in.ToolChoice = choiceOf(value)
@@ -125,6 +126,7 @@ func readAssistant(in *wire.Incoming, content gjson.Result) {
 			calls = append(calls, wire.Call{ID: block.Get("id").Str, Name: block.Get("name").Str, Arguments: arguments})
 		default:
 			in.Unread = append(in.Unread, kind)
+			in.Search.Loaded = append(in.Search.Loaded, loadedBy(block)...)
 		}
 	}
 	if text.Len() > 0 || len(calls) > 0 {
@@ -154,6 +156,7 @@ func (p *parts) add(in *wire.Incoming, block gjson.Result) {
 		return
 	}
 	in.Unread = append(in.Unread, block.Get("type").Str)
+	in.Search.Loaded = append(in.Search.Loaded, loadedBy(block)...)
 }
 
 func (p parts) message(role string) wire.Message {

@@ -9,9 +9,14 @@ import (
 )
 
 // writeBlocks passes an answer's blocks, in order, to the one of these functions that takes their kind.
-func writeBlocks(out *wire.Outgoing, text func(string), call func(useBlock)) {
+func writeBlocks(out *wire.Outgoing, text func(string), call func(useBlock), result func(string)) {
 	if out.Commentary != "" {
 		text(out.Commentary)
+	}
+	for i := range out.Searches {
+		asked, found := searchBlocks(out, i)
+		call(asked)
+		result(found)
 	}
 	for _, hosted := range out.Hosted {
 		call(hostedUse(hosted))
@@ -28,7 +33,8 @@ func (codec) WriteReply(out *wire.Outgoing) string {
 	var blocks []string
 	writeBlocks(out,
 		func(text string) { blocks = append(blocks, textBlock(text).String()) },
-		func(call useBlock) { blocks = append(blocks, call.with(call.input)) })
+		func(call useBlock) { blocks = append(blocks, call.with(call.input)) },
+		func(result string) { blocks = append(blocks, result) })
 	return writeMessage(out, strings.Join(blocks, ","), stopReason(out), out.Usage)
 }
 
@@ -60,7 +66,8 @@ func (codec) WriteStream(out *wire.Outgoing) []string {
 	w.send("message_start", `,"message":`+writeMessage(out, "", "null", opening))
 	writeBlocks(out,
 		func(text string) { w.block(textBlock("").String(), `"text_delta","text"`, text) },
-		func(call useBlock) { w.block(call.with("{}"), `"input_json_delta","partial_json"`, call.input) })
+		func(call useBlock) { w.block(call.with("{}"), `"input_json_delta","partial_json"`, call.input) },
+		func(result string) { w.block(result, "", "") }) // it comes whole
 	delta := `{"stop_reason":` + stopReason(out) + `,"stop_sequence":null}`
 	w.send("message_delta", `,"delta":`+delta+`,"usage":`+writeUsage(out.Usage))
 	w.send("message_stop", "")

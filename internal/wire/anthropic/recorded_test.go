@@ -74,7 +74,7 @@ func checkReply(reply *wire.Reply, body string, want gjson.Result) {
 	for event := range wire.Events(body) {
 		text.WriteString(gjson.Get(event.Data, "delta.text").Str)
 	}
-	Expect(reply.Text).To(Equal(text.String()))
+	Expect(reply.Commentary + reply.Text).To(Equal(text.String()))
 	cached := lastCount(body, "cache_read_input_tokens") + lastCount(body, "cache_creation_input_tokens")
 	Expect(reply.Usage.Prompt).To(And(BeNumerically(">", 0), Equal(lastCount(body, "input_tokens")+cached)))
 	Expect(reply.Usage.Completion).To(Equal(lastCount(body, "output_tokens")))

@@ -30,8 +30,8 @@ func refuseToolList(in *wire.Incoming) *wire.Refusal {
 			deferred++
 		}
 	}
-	if deferred > 0 && deferred == len(in.Tools) {
-		return invalid("tools", "At least one tool must have defer_loading=false.")
+	if refusal := refuseSearch(in, deferred, names); refusal != nil {
+		return refusal
 	}
 	if excesses := rules.Targets["anthropic"].Excesses(strict); len(excesses) > 0 {
 		return invalid("tools", "Schema is too complex for compilation: %s.", excesses[0])
@@ -56,6 +56,8 @@ func (codec) RefuseTool(t wire.OfferedTool) *wire.Refusal {
 	switch {
 	case sent.Get("defer_loading").Bool() && has(sent, "cache_control"):
 		return invalid(place, "a tool with defer_loading cannot have cache_control")
+	case searchNamed(kind) != "" && sent.Get("name").Str != searchNamed(kind):
+		return invalid(place+".name", "Input should be '%s'", searchNamed(kind))
 	case ownType().MatchString(kind) && t.Definition != nil:
 		return nil
 	case kind != "" && kind != "custom":

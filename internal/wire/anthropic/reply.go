@@ -52,7 +52,15 @@ func readMessage(r *wire.Reply, blocks []block, end ending) *wire.Failure {
 	if failure := end.apply(r); failure != nil {
 		return failure
 	}
+	if failure := readSearches(r, blocks); failure != nil {
+		return failure
+	}
 	var text, commentary strings.Builder
+	// The answer comes after the server's own tools have run.
+	startAnswer := func() {
+		commentary.WriteString(text.String())
+		text.Reset()
+	}
 	for i, b := range blocks {
 		switch {
 		case b.kind() == "":
@@ -66,10 +74,10 @@ func readMessage(r *wire.Reply, blocks []block, end ending) *wire.Failure {
 			call := hostedCallOf(b.Result, b.arguments(r, false))
 			r.Hosted = append(r.Hosted, call)
 			if !call.Waits {
-				// The answer comes after the server's own tools have run.
-				commentary.WriteString(text.String())
-				text.Reset()
+				startAnswer()
 			}
+		case isSearch(b.Result):
+			startAnswer()
 		}
 	}
 	r.Text = text.String()

@@ -11,10 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-const (
-	searchCall      = "tool_search_call"
-	approvalRequest = "mcp_approval_request"
-)
+const approvalRequest = "mcp_approval_request"
 
 // clientRun are the items that the client acts on, unless the server has put their output in the same reply.
 var clientRun = []string{"shell_call", "local_shell_call", "apply_patch_call", "computer_call", approvalRequest}

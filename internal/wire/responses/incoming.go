@@ -27,15 +27,18 @@ func (codec) AsReply(text string) (body string, owned bool) {
 }
 
 func (codec) ReadRequest(in *wire.Incoming, document gjson.Result) {
+	var items []gjson.Result
 	openai.ReadRequest(in, document, func(name string, value gjson.Result) bool {
 		if name != "input" {
 			return false
 		}
-		for _, item := range value.Array() {
+		items = value.Array()
+		for _, item := range items {
 			readInput(in, item)
 		}
 		return true
 	})
+	readSearch(in, items)
 	in.Stores = in.Params["store"].Type != gjson.False
 }
 
@@ -56,6 +59,8 @@ func readInput(in *wire.Incoming, item gjson.Result) {
 	}
 }
 
-func (codec) RefuseRequest(in *wire.Incoming, _ int) *wire.Refusal { return openai.RefuseRequest(in) }
+func (codec) RefuseRequest(in *wire.Incoming, _ int) *wire.Refusal {
+	return cmp.Or(openai.RefuseRequest(in), refuseSearch(in))
+}
 
 func (codec) RefuseTool(t wire.OfferedTool) *wire.Refusal { return openai.RefuseTool(t, false) }

@@ -45,18 +45,25 @@ func messageItem(out *wire.Outgoing, status, content string) string {
 		out.ID, status, content)
 }
 
-func callItem(call wire.Call, status, arguments string) string {
-	return fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":%[1]q,"status":%q,"name":%s,"arguments":%s}`,
-		call.ID, status, jsonx.Quote(call.Name), jsonx.Quote(arguments))
+func callItem(out *wire.Outgoing, call wire.Call, status, arguments string) string {
+	name := `"name":` + jsonx.Quote(call.Name)
+	if namespace := namespaceOf(out, call); namespace != "" {
+		name += `,"namespace":` + jsonx.Quote(namespace)
+	}
+	return fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":%[1]q,"status":%q,%s,"arguments":%s}`,
+		call.ID, status, name, jsonx.Quote(arguments))
 }
 
 func answerItems(out *wire.Outgoing) []string {
 	var items []string
+	for _, item := range searchItems(out) {
+		items = append(items, item.done)
+	}
 	if out.Text != "" {
 		items = append(items, messageItem(out, "completed", textPart(out.Text)))
 	}
 	for _, call := range out.Calls {
-		items = append(items, callItem(call, "completed", call.Arguments))
+		items = append(items, callItem(out, call, "completed", call.Arguments))
 	}
 	return items
 }
@@ -71,11 +78,15 @@ func (codec) WriteStream(out *wire.Outgoing) []string {
 	var w eventWriter
 	w.send("created", `"response":%s`, response(out, "in_progress", nil))
 	w.send("in_progress", `"response":%s`, response(out, "in_progress", nil))
+	for _, item := range searchItems(out) {
+		w.open(item.opened)
+		w.close(item.done)
+	}
 	if out.Text != "" {
 		w.message(out)
 	}
 	for _, call := range out.Calls {
-		w.call(call)
+		w.call(out, call)
 	}
 	w.send("completed", `"response":%s`, response(out, "completed", answerItems(out)))
 	return w.events
@@ -108,13 +119,13 @@ func (w *eventWriter) message(out *wire.Outgoing) {
 	w.close(messageItem(out, "completed", textPart(out.Text)))
 }
 
-func (w *eventWriter) call(call wire.Call) {
+func (w *eventWriter) call(out *wire.Outgoing, call wire.Call) {
 	where := fmt.Sprintf(`"item_id":"fc_%s","output_index":%d`, call.ID, w.index)
-	w.open(callItem(call, "in_progress", ""))
+	w.open(callItem(out, call, "in_progress", ""))
 	for piece := range wire.Pieces(call.Arguments) {
 		w.send("function_call_arguments.delta", `%s,"delta":%s`, where, piece)
 	}
 	w.send("function_call_arguments.done", `%s,"name":%s,"arguments":%s`,
 		where, jsonx.Quote(call.Name), jsonx.Quote(call.Arguments))
-	w.close(callItem(call, "completed", call.Arguments))
+	w.close(callItem(out, call, "completed", call.Arguments))
 }

@@ -3,6 +3,7 @@ package responses
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -70,6 +71,9 @@ func readResponse(r *wire.Reply, body string, streamed []gjson.Result) *wire.Fai
 	if len(items) > maxItems {
 		return wire.TooManyCalls()
 	}
+	if slices.ContainsFunc(items, isFailedSearch) {
+		return searchFailed()
+	}
 	readItems(r, items)
 	return nil
 }
@@ -100,12 +104,13 @@ func readItems(r *wire.Reply, items []gjson.Result) {
 			said.WriteString(wire.ContentText(item.Get("content")))
 			r.Refusal = cmp.Or(r.Refusal, item.Get(`content.#(type=="refusal").refusal`).Str)
 		case kind == searchCall:
-			r.Searching = r.Searching || item.Get("execution").Str == "client"
+			r.Searching = r.Searching || runByClient(item)
 		case isHostedCall(item):
 			r.Hosted = append(r.Hosted, hostedCallOf(item, items))
 		}
 		kept = append(kept, item)
 	}
+	r.Searches = searchesIn(items)
 	r.Text = text.String()
 	r.Commentary = commentary.String()
 	r.Turn = func() [][]byte { return turnOf(r, kept) }

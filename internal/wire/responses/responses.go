@@ -15,7 +15,7 @@ import (
 var API = &wire.API{
 	Name: "responses", Codec: codec{"responses"}, Provider: openai.Provider,
 	ListKey: "input", Batches: true, StrictByDefault: true, TextResults: true,
-	SearchTool: tool.Hosted("tool_search", ""),
+	SearchTool: tool.Hosted(searchTool, ""), SearchesByName: true,
 }
 
 type codec struct{ openai.Endpoint }

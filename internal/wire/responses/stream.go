@@ -136,10 +136,14 @@ func (s *stream) finish(kind string, response gjson.Result) *wire.Failure {
 	if failure := readResponse(s.Reply, response.Raw, streamed); failure != nil {
 		return failure
 	}
+	if slices.ContainsFunc(streamed, isFailedSearch) {
+		return searchFailed()
+	}
 	// Reading a streamed call as missing or empty could pass a case that should fail.
 	whole := new(wire.Reply)
 	readItems(whole, streamed)
-	if substance(whole.Calls)+len(whole.Hosted) > substance(s.Calls)+len(s.Hosted) {
+	lost := substance(whole.Calls) + len(whole.Hosted) - substance(s.Calls) - len(s.Hosted)
+	if lost > 0 || lost == 0 && len(whole.Searches) > len(s.Searches) {
 		s.Note("empty_final_output")
 		s.Calls = nil
 		s.Hosted = nil
