@@ -27,9 +27,9 @@ var (
 		"answers", "baseline", "batch-in", "batch-out", "config", "distractors", "out", "record", "replay", "report",
 		"mcp-config", "script", "variant",
 		// Names that results hold anyway.
-		"case", "mcp-name", "model", "tag", "writer",
+		"by", "case", "mcp-name", "model", "tag", "writer",
 		// Choices and counts.
-		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target",
+		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target", "top",
 	}
 )
 

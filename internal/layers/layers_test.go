@@ -22,7 +22,7 @@ const module = "github.com/tooltrial/tooltrial/"
 // that folder, and from the rows below: not from a neighbour in its row.
 var layers = [][]string{
 	{"cmd", "scripts", "internal/testkit", "internal/layers", "internal/exports"},
-	{"harness/trialtest", "internal/lint", "internal/diagnose", "internal/mcp", "internal/proxy"},
+	{"harness/trialtest", "internal/lint", "internal/diagnose", "internal/mcp", "internal/proxy", "internal/recall"},
 	{"internal/author"},
 	{"harness"},
 	{"reports"},

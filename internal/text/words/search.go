@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/kljensen/snowball/english"
 	"golang.org/x/text/unicode/norm"
@@ -114,4 +115,20 @@ func appendPairs(found []Keyword, run []rune) []Keyword {
 		}
 	}
 	return found
+}
+
+// Lacking returns the words of a query that a text does not have in any form, each once. Of Chinese it gives pairs.
+func (a *Analyzer) Lacking(query, text string) []string {
+	seen := map[string]bool{}
+	for _, keyword := range a.Keywords(text) {
+		seen[keyword.Term] = true
+	}
+	lacking := []string{}
+	for _, keyword := range a.Keywords(query) {
+		if !seen[keyword.Term] && utf8.RuneCountInString(keyword.Word) > 1 {
+			lacking = append(lacking, keyword.Word)
+		}
+		seen[keyword.Term] = true
+	}
+	return lacking
 }
