@@ -251,6 +251,19 @@ var _ = Describe("a secret", func() {
 		Expect(try("lint --mcp-config torn.json")).To(ContainSubstring("torn.json:1:16"))
 	})
 
+	It("in a retriever's flags reaches no output", func() {
+		server := Serve(echoing(http.StatusForbidden))
+		flags := plantedFlags(server, server)
+		Expect(try("recall s.yaml --record rec.jsonl", given("retriever", flags["retriever"]...))).
+			To(And(ContainSubstring("status 403"), ContainSubstring("cannot start")))
+		Expect(try("recall s.yaml --embedder e --record rec.jsonl", given("base-url", flags["base-url"]...))).
+			To(ContainSubstring("the embedder e: status 403"))
+		Expect(try("recall s.yaml", given("embedder", flags["embedder"]...))).To(ContainSubstring("a model's name"))
+		for _, slip := range []string{"PLANTED0padded==", plantedAddress(server, "unnamed"), "a=PLANTED-program"} {
+			try("recall s.yaml", given("retriever", slip))
+		}
+	})
+
 	DescribeTable("that passes through the proxy reaches no output", func(status int) {
 		model := Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			said := fmt.Sprint("invalid tools at ", r.URL, r.Header)
