@@ -26,7 +26,8 @@ the definition lacks.`,
 		},
 	}
 	f := command.Flags()
-	f.StringSliceVar(&r.Tops, "top", nil, "the `NUMBERS` of tools that a search gives (default the suite's, else 1,5,10)")
+	f.StringSliceVar(&r.Tops, "top", nil,
+		"the `NUMBERS` of tools that a search gives (default the suite's, else 1,5,10)")
 	f.StringSliceVar(&r.By, "by", nil, "bm25, embeddings, hybrid or the `NAME` of a --retriever; repeatable")
 	f.Float64Var(&r.MinRecall, "min-recall", 0, "fail if recall at the largest top is below this, from 0 to 1")
 	retrievalFlags(f, &r.Retrievers)

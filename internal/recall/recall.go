@@ -73,7 +73,7 @@ func Measure(ctx context.Context, set *retrieval.Set, cases []*plan.Case, option
 	r := &Result{Cases: len(cases), options: options, Missed: []Miss{}, Errors: []Error{}, Unmeasured: []CaseName{}}
 	subjects := r.choose(cases)
 	if len(subjects) == 0 {
-		return nil, errors.New("no selected case expects a tool that a search must find, so there is no recall to measure")
+		return nil, errors.New("no selected case needs a tool to be found, so there is no recall to measure")
 	}
 	var searchers []*searcher
 	analyzer := new(words.Analyzer)

@@ -91,7 +91,8 @@ func (e *embeddings) Rank(
 	for place, v := range tools {
 		if len(v) != len(asked[0]) {
 			const format = "the embedder %s has given vectors of %d and of %d numbers; if it has changed, record afresh"
-			return nil, &Failure{string(wire.BrokenReply), fmt.Sprintf(format, e.store.model.Name, len(v), len(asked[0]))}
+			message := fmt.Sprintf(format, e.store.model.Name, len(v), len(asked[0]))
+			return nil, &Failure{string(wire.BrokenReply), message}
 		}
 		scores[place] = scored{place, v.similarity(asked[0])}
 	}

@@ -78,7 +78,7 @@ func (o *own) find(ctx context.Context, search recording.Search) ([]string, erro
 		}
 	}
 	if o.channel == nil {
-		const format = "the recording holds no answer of the retriever %s to %q for the top %d of these tools; record again"
+		const format = "the recording holds no answer of the retriever %s to %q, for the top %d of these tools"
 		return nil, &Failure{notRecorded, fmt.Sprintf(format, o.name, phrase.Clip(search.Query, 60), search.Top)}
 	}
 	if failure := o.patience.exhausted(); failure != nil {

@@ -58,7 +58,7 @@ func (s *Set) Named(by string) (Retriever, error) {
 	case UsesEmbedder(by) && s.meanings == nil && s.replay:
 		return nil, fmt.Errorf("retrieval by %s needs embeddings, and the recording holds none", by)
 	case UsesEmbedder(by) && s.meanings == nil:
-		return nil, fmt.Errorf("retrieval by %s needs an embedder: give --embedder MODEL, or embedder in tooltrial.yaml", by)
+		return nil, fmt.Errorf("retrieval by %s needs an embedder: give --embedder, or name one in tooltrial.yaml", by)
 	case by == Embeddings:
 		return s.meanings, nil
 	case by == Hybrid:

@@ -194,12 +194,14 @@ func (r *Recall) conclude(console Console, result *recall.Result) error {
 	}
 	below := result.Below(r.MinRecall)
 	for _, rate := range below {
-		console.Say("FAIL: the recall of %s at top %d is %v, below --min-recall %v", rate.By, rate.Top, rate, r.MinRecall)
+		console.Say("FAIL: the recall of %s at top %d is %v, below --min-recall %v",
+			rate.By, rate.Top, rate, r.MinRecall)
 	}
 	switch {
 	case len(result.Errors) > 0:
 		if r.Format == "json" {
-			console.Say("incomplete: %s, such as: %s", phrase.Count(len(result.Errors), "error"), result.Errors[0].Message)
+			count := phrase.Count(len(result.Errors), "error")
+			console.Say("incomplete: %s, such as: %s", count, result.Errors[0].Message)
 		}
 		return Incomplete
 	case len(below) > 0:

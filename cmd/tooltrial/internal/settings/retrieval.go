@@ -87,7 +87,7 @@ func (s *Settings) embedder(name string, m named) (*retrieval.Embedder, error) {
 		case err != nil:
 			return nil, err
 		case api != nil && api.Provider != apis.Common.Provider:
-			return nil, fmt.Errorf("the embedder %s needs an OpenAI-compatible /embeddings, not the %s API", name, api.Name)
+			return nil, fmt.Errorf("the embedder %s needs an OpenAI-compatible API, not %s", name, api.Name)
 		case sent == harness.Mock && s.flags.BaseURL == "" && m.BaseURL == "":
 			return nil, errors.New("the built-in mock makes no embeddings; bm25 needs no model")
 		}
