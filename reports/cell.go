@@ -35,12 +35,13 @@ type Cell struct {
 	Errors int `json:"errors"`
 	// Refused is set where the server refused this count of a sweep for its size.
 	Refused bool `json:"refused,omitzero"`
-	// Pass is the pass rate. The four after it are the scores that docs/scores.md explains.
+	// Pass is the pass rate. The five after it are the scores that docs/scores.md explains.
 	Pass      *Rate `json:"pass"`
 	Selection *Rate `json:"selection"`
 	Valid     *Rate `json:"valid"`
 	Arguments *Rate `json:"arguments"`
 	Parallel  *Rate `json:"parallel"`
+	Retrieved *Rate `json:"retrieved"`
 	// WithCalls and NoCall are the pass rates of the cases that expect a call, and of those that expect none.
 	WithCalls *Rate `json:"with_calls"`
 	NoCall    *Rate `json:"no_call"`
@@ -53,6 +54,12 @@ type Cell struct {
 	PromptTokens     float64  `json:"prompt_tokens"`
 	CompletionTokens float64  `json:"completion_tokens"`
 	Cost             *float64 `json:"cost"`
+	// CachedTokens and CacheWrittenTokens are parts of PromptTokens, and ReasoningTokens of CompletionTokens.
+	CachedTokens       float64 `json:"cached_tokens"`
+	CacheWrittenTokens float64 `json:"cache_written_tokens"`
+	ReasoningTokens    float64 `json:"reasoning_tokens"`
+	// Shown is the mean of the most definitions that the model had at once in a trial.
+	Shown float64 `json:"shown"`
 	// Distractors is set where every case was offered some.
 	Distractors bool `json:"distractors,omitzero"`
 	// Mock is set where the built-in mock answered, and no real model.
@@ -61,26 +68,31 @@ type Cell struct {
 
 func cellOf(c analysis.Cell) Cell {
 	return Cell{
-		Arm:              Arm(c.Arm),
-		ToolCount:        c.ToolCount,
-		AllTools:         c.AllTools,
-		Trials:           c.Trials,
-		Errors:           c.Errors,
-		Refused:          c.Refused,
-		Pass:             (*Rate)(c.Pass),
-		Selection:        (*Rate)(c.Selection),
-		Valid:            (*Rate)(c.Valid),
-		Arguments:        (*Rate)(c.Arguments),
-		Parallel:         (*Rate)(c.Parallel),
-		WithCalls:        (*Rate)(c.WithCalls),
-		NoCall:           (*Rate)(c.NoCall),
-		PassK:            (*Rate)(c.PassK),
-		K:                c.K,
-		CallsMade:        c.CallsMade,
-		PromptTokens:     c.PromptTokens,
-		CompletionTokens: c.CompletionTokens,
-		Cost:             c.Cost,
-		Distractors:      c.Distractors,
-		Mock:             c.Mock,
+		Arm:                Arm(c.Arm),
+		ToolCount:          c.ToolCount,
+		AllTools:           c.AllTools,
+		Trials:             c.Trials,
+		Errors:             c.Errors,
+		Refused:            c.Refused,
+		Pass:               (*Rate)(c.Pass),
+		Selection:          (*Rate)(c.Selection),
+		Valid:              (*Rate)(c.Valid),
+		Arguments:          (*Rate)(c.Arguments),
+		Parallel:           (*Rate)(c.Parallel),
+		Retrieved:          (*Rate)(c.Retrieved),
+		WithCalls:          (*Rate)(c.WithCalls),
+		NoCall:             (*Rate)(c.NoCall),
+		PassK:              (*Rate)(c.PassK),
+		K:                  c.K,
+		CallsMade:          c.CallsMade,
+		PromptTokens:       c.PromptTokens,
+		CompletionTokens:   c.CompletionTokens,
+		Cost:               c.Cost,
+		CachedTokens:       c.CachedTokens,
+		CacheWrittenTokens: c.CacheWrittenTokens,
+		ReasoningTokens:    c.ReasoningTokens,
+		Shown:              c.Shown,
+		Distractors:        c.Distractors,
+		Mock:               c.Mock,
 	}
 }

@@ -11,14 +11,18 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
+// earlyScores is how many scores stand before the text columns. Later ones go last, so that no column moves.
+const earlyScores = 5
+
 // csv writes a row for each case in each cell.
 func (r *Report) csv(w *bufio.Writer) error {
 	out := csv.NewWriter(w)
 	// A failed write shows in Error, after the flush.
 	_ = out.Write(slices.Concat(
 		[]string{"suite", "case", "model", "variant", "tool_count", "status", "trials", "errors"},
-		analysis.ScoreNames[:],
+		analysis.ScoreNames[:earlyScores],
 		[]string{"fault", "message", "tags", "prompt", "partial"},
+		analysis.ScoreNames[earlyScores:],
 	))
 	for row := range r.summary.Rows() {
 		_ = out.Write(r.csvRecord(row))
@@ -28,7 +32,7 @@ func (r *Report) csv(w *bufio.Writer) error {
 }
 
 func (r *Report) csvRecord(row analysis.Row) []string {
-	record := []string{
+	place := []string{
 		inert(row.Case.Suite),
 		inert(row.Case.ID),
 		inert(row.Cell.Model),
@@ -38,20 +42,22 @@ func (r *Report) csvRecord(row analysis.Row) []string {
 		strconv.Itoa(row.Trials()),
 		strconv.Itoa(row.Errors),
 	}
+	var rates []string
 	for _, score := range row.Scores {
 		rate := ""
 		if score.Repeats > 0 {
 			rate = strconv.FormatFloat(score.Rate(), 'g', 6, 64)
 		}
-		record = append(record, rate)
+		rates = append(rates, rate)
 	}
-	return append(record,
+	details := []string{
 		inert(row.Reason.Kind),
 		inert(row.Reason.Message),
 		inert(strings.Join(row.Case.Tags, " ")),
 		inert(phrase.Clip(row.Case.Prompt, 300)),
 		strconv.FormatBool(r.Verdict.Partial),
-	)
+	}
+	return slices.Concat(place, rates[:earlyScores], details, rates[earlyScores:])
 }
 
 // inert keeps a spreadsheet from taking text for a formula.

@@ -83,10 +83,15 @@ func (r *Report) heading(row analysis.Row) string {
 }
 
 func (r *Report) countOf(row analysis.Row) string {
-	if row.Cell.AllTools && row.Sample != nil {
-		return phrase.Count(row.Sample.ToolCount, "tool")
+	t := row.Sample
+	if t == nil {
+		return phrase.Count(row.Cell.ToolCount, "tool")
 	}
-	return phrase.Count(row.Cell.ToolCount, "tool")
+	count := phrase.Count(t.ToolCount, "tool")
+	if shown := analysis.Shown(t); shown != t.ToolCount && t.Status != runfile.Error {
+		return fmt.Sprintf("%s, %d shown", count, shown)
+	}
+	return count
 }
 
 // explain is Explain with the command that reruns the row.
@@ -123,6 +128,9 @@ func (r *Report) rerun(row analysis.Row) string {
 	command := h.Command[:2]
 	flags := h.Command[2:]
 	selection := []string{h.Suites[suite].File, "--case", row.Case.ID, "--model", row.Cell.Model}
+	if row.Cell.Variant != runfile.BaseVariant {
+		selection = append(selection, "--only", row.Cell.Variant)
+	}
 	if h.Sweep {
 		selection = append(selection, "--counts", r.countName(row.Cell))
 	}

@@ -17,10 +17,12 @@ var pageAssets = regexp.MustCompile(`(?s)<style>.*?</style>|<script>.*?</script>
 var longFraction = regexp.MustCompile(`(\.\d{9})\d+`)
 
 // The runs in testdata are the mock's, on a suite before and after a description was made vague.
+// The run with designs is made up.
 var _ = Describe("each format is pinned", func() {
 	read := func(name string) *reports.Results { return Must(reports.Read(filepath.Join("testdata", name))) }
 	runs := map[string]func() *reports.Report{
-		"sweep": func() *reports.Report { return Must(read("sweep.jsonl").Report(nil)) },
+		"sweep":   func() *reports.Report { return Must(read("sweep.jsonl").Report(nil)) },
+		"designs": designedSweep,
 		"regression": func() *reports.Report {
 			return Must(read("after.jsonl").Report(&reports.Options{Baseline: read("before.jsonl"), MinPass: new(0.7)}))
 		},

@@ -25,16 +25,17 @@ var pageFunctions = template.FuncMap{
 }
 
 type page struct {
-	Title, Started            string
-	Verdict                   Verdict
-	Notes                     []string
-	Chart                     *chart
-	HeatMaps                  []heatMap
-	Budgets, Main, Breakdowns []section
-	Grid                      grid
-	Style                     template.CSS
-	Script                    template.JS
-	Policy, Limits            string
+	Title, Started   string
+	Verdict          Verdict
+	Notes            []string
+	Chart            *chart
+	HeatMaps         []heatMap
+	Budgets, Effects []section
+	Main, Breakdowns []section
+	Grid             grid
+	Style            template.CSS
+	Script           template.JS
+	Policy, Limits   string
 }
 
 // html writes one page that needs no other file.
@@ -51,7 +52,8 @@ func (r *Report) html(w *bufio.Writer) error {
 		Chart:      r.chart(),
 		HeatMaps:   r.heatMaps(),
 		Budgets:    filled(r.budgets()),
-		Main:       filled(r.overview(), r.floors(), r.comparisons(rows)),
+		Effects:    filled(r.designs(), r.baselineEffects()),
+		Main:       filled(r.overview(), r.floors(), r.comparisons(rows, false)),
 		Breakdowns: filled(r.breakdowns(rows, false)),
 		Style:      template.CSS(pageStyle),
 		Script:     template.JS(pageScript),

@@ -34,7 +34,8 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	for _, note := range r.summary.Notes {
 		out.write("> " + paragraph(note) + "\n\n")
 	}
-	for _, s := range filled(r.overview(), r.budgets(), r.floors(), r.comparisons(commentRows)) {
+	comparisons := r.comparisons(commentRows, false)
+	for _, s := range filled(r.designs(), r.baselineEffects(), r.overview(), r.budgets(), r.floors(), comparisons) {
 		out.write(s.markdown())
 	}
 

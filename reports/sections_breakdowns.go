@@ -21,6 +21,12 @@ func (r *Report) breakdowns(rows int, brief bool) []section {
 			}
 			sections = append(sections, section{Title: title, Table: table.WithoutEmptyColumns().Limit(rows)})
 		}
+		add("Tools that the search missed", missedTable(b.Missed))
+		if brief && r.isDesign(b.Arm) {
+			add("Which tool took whose calls", confusionTable(b.Confusions))
+			add("By fault", faultTable(b.Faults))
+			continue
+		}
 		add("By server", serverTable(b.Servers))
 		add("Which server took whose calls", confusionTable(b.Stolen))
 		add("By tool", toolTable(b.Tools, brief))
@@ -33,6 +39,15 @@ func (r *Report) breakdowns(rows int, brief bool) []section {
 		add("Flaky cases", flakyTable(b.Flaky))
 	}
 	return sections
+}
+
+func missedTable(tools []analysis.MissedTool) *display.Table {
+	table := newTable(1, "tool", "trials", "best rank", "worst rank", "unranked")
+	for _, t := range tools {
+		table.Add(t.Tool, strconv.Itoa(t.Trials), positive(float64(t.BestRank), "%.0f"),
+			positive(float64(t.WorstRank), "%.0f"), positive(float64(t.Unranked), "%.0f"))
+	}
+	return table
 }
 
 func serverTable(servers []analysis.ServerScore) *display.Table {

@@ -10,10 +10,16 @@ import (
 )
 
 // comparisons sets the run's arms against each other, and then against the baseline.
-func (r *Report) comparisons(rows int) []section {
+// brief leaves a design's figures to the table of designs.
+func (r *Report) comparisons(rows int, brief bool) []section {
 	var sections []section
 	for _, c := range r.summary.Comparisons {
-		sections = append(sections, comparison(fmt.Sprintf("%s against %s", c.New, c.Base), c, rows)...)
+		title := fmt.Sprintf("%s against %s", c.New, c.Base)
+		if brief && c.New.Model == c.Base.Model {
+			sections = append(sections, briefComparison(title, c, rows))
+		} else {
+			sections = append(sections, comparison(title, c, rows)...)
+		}
 	}
 	b := r.summary.Baseline
 	if b == nil {
@@ -51,6 +57,17 @@ func comparison(title string, c analysis.Comparison, rows int) []section {
 		{Title: "Cases that broke", Table: changedCases(c.Broke).Limit(rows)},
 		{Title: "Cases that healed", Table: changedCases(c.Healed).Limit(rows)},
 	}
+}
+
+func briefComparison(title string, c analysis.Comparison, rows int) section {
+	s := section{Title: title, Table: changedCases(c.Broke).Limit(rows)}
+	if len(c.Broke) > 0 {
+		s.Title += ": cases that broke"
+	}
+	if c.Outcome != analysis.NoneDetected {
+		s.Lines = []string{capital(c.Sentence)}
+	}
+	return s
 }
 
 func changedCases(changes []analysis.CaseChange) *display.Table {

@@ -20,18 +20,25 @@ func (r *Report) overview() []section {
 	return []section{
 		{Title: "Scores", Table: r.scoreTable(), Lines: []string{legend}},
 		{Title: "Kinds of case, tokens and time", Table: r.detailTable()},
+		{Title: "Behind a search", Table: r.retrievalTable()},
 	}
 }
 
 func (r *Report) scoreTable() *display.Table {
-	table := newTable(1, "model", "tools", "trials", "errors", "pass", "selection", "valid", "arguments", "parallel")
+	table := newTable(1, "model", "tools", "shown", "trials", "errors",
+		"pass", "selection", "valid", "arguments", "parallel", "retrieved")
 	for _, c := range r.summary.Cells {
 		pass := withInterval(c.Pass)
 		if c.Refused {
 			pass = strings.TrimSpace("refused " + pass)
 		}
-		table.Add(c.Arm.String(), r.countLabel(&c), strconv.Itoa(c.Trials), positive(float64(c.Errors), "%.0f"),
-			pass, withInterval(c.Selection), withInterval(c.Valid), withInterval(c.Arguments), withInterval(c.Parallel))
+		shown := ""
+		if c.ShownDiffers() {
+			shown = strings.TrimSuffix(fmt.Sprintf("%.1f", c.Shown), ".0")
+		}
+		table.Add(c.Arm.String(), r.countLabel(&c), shown, strconv.Itoa(c.Trials), positive(float64(c.Errors), "%.0f"),
+			pass, withInterval(c.Selection), withInterval(c.Valid), withInterval(c.Arguments),
+			withInterval(c.Parallel), withInterval(c.Retrieved))
 	}
 	return table.WithoutEmptyColumns()
 }
@@ -39,7 +46,7 @@ func (r *Report) scoreTable() *display.Table {
 func (r *Report) detailTable() *display.Table {
 	table := newTable(1, "model", "tools",
 		"with calls", "no-call", "pass^"+strconv.Itoa(r.summary.Header.Repeat), "calls made",
-		"prompt tokens", "latency", "p95", "first call", "cost/1k")
+		"prompt tokens", "cached", "cache-written", "reasoning", "latency", "p95", "first call", "cost/1k")
 	for i, c := range r.summary.Cells {
 		// Without cases of the other kind, this would only repeat the pass rate.
 		withCalls := ""
@@ -48,14 +55,31 @@ func (r *Report) detailTable() *display.Table {
 		}
 		cost := ""
 		if c.Cost != nil {
-			cost = fmt.Sprintf("%.4g", *c.Cost*1000)
+			cost = costPerThousand(*c.Cost)
 		}
 		took := r.summary.Timings[i]
 		table.Add(c.Arm.String(), r.countLabel(&c),
 			withCalls, withInterval(c.NoCall), withInterval(c.PassK), share(c.CallsMade),
-			positive(c.PromptTokens, "%.0f"), duration(took.Median), duration(took.P95), duration(took.FirstCall), cost)
+			positive(c.PromptTokens, "%.0f"), positive(c.CachedTokens, "%.0f"),
+			positive(c.CacheWrittenTokens, "%.0f"), positive(c.ReasoningTokens, "%.0f"),
+			duration(took.Median), duration(took.P95), duration(took.FirstCall), cost)
 	}
 	return table.WithoutEmptyColumns()
+}
+
+// retrievalTable gives each outcome a line, as one is the search's to mend and another the definitions'.
+func (r *Report) retrievalTable() *display.Table {
+	table := newTable(2, "model", "needed tools", "tools", "trials", "share")
+	for _, each := range r.summary.Retrieval {
+		add := func(outcome string, trials int) {
+			part := analysis.Percent(float64(trials) / float64(each.Trials))
+			table.Add(each.Arm.String(), outcome, strconv.Itoa(each.ToolCount), strconv.Itoa(trials), part)
+		}
+		add("offered, and passed", each.Passed)
+		add("offered, but failed", each.Found-each.Passed)
+		add("never offered", each.NotRetrieved)
+	}
+	return table
 }
 
 func (r *Report) budgets() []section {

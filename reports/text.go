@@ -27,20 +27,26 @@ func (r *Report) paint(color, text string) string {
 	return "\x1b[" + color + "m" + text + "\x1b[0m"
 }
 
-// text ends with the scores and the verdict, which is where a terminal leaves the eye.
+// text ends with the scores, the choice of a design and the verdict, which is where a terminal leaves the eye.
 func (r *Report) text(w *bufio.Writer) error {
 	failures, rows := r.textLimits()
 	r.textFailures(w, failures)
 	overview := r.overview()
 	overview[0].Title = r.title()
-	breakdowns := r.breakdowns(rows, !r.options.Verbose)
-	for _, s := range filled(breakdowns, overview, r.budgets(), r.floors(), r.comparisons(2*rows)) {
-		if err := r.textSection(w, s); err != nil {
-			return err
-		}
+	brief := !r.options.Verbose
+	sections := filled(r.breakdowns(rows, brief), overview, r.budgets(), r.floors(), r.comparisons(2*rows, brief))
+	if err := r.textSections(w, sections); err != nil {
+		return err
 	}
 	for _, note := range r.summary.Notes {
 		fmt.Fprintln(w, "Note: "+phrase.Printable(note))
+	}
+	effects := filled(r.baselineEffects(), r.designs())
+	if len(effects) > 0 && len(r.summary.Notes) > 0 {
+		fmt.Fprintln(w)
+	}
+	if err := r.textSections(w, effects); err != nil {
+		return err
 	}
 	r.textVerdict(w)
 	return nil
@@ -65,6 +71,15 @@ func (r *Report) textFailures(w io.Writer, limit int) {
 	if left > 0 {
 		fmt.Fprintf(w, "… and %d more; --verbose, or an HTML report, shows them.\n\n", left)
 	}
+}
+
+func (r *Report) textSections(w io.Writer, sections []section) error {
+	for _, s := range sections {
+		if err := r.textSection(w, s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *Report) textSection(w io.Writer, s section) error {

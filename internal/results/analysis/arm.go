@@ -29,15 +29,24 @@ type arm struct {
 	// all is the level that was given as "all", or 0.
 	all int
 	// cells is keyed by tool count, with 0 for each case's own.
-	cells map[int]*cell
-	mock  bool
+	cells  map[int]*cell
+	prices *runfile.Prices
+	mock   bool
+	// searches is set where the tools are behind a search.
+	searches bool
 	counters
 }
 
 func (r *Run) armFor(t *runfile.Trial) *arm {
 	key := Arm{t.Model, cmp.Or(t.Variant, runfile.BaseVariant)}
 	if r.arms[key] == nil {
-		r.arms[key] = &arm{Arm: key, all: r.Header.All, cells: map[int]*cell{}, counters: newCounters()}
+		r.arms[key] = &arm{
+			Arm:      key,
+			all:      r.Header.All,
+			cells:    map[int]*cell{},
+			prices:   r.model(t.Model).Prices,
+			counters: newCounters(),
+		}
 	}
 	return r.arms[key]
 }
@@ -52,6 +61,24 @@ func (r *Run) orderedArms() []*arm {
 			cmp.Compare(a.Variant, b.Variant),
 		)
 	})
+}
+
+// armsByModel returns each model's arms. The first is what the others are compared with:
+// the base, or the first variant of a run that has none.
+func (r *Run) armsByModel() [][]*arm {
+	var groups [][]*arm
+	for _, a := range r.orderedArms() {
+		last := len(groups) - 1
+		switch {
+		case last < 0 || groups[last][0].Model != a.Model:
+			groups = append(groups, []*arm{a})
+		case a.Variant == runfile.BaseVariant:
+			groups[last] = slices.Insert(groups[last], 0, a)
+		default:
+			groups[last] = append(groups[last], a)
+		}
+	}
+	return groups
 }
 
 func (a *arm) cellFor(t *runfile.Trial) *cell {
@@ -107,7 +134,16 @@ func (a *arm) judgedStrata() int {
 	return judged
 }
 
-// refused reports whether a count is too large for the server. If even the smallest is, the count is not the cause.
+// refused reports whether a count is too large for the server. If even the smallest is, the count is not the cause,
+// unless the same model answers once the tools are behind a search.
 func (r *Run) refused(a *arm, c *cell) bool {
-	return r.Header.Sweep && c.tooLarge > 0 && a.orderedCells()[0].tooLarge == 0
+	if !r.Header.Sweep || c.tooLarge == 0 {
+		return false
+	}
+	answersBehindSearch := func(other *arm) bool {
+		return other.Model == a.Model && other.searches && other.fitsAtSmallest()
+	}
+	return a.fitsAtSmallest() || !a.searches && slices.ContainsFunc(r.orderedArms(), answersBehindSearch)
 }
+
+func (a *arm) fitsAtSmallest() bool { return a.orderedCells()[0].tooLarge == 0 }

@@ -28,6 +28,8 @@ type Breakdown struct {
 	// Positions holds the pass rate by where the one needed tool stood in a list of five or more.
 	Positions []Group `json:"positions"`
 	Flaky     []Flaky `json:"flaky"`
+	// Missed lists the needed tools that a search did not find.
+	Missed []MissedTool `json:"missed,omitempty"`
 	// Servers and Stolen are there where the run has several MCP servers. Stolen's Want and Got are servers.
 	Servers []ServerScore `json:"servers,omitempty"`
 	Stolen  []Confusion   `json:"stolen,omitempty"`
@@ -95,6 +97,7 @@ func (s *Summary) breakDown(a *arm) Breakdown {
 		Confusions: listConfusions(a.confusions),
 		Positions:  s.byPosition(a),
 		Flaky:      s.flakyCases(a),
+		Missed:     a.missedTools(),
 		Servers:    servers,
 		Stolen:     stolen,
 	}

@@ -31,6 +31,7 @@ type Cell struct {
 	Valid     *Rate `json:"valid"`
 	Arguments *Rate `json:"arguments"`
 	Parallel  *Rate `json:"parallel"`
+	Retrieved *Rate `json:"retrieved"`
 	// WithCalls and NoCall are the pass rates of the cases that expect a call, and of those that expect none.
 	WithCalls *Rate `json:"with_calls"`
 	NoCall    *Rate `json:"no_call"`
@@ -43,12 +44,24 @@ type Cell struct {
 	PromptTokens     float64  `json:"prompt_tokens"`
 	CompletionTokens float64  `json:"completion_tokens"`
 	Cost             *float64 `json:"cost"`
+	// CachedTokens and CacheWrittenTokens are parts of PromptTokens, and ReasoningTokens of CompletionTokens.
+	CachedTokens       float64 `json:"cached_tokens"`
+	CacheWrittenTokens float64 `json:"cache_written_tokens"`
+	ReasoningTokens    float64 `json:"reasoning_tokens"`
+	// Shown is the mean of the most definitions that the model had at once in a trial.
+	Shown float64 `json:"shown"`
 	// Distractors is set where every case was offered some.
 	Distractors bool `json:"distractors,omitzero"`
 	Mock        bool `json:"mock,omitzero"`
 
+	// Searches is set where the arm's tools are behind a search.
+	Searches bool `json:"-"`
+
 	source *cell
 }
+
+// ShownDiffers reports whether a design or a search ever gave the model another number of tools than the count.
+func (c *Cell) ShownDiffers() bool { return c.source.shownDiffers }
 
 func (s *Summary) describe(a *arm, c *cell) Cell {
 	expectsCall := func(each *runfile.Case) bool { return !each.NoCall }
@@ -65,15 +78,17 @@ func (s *Summary) describe(a *arm, c *cell) Cell {
 		Valid:       rateOf(s.tallies(c, validScore, anyCase)),
 		Arguments:   rateOf(s.tallies(c, argumentsScore, anyCase)),
 		Parallel:    rateOf(s.tallies(c, parallelScore, anyCase)),
+		Retrieved:   rateOf(s.tallies(c, retrievedScore, anyCase)),
 		WithCalls:   rateOf(s.tallies(c, passScore, expectsCall)),
 		NoCall:      rateOf(s.tallies(c, passScore, expectsNone)),
 		CallsMade:   shareOf(c.made, c.expected),
 		Distractors: s.hasDistractors(c),
 		Mock:        a.mock,
+		Searches:    a.searches,
 		source:      c,
 	}
 	result.setPassK(s.tallies(c, passScore, anyCase), s.Header.Repeat)
-	result.setCosts(s.run.model(a.Model).Prices)
+	result.setMeans(a.prices)
 	return result
 }
 
@@ -87,7 +102,7 @@ func (c *Cell) setPassK(tallies []stats.Tally, k int) {
 	}
 }
 
-func (c *Cell) setCosts(prices *runfile.Prices) {
+func (c *Cell) setMeans(prices *runfile.Prices) {
 	answered := float64(c.Trials - c.Errors)
 	if answered == 0 {
 		return
@@ -95,6 +110,10 @@ func (c *Cell) setCosts(prices *runfile.Prices) {
 	usage := c.source.usage
 	c.PromptTokens = float64(usage.Prompt) / answered
 	c.CompletionTokens = float64(usage.Completion) / answered
+	c.CachedTokens = float64(usage.Cached) / answered
+	c.CacheWrittenTokens = float64(usage.CacheWritten) / answered
+	c.ReasoningTokens = float64(usage.Reasoning) / answered
+	c.Shown = float64(c.source.shown) / answered
 	if prices != nil {
 		c.Cost = new(prices.Cost(usage) / answered)
 	}

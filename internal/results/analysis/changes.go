@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
@@ -32,9 +31,11 @@ func (s *Summary) changes(base *Run, comparisons []Comparison, twins twins) []Ch
 
 func (s *Summary) modelChanges(base *Run, comparisons []Comparison) []Change {
 	var changes []Change
+	noted := map[string]bool{}
 	for _, c := range comparisons {
 		diff := phrase.Diff(base.settingsOf(c.Base.Model), s.run.settingsOf(c.New.Model))
-		if diff != "" && c.New.Variant == runfile.BaseVariant {
+		if diff != "" && !noted[c.New.Model] {
+			noted[c.New.Model] = true
 			changes = append(changes, Change{What: "the model or its settings changed", Diff: diff})
 		}
 	}

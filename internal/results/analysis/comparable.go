@@ -18,6 +18,9 @@ func (r *Run) Comparable(base *Run, oneShard bool) error {
 	case reason != "":
 	case !r.sharesModel(base):
 		reason = "they share no model, and one of them has several"
+		if !slices.Contains(base.Header.Variants, runfile.BaseVariant) {
+			reason = "the baseline has no base, and shares no model and variant with this run"
+		}
 	case !oneShard && len(r.twinsIn(base)) == 0:
 		reason = "they share no case; a case is known by its messages"
 	default:
@@ -58,8 +61,16 @@ func distractorsDiffer(now, then *runfile.Header) string {
 }
 
 func (r *Run) sharesModel(base *Run) bool {
-	inBaseline := func(m runfile.Model) bool { return r.counterpart(base, Arm{m.Name, runfile.BaseVariant}) != nil }
-	return len(r.Header.Models) == 0 || slices.ContainsFunc(r.Header.Models, inBaseline)
+	// With --only, neither run need have a base.
+	variants := append([]string{runfile.BaseVariant}, r.Header.Variants...)
+	for _, model := range r.Header.Models {
+		for _, variant := range variants {
+			if r.counterpart(base, Arm{model.Name, variant}) != nil {
+				return true
+			}
+		}
+	}
+	return len(r.Header.Models) == 0
 }
 
 func (r *Run) modelNames() []string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 )
 
@@ -18,28 +17,29 @@ const (
 
 // compareArms compares each variant with its model's base, and each model with the first.
 func (s *Summary) compareArms() []Comparison {
-	itself := func(c *runfile.Case) *runfile.Case { return c }
-	var matches []sides
-	arms := s.run.orderedArms()
-	for _, a := range arms {
-		against := s.run.arms[Arm{a.Model, runfile.BaseVariant}]
-		if against == a {
-			against = arms[0]
-		}
-		if against != nil && against != a {
-			matches = append(matches, sides{base: against, new: a, twin: itself})
-		}
-	}
 	var comparisons []Comparison
-	for _, both := range matches {
-		// Each direction of each comparison is a chance of a false alarm, so all share Alpha.
-		alpha := Alpha / 2 / float64(len(matches))
-		if pairs := s.pairs(both); len(pairs) > 0 {
-			comparisons = append(comparisons, s.compare(both, pairs, alpha, anyDifference))
+	groups := s.run.armsByModel()
+	for _, arms := range groups {
+		for i, a := range arms {
+			against := arms[0]
+			if i == 0 {
+				against = groups[0][0]
+			}
+			if against == a {
+				continue
+			}
+			both := withinRun(against, a)
+			if pairs := s.pairs(both); len(pairs) > 0 {
+				comparisons = append(comparisons, s.compare(both, pairs, s.armAlpha(), anyDifference))
+			}
 		}
 	}
 	return comparisons
 }
+
+// armAlpha is the level of a test between a run's arms.
+// Each direction of each comparison is a chance of a false alarm, so all share Alpha.
+func (s *Summary) armAlpha() float64 { return Alpha / 2 / float64(len(s.run.arms)-1) }
 
 func (s *Summary) compare(both sides, pairs []pair, alpha float64, asked question) Comparison {
 	test := testPairs(pairs, alpha)
@@ -58,6 +58,10 @@ func (s *Summary) compare(both sides, pairs []pair, alpha float64, asked questio
 	slices.SortStableFunc(c.Broke, largestFirst)
 	slices.SortStableFunc(c.Healed, largestFirst)
 	c.decide(test, asked)
+	c.Effect = effectOf(both, pairs, test)
+	if asked == anyDrop && c.Effect != nil {
+		c.Effect.Result = c.resultAtGate(test)
+	}
 	c.Sentence = c.headline(asked, test.lost) + c.sameReplies()
 	if len(test.tested) == 0 {
 		return c
@@ -88,6 +92,18 @@ func (c *Comparison) decide(test pairedTest, asked question) {
 	default:
 		c.Outcome = NoneDetected
 	}
+}
+
+// resultAtGate is Worse exactly where the gate says so. The gate looks one way, so a gain gets half of its level.
+func (c *Comparison) resultAtGate(test pairedTest) string {
+	gained := test.won > 0 || stats.AtMost(test.gain.Suite, c.Alpha/2)
+	switch {
+	case c.Outcome == Worse:
+		return Worse
+	case gained && c.Effect.Pass.Change > 0:
+		return Better
+	}
+	return NotShown
 }
 
 func scoreChanges(both sides, pairs []pair) []ScoreChange {

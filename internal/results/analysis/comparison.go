@@ -27,6 +27,8 @@ type Comparison struct {
 	Scores   []ScoreChange `json:"scores"`
 	Broke    []CaseChange  `json:"broke"`
 	Healed   []CaseChange  `json:"healed"`
+	// Effect is nil where no case pairs.
+	Effect *Effect `json:"effect"`
 	// Detectable is the smallest drop over all cases that the test finds four times in five, or nil if there is none.
 	Detectable *float64 `json:"detectable_drop"`
 }

@@ -25,6 +25,7 @@ type counters struct {
 	confusions                      map[mixUp]int
 	positions                       map[*runfile.Case]*positionTallies
 	byServer                        map[serverCase]serverTallies
+	missed                          map[string]MissedTool
 }
 
 func newCounters() counters {
@@ -35,6 +36,7 @@ func newCounters() counters {
 		repairs:    map[string]int{},
 		confusions: map[mixUp]int{},
 		positions:  map[*runfile.Case]*positionTallies{},
+		missed:     map[string]MissedTool{},
 		byServer:   map[serverCase]serverTallies{},
 	}
 }
@@ -47,12 +49,18 @@ func (c *counters) count(r *Run, each *runfile.Case, t *runfile.Trial) {
 		c.errorKinds[reasonOf(t).Kind]++
 		return
 	}
+	c.countKinds(t.Faults)
+	c.countServers(r, each, t)
+	if slices.ContainsFunc(t.Faults, isNotRetrieved) {
+		// What a model calls for want of the right tool says nothing about any definition.
+		c.countMissed(t.Faults)
+		return
+	}
 	c.countCalls(t)
 	for i, fault := range t.Faults {
 		c.countFault(fault, t.Faults[:i])
 	}
 	c.countPosition(r, each, t)
-	c.countServers(r, each, t)
 }
 
 func (c *counters) tool(name string) *ToolScore {
@@ -96,12 +104,18 @@ func (c *counters) countCalls(t *runfile.Trial) {
 	}
 }
 
-// countFault counts a kind of fault, and a wrong argument, once in a trial. earlier holds the trial's other faults.
-func (c *counters) countFault(fault runfile.Fault, earlier []runfile.Fault) {
-	sameKind := func(other runfile.Fault) bool { return other.Kind == fault.Kind }
-	if !slices.ContainsFunc(earlier, sameKind) {
-		c.faultKinds[string(fault.Kind)]++
+// countKinds counts each kind of fault once in a trial.
+func (c *counters) countKinds(faults []runfile.Fault) {
+	for i, fault := range faults {
+		sameKind := func(other runfile.Fault) bool { return other.Kind == fault.Kind }
+		if !slices.ContainsFunc(faults[:i], sameKind) {
+			c.faultKinds[string(fault.Kind)]++
+		}
 	}
+}
+
+// countFault counts a confusion, or a wrong argument once in a trial. earlier holds the trial's other faults.
+func (c *counters) countFault(fault runfile.Fault, earlier []runfile.Fault) {
 	if fault.Tool == "" {
 		return
 	}

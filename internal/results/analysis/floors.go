@@ -127,14 +127,20 @@ func (g *gate) checkFloor(cell Cell, d demand) (floor CheckedFloor, applies bool
 		Suite: d.suite, Score: d.Score, Tag: d.Tag, Floor: d.Rate,
 	}
 	score := slices.Index(ScoreNames[:], d.Score)
+	// A floor on a search spares the arms that it is compared with, but does not pass for want of any search.
+	if score == retrievedScore && !cell.Searches && g.anySearches() {
+		return floor, false
+	}
 	var tallies []stats.Tally
 	var verdicts tally
+	needsTools := false
 	for _, c := range g.Cases {
 		in := cell.source.strata[c]
 		if in == nil || !d.covers(c) {
 			continue
 		}
 		verdicts = verdicts.plus(in.scores[passScore])
+		needsTools = needsTools || !c.NoCall && in.hasVerdict()
 		floor.Refused = floor.Refused || cell.Refused && in.tooLarge > 0
 		if earned := credit(c, in, score); earned.Repeats > 0 {
 			tallies = append(tallies, earned)
@@ -151,11 +157,17 @@ func (g *gate) checkFloor(cell Cell, d demand) (floor CheckedFloor, applies bool
 		floor.Held = false
 	case floor.Rate != nil:
 		floor.Held = *floor.Rate >= d.Rate-rounding
+	case score == retrievedScore && needsTools:
+		floor.Held = false
 	default:
 		// A model that never calls has no wrong arguments, and must not pass for that.
 		floor.Held = verdicts.passes == verdicts.repeats
 	}
 	return floor, verdicts.repeats > 0 || floor.Refused
+}
+
+func (g *gate) anySearches() bool {
+	return slices.ContainsFunc(g.Cells, func(c Cell) bool { return c.Searches })
 }
 
 // credit returns what a case adds to a score's floor. A valid call where none was wanted adds nothing,

@@ -14,6 +14,7 @@ func (s *Summary) note(format string, args ...any) {
 func (s *Summary) annotate() {
 	s.noteCells()
 	s.noteLeftOut()
+	s.Notes = append(s.Notes, s.run.warnings...)
 	for _, suite := range s.Header.Suites {
 		if len(suite.Clashes) > 0 {
 			s.note("%s", suite.ClashWarning())

@@ -11,6 +11,11 @@ type sides struct {
 	twin      func(*runfile.Case) *runfile.Case
 }
 
+// withinRun is two arms of one run, where a case is its own twin.
+func withinRun(base, other *arm) sides {
+	return sides{base: base, new: other, twin: func(c *runfile.Case) *runfile.Case { return c }}
+}
+
 // pair is one case at one count, on both sides.
 type pair struct {
 	c         *runfile.Case

@@ -21,6 +21,8 @@ type Run struct {
 	arms             map[Arm]*arm
 	failing, passing sample
 	imported         bool
+	// warnings holds those of every shard, each once.
+	warnings []string
 	// servers holds, by name, the server of each tool that has one.
 	servers map[string]string
 }
@@ -35,6 +37,7 @@ const maxToolIndex = 1 << 24
 // Add is the sink for the run's lines.
 func (r *Run) Add(line runfile.Line) error {
 	if header, ok := line.(*runfile.Header); ok {
+		r.keepWarnings(header)
 		return r.openShard(header)
 	}
 	if r.current == nil || r.current.end != nil {
@@ -65,6 +68,14 @@ func (r *Run) begin(header *runfile.Header) {
 	r.passing.limit = MaxPassingSamples
 }
 
+func (r *Run) keepWarnings(header *runfile.Header) {
+	for _, warning := range header.Warnings {
+		if !slices.Contains(r.warnings, warning) {
+			r.warnings = append(r.warnings, warning)
+		}
+	}
+}
+
 func (r *Run) addTool(t *runfile.Tool) error {
 	if t.Index < 0 || t.Index > maxToolIndex {
 		return fmt.Errorf("the tool index %d is out of range", t.Index)
@@ -93,6 +104,7 @@ func (r *Run) addTrial(t *runfile.Trial) error {
 	in.add(c, t)
 	a.count(r, c, t)
 	a.mock = a.mock || t.Mock
+	a.searches = a.searches || usesSearch(t)
 	r.imported = r.imported || t.Imported
 	r.sampleOf(t.Status).offer(position{c, a.Arm, in.level}, t)
 	return nil

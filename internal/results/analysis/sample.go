@@ -82,6 +82,11 @@ func clipped(t *runfile.Trial) *runfile.Trial {
 			call.Result = new(phrase.Clip(*call.Result, longest))
 		}
 	}
+	c.Searches = slices.Clone(t.Searches[:min(len(t.Searches), most)])
+	for i := range c.Searches {
+		search := &c.Searches[i]
+		search.Query = phrase.Clip(search.Query, longest)
+	}
 	for i := range c.Replies {
 		c.Replies[i].Text = phrase.Clip(c.Replies[i].Text, longest)
 	}

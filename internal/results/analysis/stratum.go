@@ -11,7 +11,7 @@ import (
 )
 
 // ScoreNames lists the pass rate and the scores, in the order that tallies have them.
-var ScoreNames = [...]string{"pass", "selection", "valid", "arguments", "parallel"}
+var ScoreNames = [...]string{"pass", "selection", "valid", "arguments", "parallel", "retrieved"}
 
 // The places in ScoreNames.
 const (
@@ -20,6 +20,7 @@ const (
 	validScore
 	argumentsScore
 	parallelScore
+	retrievedScore
 )
 
 // stratum is one case in one cell.
@@ -31,6 +32,7 @@ type stratum struct {
 	reasonRank int32
 	reason     unique.Handle[Reason]
 	draws      []draw
+	spent      spent
 }
 
 func (s *stratum) add(t *runfile.Trial) {
@@ -49,6 +51,8 @@ func (s *stratum) add(t *runfile.Trial) {
 	s.addScore(validScore, t.Valid)
 	s.addScore(argumentsScore, t.Arguments)
 	s.addScore(parallelScore, t.Parallel)
+	s.addScore(retrievedScore, t.Retrieved)
+	s.spent.add(t)
 	s.draws = append(s.draws, drawOf(t))
 }
 

@@ -26,6 +26,8 @@ type Summary struct {
 	Verdict     Verdict        `json:"verdict"`
 	Cells       []Cell         `json:"cells"`
 	Timings     []Timing       `json:"timings"`
+	Retrieval   []Retrieval    `json:"retrieval,omitempty"`
+	Designs     []Design       `json:"designs,omitempty"`
 	Budgets     []Budget       `json:"budgets,omitempty"`
 	Floors      []CheckedFloor `json:"floors,omitempty"`
 	Baseline    *Baseline      `json:"baseline,omitzero"`
@@ -53,6 +55,7 @@ func (r *Run) Summarize(options Options) (*Summary, error) {
 		s.addArm(a, cmp.Or(options.Margin, DefaultMargin))
 	}
 	s.Comparisons = s.compareArms()
+	s.Designs = s.weighDesigns()
 	if options.Baseline != nil && !options.OneShard {
 		s.Baseline = s.compareWith(options.Baseline)
 	}
@@ -64,6 +67,9 @@ func (r *Run) Summarize(options Options) (*Summary, error) {
 func (s *Summary) addArm(a *arm, margin float64) {
 	for _, c := range a.orderedCells() {
 		s.Cells = append(s.Cells, s.describe(a, c))
+		if c.whenFound.repeats > 0 || c.missed > 0 {
+			s.Retrieval = append(s.Retrieval, retrievalOf(a.Arm, c))
+		}
 		s.Timings = append(s.Timings, timingOf(a.Arm, c))
 	}
 	if budget := s.budget(a, margin); budget != nil {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -21,6 +22,12 @@ type cell struct {
 	expected, made        int
 	usage                 runfile.Usage
 	latencies, firstCalls []float32
+	// shown sums the definitions that the model had, and shownDiffers is set where they were ever not the count.
+	shown        int
+	shownDiffers bool
+	// whenFound holds the verdicts of the trials whose tools a search found, and missed counts the others.
+	whenFound tally
+	missed    int
 }
 
 func (c *cell) add(each *runfile.Case, t *runfile.Trial) {
@@ -48,6 +55,9 @@ func (c *cell) addToTotals(t *runfile.Trial) {
 	if t.FirstCallMS > 0 {
 		c.firstCalls = append(c.firstCalls, float32(t.FirstCallMS))
 	}
+	c.shown += Shown(t)
+	c.shownDiffers = c.shownDiffers || Shown(t) != t.ToolCount
+	c.addRetrieval(t)
 	c.expected += len(t.Expected)
 	for _, use := range toolUses(t) {
 		c.made += min(use.expected, use.called)
@@ -69,6 +79,14 @@ func (c *cell) allTrials() int {
 		trials += in.trials()
 	}
 	return trials
+}
+
+// Shown is the most definitions that the model had at once. Older files tell it by the tools that were offered.
+func Shown(t *runfile.Trial) int {
+	if t.Shown == 0 && !usesSearch(t) {
+		return cmp.Or(len(t.Tools), t.ToolCount)
+	}
+	return t.Shown
 }
 
 func isTooLarge(t *runfile.Trial) bool {

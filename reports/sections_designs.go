@@ -1,0 +1,155 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// effectHead names the columns that designs and baselines share.
+var effectHead = []string{"pass", "change, points", "result", "prompt tokens", "requests", "latency", "cost/1k"}
+
+// isDesign reports whether an arm is compared with another variant of its model.
+func (r *Report) isDesign(arm analysis.Arm) bool {
+	return slices.ContainsFunc(r.summary.Designs, func(d analysis.Design) bool {
+		return d.Arm == arm && d.Variant != d.Against
+	})
+}
+
+// designs is the table from which to choose a variant.
+func (r *Report) designs() []section {
+	designs := r.summary.Designs
+	if len(designs) == 0 {
+		return nil
+	}
+	table := newTable(2, slices.Concat([]string{"model", "design", "tools"}, effectHead, []string{"beaten by"})...)
+	for _, d := range designs {
+		model := ""
+		if len(r.summary.Header.Models) > 1 {
+			model = d.Model
+		}
+		count := ""
+		if r.summary.Header.Sweep {
+			count = strconv.Itoa(d.ToolCount)
+		}
+		beatenBy := strings.Join(d.BeatenBy, ", ")
+		table.Add(slices.Concat([]string{model, d.Variant, count}, designFigures(d), []string{beatenBy})...)
+	}
+	return []section{{Title: "Which design to ship", Table: table.WithoutEmptyColumns(), Lines: r.designLegend()}}
+}
+
+func designFigures(d analysis.Design) []string {
+	switch {
+	case d.Refused:
+		return slices.Concat([]string{"refused", "", ""}, spendFigures(analysis.Spend{}))
+	case d.Pass == nil:
+		return slices.Concat([]string{"no answer", "", ""}, spendFigures(analysis.Spend{}))
+	case d.Effect != nil:
+		return effectFigures(d.Pass.Rate, d.Effect)
+	}
+	result := ""
+	if d.Variant != d.Against {
+		result = "no pair"
+	}
+	return slices.Concat([]string{analysis.Percent(d.Pass.Rate), "", result}, spendFigures(*d.Spend))
+}
+
+func (r *Report) designLegend() []string {
+	designs := r.summary.Designs
+	against := designs[0].Against
+	lines := []string{fmt.Sprintf(
+		"Figures are for one case, and cost for 1,000. A sign marks a change from %s, over the same cases.", against)}
+	if slices.ContainsFunc(designs, isUndecided) {
+		lines = append(lines, `"Not shown" means that the cases cannot tell, not that nothing changed.`)
+	}
+	if r.summary.Header.Sweep {
+		lines = append(lines, fmt.Sprintf(
+			"This is the sweep's largest count and, if %s has no answer there, the largest where it has.", against))
+	}
+	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return len(d.BeatenBy) > 0 }) {
+		lines = append(lines,
+			"A design is beaten by one that is shown to pass more often and to cost less (in tokens, without prices).")
+	}
+	for _, d := range designs {
+		if d.Effect != nil && d.Unpaired > 0 {
+			lines = append(lines, fmt.Sprintf("%s: the changes leave out %s with a verdict on one side alone.",
+				d.Arm, phrase.Count(d.Unpaired, "case")))
+		}
+	}
+	return lines
+}
+
+func isUndecided(d analysis.Design) bool {
+	return d.Effect != nil && d.Effect.Result == analysis.NotShown
+}
+
+// baselineEffects gives the comparisons with a baseline the columns that designs have.
+func (r *Report) baselineEffects() []section {
+	if r.summary.Baseline == nil {
+		return nil
+	}
+	table := newTable(1, slices.Concat([]string{"model"}, effectHead)...)
+	for _, c := range r.summary.Baseline.Comparisons {
+		if c.Effect == nil {
+			continue
+		}
+		pass := c.Scores[0]
+		before := []string{c.Base.String() + " (baseline)", analysis.Percent(pass.Base), "", ""}
+		table.Add(slices.Concat(before, spendFigures(c.Effect.Base))...)
+		table.Add(slices.Concat([]string{c.New.String()}, effectFigures(pass.New, c.Effect))...)
+	}
+	if len(table.Rows) == 0 {
+		return nil
+	}
+	legend := "Figures are for one case, and cost for 1,000. A sign marks a change, over the cases that pair."
+	return []section{{Title: "Changes from the baseline", Table: table.WithoutEmptyColumns(), Lines: []string{legend}}}
+}
+
+func spendFigures(s analysis.Spend) []string {
+	cost := ""
+	if s.Cost != nil {
+		cost = costPerThousand(*s.Cost)
+	}
+	return []string{positive(s.PromptTokens, "%.0f"), positive(s.Requests, "%.2f"), duration(s.LatencyMS), cost}
+}
+
+func effectFigures(passRate float64, e *analysis.Effect) []string {
+	tokens := func(n float64) string { return fmt.Sprintf("%.0f", n) }
+	requests := func(n float64) string { return fmt.Sprintf("%.2f", n) }
+	cost := ""
+	if e.Change.Cost != nil {
+		cost = shift(*e.Base.Cost, *e.New.Cost, costPerThousand)
+	}
+	return []string{
+		analysis.Percent(passRate), e.Pass.String(), e.Result,
+		shift(e.Base.PromptTokens, e.New.PromptTokens, tokens),
+		shift(e.Base.Requests, e.New.Requests, requests),
+		shift(e.Base.LatencyMS, e.New.LatencyMS, duration),
+		cost,
+	}
+}
+
+// shift reads "-450 (-87%)". It is blank where a side was not measured.
+func shift(before, after float64, format func(float64) string) string {
+	if before <= 0 || after <= 0 {
+		return ""
+	}
+	change := after - before
+	// Less than this is the rounding of a sum.
+	if math.Abs(change) < before*1e-9 {
+		return "+0"
+	}
+	sign := "+"
+	if change < 0 {
+		sign = "-"
+	}
+	return fmt.Sprintf("%s%s (%+.0f%%)", sign, format(math.Abs(change)), 100*change/before)
+}
+
+// costPerThousand is the cost of a thousand trials, as that of one has too many zeros to read.
+func costPerThousand(cost float64) string { return fmt.Sprintf("%.4g", cost*1000) }
