@@ -28,6 +28,11 @@ type Case struct {
 	Steps   []*Step
 	// Leaderboard holds a BFCL case's own line and ground truth, as JSON. It is nil for other cases.
 	Leaderboard json.RawMessage
+
+	// tempting names the tools written under needs.
+	tempting []string
+	// answersLater is set where one step was written, and a second was made for its structured output.
+	answersLater bool
 }
 
 // Step is one turn of the model, which may take several replies.
@@ -40,6 +45,9 @@ type Step struct {
 	AnyCall bool
 	// Forbid names tools that must not be called, and Ignore tools whose calls are answered but not judged.
 	Forbid, Ignore []string
+	// ForbidCalls and IgnoreCalls are the same for only those calls of a tool whose arguments fit. A design that
+	// merges tools gives rise to them.
+	ForbidCalls, IgnoreCalls []Expected
 	// Serial lets the expected calls come over several replies.
 	Serial bool
 	// Ordered demands the expected calls in the order that they are listed.
@@ -57,6 +65,20 @@ type Step struct {
 	Reply, Output *Matcher
 	// Results holds what is sent back for calls. The first that fits is used.
 	Results []Result
+}
+
+// Forbidden returns Forbid and ForbidCalls as one list.
+func (s *Step) Forbidden() []Expected { return append(anyCallOf(s.Forbid), s.ForbidCalls...) }
+
+// Ignored returns Ignore and IgnoreCalls as one list.
+func (s *Step) Ignored() []Expected { return append(anyCallOf(s.Ignore), s.IgnoreCalls...) }
+
+func anyCallOf(names []string) []Expected {
+	var calls []Expected
+	for _, name := range names {
+		calls = append(calls, Expected{Tool: name})
+	}
+	return calls
 }
 
 // Expected is a call that the model should make.

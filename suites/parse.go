@@ -23,12 +23,12 @@ var (
 	checkKeys      = []string{"expect", "expect_any", "reply", "output"}
 
 	suiteKeys = slices.Concat(
-		[]string{"name", "description", "version", "$schema", "today", "distractors", "require", "cases"},
+		[]string{"name", "description", "version", "$schema", "today", "distractors", "require", "retrieve", "cases"},
 		sharedCaseKeys, sharedStepKeys)
 	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"},
 		checkKeys, sharedCaseKeys, sharedStepKeys)
 	stepKeys   = slices.Concat([]string{"user"}, checkKeys, sharedStepKeys)
-	scoreNames = []string{"pass", "selection", "valid", "arguments", "parallel"}
+	scoreNames = []string{"pass", "selection", "valid", "arguments", "parallel", "retrieved"}
 )
 
 // Options adjust how a suite is read. The zero value is right for most uses.
@@ -109,6 +109,7 @@ func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	if len(p.suite.Cases) == 0 && len(*p.problems) == 0 {
 		p.report(root.Position, "the suite has no cases")
 	}
+	p.readRetrieve(root.First("retrieve"))
 	p.readFloors(root.Get("require"), "")
 	if err := p.problems.Err(); err != nil {
 		return nil, err

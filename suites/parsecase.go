@@ -51,7 +51,10 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 		}
 	}
 	for _, name := range document.OneOrMany(levels.get("needs")) {
-		cp.need(p.findAnywhere(cp.box, name))
+		if t := p.findAnywhere(cp.box, name); t != nil {
+			cp.need(t)
+			c.tempting = append(c.tempting, t.Name)
+		}
 	}
 	cp.readSteps(v)
 	for _, name := range document.OneOrMany(levels.get("exclude")) {
@@ -147,6 +150,7 @@ func (p caseParser) readSingleStep(v *jsonx.Value) {
 		last.ToolChoice = ""
 		step.Output, step.Reply = nil, nil
 		p.c.Steps = append(p.c.Steps, &last)
+		p.c.answersLater = true
 	}
 }
 

@@ -76,13 +76,13 @@ func (p caseParser) readIgnored(step *Step, levels scope) {
 // implyExpectation says which calls are wanted by a step that lists none.
 func (p caseParser) implyExpectation(step *Step, forced *Tool, at jsonx.Position) {
 	wantsOutput := step.Output != nil || step.ResponseSchema != nil
-	wantsOnlyText := step.Reply != nil && len(step.Forbid) == 0
+	wantsOnlyText := step.Reply != nil && len(step.Forbidden()) == 0
 	switch {
 	case forced != nil && step.Output != nil:
 		step.Expect = [][]Expected{{{Tool: forced.Name}}}
 	case wantsOutput || wantsOnlyText:
 		step.Expect = [][]Expected{{}}
-	case len(step.Forbid) == 0:
+	case len(step.Forbidden()) == 0:
 		p.report(at, "this checks nothing: give expect (`expect: []` for no call), expect_any, forbid, reply or output")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/value/match"
@@ -33,11 +34,15 @@ type Suite struct {
 	// Require holds the floors that a run must reach.
 	Require []Floor
 	Cases   []*Case
+	// Retrieve hides the tools behind a search. It is nil where all are offered.
+	Retrieve *Retrieval
 
 	// distractors gives them as they were listed, and distinct each name once.
 	distractors, distinct func() []*Tool
 	files                 []string
 	warnings              []string
+	// today is nil where the suite sets no date.
+	today *time.Time
 }
 
 // Distractors returns what a sweep adds after the suite's own tools, each name once.

@@ -21,6 +21,7 @@ func (p *parser) readToday(v *jsonx.Value) {
 		p.report(v.Position, "today must be a date such as 2031-03-01, not %s", v)
 	}
 	p.today = &today
+	p.suite.today = &today
 }
 
 // withToday fills in the placeholders of a system prompt.
@@ -28,7 +29,7 @@ func (p *parser) withToday(text string, at jsonx.Position) string {
 	return placeholder().ReplaceAllStringFunc(text, func(found string) string {
 		switch {
 		case p.today == nil:
-			p.warnOnce(p.suite.File, at, found+" is sent as it is, because the suite has no `today:`")
+			p.warnOnce(p.file, at, found+" is sent as it is, because the suite has no `today:`")
 			return found
 		case strings.Contains(found, "weekday"):
 			return p.today.Weekday().String()

@@ -23,11 +23,22 @@ type toolbox struct {
 	incomplete bool
 }
 
+// newToolbox indexes tools that have been checked. Of two with one name, the first is found.
+func newToolbox(tools []*Tool) *toolbox {
+	box := &toolbox{list: tools, byName: make(map[string]*Tool, len(tools)), byBareName: map[string][]*Tool{}}
+	for _, t := range tools {
+		if box.byName[t.Name] == nil {
+			box.index(t)
+		}
+	}
+	return box
+}
+
 func (p *parser) readTools(v *jsonx.Value, overrides []*Tool) *toolbox {
 	if box := p.toolboxes[v]; box != nil {
 		return box
 	}
-	box := &toolbox{byName: map[string]*Tool{}, byBareName: map[string][]*Tool{}}
+	box := newToolbox(nil)
 	before := len(*p.problems)
 	for _, item := range document.OneOrMany(v) {
 		box.list = append(box.list, p.readToolItem(item)...)

@@ -35,7 +35,7 @@ func hasSuiteExtension(path string) bool {
 // A suite with mistakes counts, so that it is reported and never passed over.
 func IsSuite(path string) bool {
 	if strings.HasPrefix(path, examplePrefix) {
-		return true
+		return !IsDesign(path)
 	}
 	if !hasSuiteExtension(path) {
 		return false
@@ -43,6 +43,9 @@ func IsSuite(path string) bool {
 	text, err := read(path)
 	if err != nil || bfcl.Recognize(text) {
 		return !errors.Is(err, fs.ErrNotExist)
+	}
+	if isDesign(path, text) {
+		return false
 	}
 	root, _ := document.Parse(path, text)
 	if root == nil {
@@ -105,7 +108,7 @@ func isDoubtful(path string) bool {
 	}
 	text, _ := read(path) // IsSuite has read it
 	root, _ := document.Parse(path, text)
-	if isLog(text) || root.First("cells", "findings") != nil {
+	if isLog(text) || isDesign(path, text) || root.First("cells", "findings") != nil {
 		return false
 	}
 	// A suite that has lost its cases can still be read as a tool file.
@@ -134,6 +137,10 @@ func isMisnamedSuite(path string) bool {
 
 // notASuite says what a file that failed to load is instead, or is nil if it may be a suite with mistakes.
 func notASuite(path string, text []byte) error {
+	if isDesign(path, text) {
+		return document.Problem{File: path,
+			Message: "this is a design, not a suite; try it on one with tooltrial run SUITE --variant NAME=FILE"}
+	}
 	root, _ := document.Parse(path, text)
 	if err := document.Mistaken(path, text, root, "a suite"); err != nil {
 		return err

@@ -71,8 +71,8 @@ func (j *judge) compareFree() comparison {
 	known := true
 	for _, made := range j.calls {
 		known = known && made.tool != nil
-		if slices.Contains(j.Forbid, made.Name) {
-			c.faults = append(c.faults, forbiddenCall(made))
+		if made.forbidden {
+			c.faults = append(c.faults, j.forbiddenCall(made))
 		}
 	}
 	if j.AnyCall && len(j.calls) == 0 {
@@ -93,7 +93,7 @@ func (j *judge) compare(alternative []suites.Expected) comparison {
 	}
 	allRight := len(c.faults) == 0 && !isFalse(c.Arguments)
 	for _, made := range j.calls {
-		if !slices.Contains(c.expected, made.Name) {
+		if made.forbidden || !slices.Contains(c.expected, made.Name) {
 			allRight = false
 			j.unexpected(&c, made)
 		}
@@ -114,12 +114,12 @@ func (j *judge) compare(alternative []suites.Expected) comparison {
 	return c
 }
 
-// unexpected notes a call of a tool that the set does not hold.
+// unexpected notes a call that is forbidden, or of a tool that the set does not hold.
 func (j *judge) unexpected(c *comparison, made call) {
 	c.Selection = new(false)
 	switch {
-	case slices.Contains(j.Forbid, made.Name):
-		c.faults = append(c.faults, forbiddenCall(made))
+	case made.forbidden:
+		c.faults = append(c.faults, j.forbiddenCall(made))
 	case made.tool == nil: // validation has named it
 	case len(c.missing) > 0:
 		c.faults = append(c.faults, wrongTool(made, c.missing[0]))

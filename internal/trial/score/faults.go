@@ -2,6 +2,7 @@ package score
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -68,10 +69,14 @@ func extraCall(made call) runfile.Fault {
 	}
 }
 
-func forbiddenCall(made call) runfile.Fault {
+func (j *judge) forbiddenCall(made call) runfile.Fault {
+	banned := made.Name
+	if !slices.Contains(j.Forbid, made.Name) {
+		banned = made.String() // other calls of the tool are allowed
+	}
 	return runfile.Fault{
 		Kind: runfile.ForbiddenCall, Tool: made.Name, Want: "no such call", Got: made.String(),
-		Message: made.Name + " must not be called",
+		Message: banned + " must not be called",
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
-	"github.com/tooltrial/tooltrial/suites"
 )
 
 // Made returns all of a reply's calls: its hosted ones, each under the name that its tool has in the suite, and then
@@ -47,6 +46,7 @@ type call struct {
 	// reply is the index of its reply, and place its number among the step's calls as they were made.
 	reply, place int
 	hosted       bool
+	forbidden    bool
 	// tool is nil if it was not offered, and arguments if they are not a JSON object.
 	tool      *tool.Definition
 	arguments *jsonx.Value
@@ -58,11 +58,13 @@ func (j *judge) readCalls() {
 	for i, reply := range j.replies {
 		for index, made := range Made(j.offered, reply) {
 			used := j.toolOf(reply, index)
-			if used != nil && slices.Contains(j.Ignore, made.Name) {
+			if ignores(j.Step, used, made) {
 				continue
 			}
-			hosted := index < len(reply.Hosted)
-			j.calls = append(j.calls, call{Call: made, reply: i, place: len(j.calls), hosted: hosted, tool: used})
+			j.calls = append(j.calls, call{
+				Call: made, reply: i, place: len(j.calls), tool: used,
+				hosted: index < len(reply.Hosted), forbidden: forbids(j.Step, used, made),
+			})
 		}
 	}
 	// Judging them in this order keeps the verdict, and its wording, apart from the order in which they came.
@@ -74,9 +76,4 @@ func (j *judge) readCalls() {
 // lastReplyCounts reports whether the last reply holds a call that is judged.
 func (j *judge) lastReplyCounts() bool {
 	return slices.ContainsFunc(j.calls, func(c call) bool { return c.reply == len(j.replies)-1 })
-}
-
-// Ignored reports whether a step answers calls of this tool without judging them.
-func Ignored(step *suites.Step, offered []*tool.Definition, name string) bool {
-	return slices.Contains(step.Ignore, name) && tool.Find(offered, name) != nil
 }

@@ -32,7 +32,7 @@ func byTool(alternative []suites.Expected) [][]suites.Expected {
 func (j *judge) callsOf(name string) []call {
 	var calls []call
 	for _, made := range j.calls {
-		if made.Name == name {
+		if made.Name == name && !made.forbidden {
 			calls = append(calls, made)
 		}
 	}

@@ -2,6 +2,7 @@ package score
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/suites"
@@ -16,8 +17,12 @@ func Wanted(step *suites.Step) string {
 	if step.AnyCall {
 		parts = append(parts, "any valid call")
 	}
-	if len(step.Forbid) > 0 {
-		parts = append(parts, "never "+strings.Join(step.Forbid, ", "))
+	banned := slices.Clone(step.Forbid)
+	for _, call := range step.ForbidCalls {
+		banned = append(banned, call.String())
+	}
+	if len(banned) > 0 {
+		parts = append(parts, "never "+strings.Join(banned, ", "))
 	}
 	if step.Reply != nil {
 		parts = append(parts, "reply "+step.Reply.String())
