@@ -51,3 +51,8 @@ var _ = DescribeTable("a case", func(cases, want string) { Expect(measure("cases
 	Entry("is not measured where it can pass with no call", `{prompt: apple, expect: apple}, {prompt: hi, expect: []},
   {prompt: hello, expect_any: [[plum], []]}, {prompt: hey, forbid: plum}`, "1 1 unmeasured:3"),
 )
+
+var _ = It("searches for no tool that is always offered", func() {
+	Expect(measure(`retrieve: {top: 1, always: [apple]}
+cases: [{prompt: apple pear, expect: [apple, pear]}, {prompt: hello, expect: apple}]`)).To(Equal("1 1 unmeasured:1"))
+})

@@ -50,7 +50,11 @@ func newCatalog(c *plan.Case, distractors bool) *catalog {
 		}
 	}
 	always := map[string]bool{}
-	//ALWAYS
+	if how := c.Suite.Retrieve; how != nil {
+		for _, name := range how.Always {
+			always[name] = true
+		}
+	}
 	searched := slices.DeleteFunc(tools, func(d *tool.Definition) bool { return always[d.Name] })
 	return &catalog{searched, always}
 }

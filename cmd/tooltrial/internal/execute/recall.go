@@ -113,12 +113,33 @@ func (r *Recall) options(all []*suites.Suite) (recall.Options, error) {
 	return options, nil
 }
 
-func defaultTops([]*suites.Suite) []int { return []int{1, 5, 10} }
+// defaultTops ends at the smallest top that a suite retrieves, so that the gate is no kinder than a run.
+func defaultTops(all []*suites.Suite) []int {
+	usual := []int{1, 5, 10}
+	var own []int
+	for _, suite := range all {
+		if suite.Retrieve != nil {
+			own = append(own, suite.Retrieve.Top)
+		}
+	}
+	if len(own) == 0 {
+		return usual
+	}
+	last := slices.Min(own)
+	return append(slices.DeleteFunc(usual, func(top int) bool { return top >= last }), last)
+}
 
 // defaultRetrievers includes those that flags describe, which would else be passed over in silence.
-func (r *Recall) defaultRetrievers([]*suites.Suite) []string {
-	names := []string{retrieval.BM25}
-	if r.Retrievers.Embedder != "" {
+func (r *Recall) defaultRetrievers(all []*suites.Suite) []string {
+	var names []string
+	for _, suite := range all {
+		if suite.Retrieve == nil {
+			names = append(names, retrieval.BM25)
+		} else {
+			names = append(names, suite.Retrieve.By)
+		}
+	}
+	if r.Retrievers.Embedder != "" && !slices.ContainsFunc(names, retrieval.UsesEmbedder) {
 		names = append(names, retrieval.Embeddings)
 	}
 	for _, pair := range r.Retrievers.Retrievers {
