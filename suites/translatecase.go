@@ -66,7 +66,7 @@ func (t *caseTranslator) translate(rewrite *jsonx.Value) {
 	if t.edited && t.old.Leaderboard != nil {
 		t.c.Leaderboard = nil
 		t.warnOnce(t.design.file, t.design.source.Position,
-			"the leaderboard's own answers cannot follow a design, so a case that it changes has only its expectation")
+			"BFCL's answers cannot follow a design, so --scoring bfcl cannot judge a case that it changes")
 	}
 }
 

@@ -33,11 +33,26 @@ func (t *caseTranslator) followStep(old *Step) *Step {
 	if c := t.changes[old.ToolChoice]; c != nil && !slices.Contains(choiceWords, old.ToolChoice) {
 		t.requireKept(old.ToolChoice, "forces")
 		step.ToolChoice = c.name
-		if old.Output != nil && old.ResponseSchema == nil {
-			step.Output = t.followCall(Expected{old.ToolChoice, old.Output}).Arguments
-		}
 	}
+	step.Output = t.followOutput(old)
 	return &step
+}
+
+// followOutput translates an output that checks the arguments of a step's calls, as it does with no response_schema.
+func (t *caseTranslator) followOutput(old *Step) *Matcher {
+	if old.Output == nil || old.ResponseSchema != nil {
+		return old.Output
+	}
+	output := old.Output
+	for i, expected := range slices.Concat(old.Expect...) {
+		followed := t.followCall(Expected{expected.Tool, old.Output}).Arguments
+		if i > 0 && followed.String() != output.String() {
+			t.mistake(t.design.source.Position,
+				"its output checks calls that the design changes in different ways; say under cases what to check")
+		}
+		output = followed
+	}
+	return output
 }
 
 // relaxAs has expected values checked as a step checks calls.

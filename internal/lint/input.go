@@ -3,6 +3,7 @@ package lint
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/value/document"
@@ -26,12 +27,25 @@ type Set struct {
 	Tools, Others []*tool.Definition
 }
 
-// Read adds tool files, suites and run files. served holds a server's tools, which the suites may expect.
-func (in *Input) Read(patterns []string, served []*tool.Definition) (err error) {
+// Read adds tool files, suites, designs and run files. A design that is named translates the suites; one that is only
+// found in a folder is taken for a tool file, so that the suites beside it are linted as they are.
+// served holds a server's tools, which the suites may expect.
+func (in *Input) Read(patterns []string, served []*tool.Definition) error {
+	var designs []design
+	var problems []error
 	for _, path := range load.ToolFiles(patterns) {
-		err = errors.Join(err, in.read(path, served))
+		if !slices.Contains(patterns, path) || !load.IsDesign(path) {
+			problems = append(problems, in.read(path, served))
+			continue
+		}
+		_, read, err := load.Variant(path)
+		problems = append(problems, err)
+		designs = append(designs, design{read, path})
 	}
-	return err
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+	return in.apply(designs)
 }
 
 func (in *Input) read(path string, served []*tool.Definition) error {
@@ -46,11 +60,15 @@ func (in *Input) read(path string, served []*tool.Definition) error {
 	}
 	suite, err := load.File(path, &suites.Options{Tools: served, SkipToolChecks: true})
 	if err == nil {
-		in.Suites = append(in.Suites, suite)
-		others := suite.AllTools()[len(suite.Tools):]
-		in.Sets = append(in.Sets, Set{File: path, Tools: suite.Tools, Others: others})
+		in.addSuite(suite)
 	}
 	return err
+}
+
+func (in *Input) addSuite(suite *suites.Suite) {
+	in.Suites = append(in.Suites, suite)
+	others := suite.AllTools()[len(suite.Tools):]
+	in.Sets = append(in.Sets, Set{File: suite.File, Tools: suite.Tools, Others: others})
 }
 
 func isRun(path string) (found bool) {

@@ -1,5 +1,5 @@
-// Package examples holds the example suites, which the binary runs as example:NAME. It assumes that each
-// refers to no other file.
+// Package examples holds the example suites and designs, which the binary runs as example:NAME.
+// It assumes that each refers to no other file.
 package examples
 
 import (
@@ -12,3 +12,9 @@ var files embed.FS
 
 // Files returns the examples, each as NAME.yaml.
 func Files() fs.FS { return files }
+
+//go:embed designs/*.yaml
+var designs embed.FS
+
+// Designs returns the example designs, each as designs/NAME.yaml.
+func Designs() fs.FS { return designs }

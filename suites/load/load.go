@@ -37,6 +37,9 @@ func read(path string) ([]byte, error) {
 	if !isExample {
 		return document.ReadText(path, document.MaxBytes)
 	}
+	if text, err := fs.ReadFile(examples.Designs(), "designs/"+name+".yaml"); err == nil {
+		return text, nil
+	}
 	text, err := fs.ReadFile(examples.Files(), name+".yaml")
 	if err != nil {
 		names, _ := fs.Glob(examples.Files(), "*.yaml")
@@ -86,8 +89,15 @@ func Paths(paths []string, options *suites.Options) ([]*suites.Suite, error) {
 	return all, nil
 }
 
-// Tools returns the definitions in a tool file or, for a suite, its own tools.
+// Tools returns the definitions in a tool file or, for a suite, its own tools, and for a design, those that it adds.
 func Tools(path string) ([]*suites.Tool, error) {
+	if IsDesign(path) {
+		_, design, err := Variant(path)
+		if err != nil {
+			return nil, err
+		}
+		return design.Added(), nil
+	}
 	if !IsSuite(path) {
 		return suites.ReadTools(path)
 	}

@@ -6,12 +6,14 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/document"
-	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
-// mentionsDesign is for text that cannot be parsed.
-var mentionsDesign = lazy.Regexp(`(?m)(^|\A\s*\{\s*)["']?design["']?\s*:`)
+// These are for text that cannot be parsed.
+var (
+	casesAtTop     = lazy.Regexp(`(?m)^["']?cases["']?\s*:`)
+	mentionsDesign = lazy.Regexp(`(?m)(^|\A\s*\{\s*)["']?design["']?\s*:`)
+)
 
 // Variant reads what a variant is made of: a tool file, or a design. Without an error, just one of the two is returned.
 func Variant(path string) ([]*suites.Tool, *suites.Design, error) {
@@ -42,7 +44,5 @@ func isDesign(path string, text []byte) bool {
 	if root == nil {
 		return mentionsDesign().Match(text) && !casesAtTop().Match(text)
 	}
-	return root.Get("design") != nil && !root.Get("cases").Is(jsonx.Array) && root.Get("tools") == nil
+	return root.Get("design") != nil && root.Get("cases") == nil && root.Get("tools") == nil
 }
-
-var casesAtTop = lazy.Regexp(`(?m)^["']?cases["']?\s*:`)
