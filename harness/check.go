@@ -21,6 +21,10 @@ func (o *Options) checkValues() error {
 		return errors.New("a sweep needs counts, such as --counts 5,10,20")
 	case negative || !limitsHold:
 		return errors.New("the concurrency, time-out, retries and limits cannot be negative")
+	case slices.ContainsFunc(o.Designs, func(d Design) bool { return d.Name == "" || d.Design == nil }):
+		return errors.New("each of Designs needs a name and a design")
+	case o.Scoring != "" && len(o.Designs) > 0:
+		return errors.New("the leaderboard's grader knows only its own tools, so --scoring goes with no design")
 	case o.Scoring != "" && o.Scoring != leaderboard:
 		return fmt.Errorf("scoring must be %s or left out, not %q", leaderboard, o.Scoring)
 	}
@@ -35,7 +39,7 @@ func (o *Options) checkFiles() error {
 		return errors.New("give --record or --replay, not both; --record replays what the file already holds")
 	case answered && (replays || o.Record != "" || o.batched()):
 		return errors.New("--answers takes the place of a model, so it goes with no recording or batch")
-	case answered && (o.Repeat > 1 || len(o.Models) > 1 || len(o.Variants) > 0 || len(o.Counts) > 0):
+	case answered && (o.Repeat > 1 || len(o.Models) > 1 || o.varied() || len(o.Counts) > 0):
 		return errors.New("--answers holds one answer for each case, " +
 			"so it goes with no repeats, variants, counts or second model")
 	case o.prunes() && o.Record == "" && len(o.Replay) != 1:

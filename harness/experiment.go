@@ -119,13 +119,19 @@ func (e *experiment) follow(note recording.Experiment) {
 }
 
 func (e *experiment) connect() (rounds.Config, error) {
-	config, err := e.running()
-	switch {
-	case err != nil:
-	case e.Record != "":
-		config.Asker.Recording, err = e.extend()
-	case len(e.Replay) > 0:
-		config.Asker.Recording, err = recording.Open(e.Replay...)
+	var file *recording.File
+	var err error
+	if e.Record != "" {
+		file, err = e.extend()
+	} else if len(e.Replay) > 0 {
+		file, err = recording.Open(e.Replay...)
+	}
+	if err != nil {
+		return rounds.Config{}, err
+	}
+	config, err := e.running(file)
+	if err != nil && file != nil {
+		err = errors.Join(err, file.Close())
 	}
 	return config, err
 }

@@ -29,9 +29,6 @@ func (p *Plan) jobs() iter.Seq[plan.Job] {
 
 func (p *Plan) replays(job plan.Job) bool { return p.owes(job) || p.isRecorded(job) }
 
-func (p *Plan) isRecorded(job plan.Job) bool {
-	return p.recording.Has(p.outliner.Outline(conversation.Opening(job)).Key())
-}
 
 func (p *Plan) owes(job plan.Job) bool {
 	o := &p.options
@@ -42,8 +39,9 @@ func (p *Plan) owes(job plan.Job) bool {
 	ownTools := job.Count == len(job.Case.Tools) && slices.Contains(last.Counts, AllTools)
 	owesCount := len(o.Counts) > 0 || !o.Sweep || ownTools || slices.Contains(last.Counts, job.Count)
 	owesRepeat := o.Repeat > 0 || job.Repeat < last.Repeat
-	owesVariant := len(o.Variants) > 0 || job.Variant == runfile.BaseVariant ||
+	inLastRun := job.Variant == runfile.BaseVariant && !last.WithoutBase ||
 		slices.ContainsFunc(last.Variants, func(v recording.Variant) bool { return v.Name == job.Variant })
+	owesVariant := o.varied() || len(o.Only) > 0 || inLastRun
 	return owesCount && owesRepeat && owesVariant
 }
 
@@ -77,7 +75,7 @@ func (p *Plan) widen(settings *plan.Settings) error {
 			}
 		}
 	}
-	if len(o.Variants) == 0 {
+	if !o.varied() {
 		variants, err := p.recordedVariants(others)
 		if err != nil {
 			return err
@@ -125,6 +123,9 @@ func (p *Plan) trim(settings *plan.Settings) error {
 	settings.Repeat = repeat
 	settings.Counts = slices.DeleteFunc(slices.Clone(settings.Counts), func(count int) bool { return !counts[count] })
 	settings.Variants = slices.DeleteFunc(settings.Variants, func(v plan.Variant) bool { return !variants[v.Name] })
+	if !variants[runfile.BaseVariant] {
+		settings.Only = slices.Sorted(maps.Keys(variants))
+	}
 	return nil
 }
 

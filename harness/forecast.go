@@ -41,11 +41,12 @@ func (p *Plan) Forecast() ([]runfile.Forecast, error) {
 		}
 		f := &forecasts[places[key]]
 		f.Trials++
-		f.ToolCount = max(f.ToolCount, len(job.Offer.Tools()))
+		f.ToolCount = max(f.ToolCount, job.ToolCount)
 		if p.answers != nil || len(p.options.Replay) > 0 || p.recording != nil && p.isRecorded(job) {
 			continue
 		}
-		f.Add(len(job.Steps), estimator.Usage(job), job.Model.Prices)
+		requests, usage := estimator.Usage(job)
+		f.Add(requests, usage, job.Model.Prices)
 	}
 	return forecasts, nil
 }

@@ -25,6 +25,13 @@ type Variant struct {
 	Tools []*suites.Tool
 }
 
+// Design is another way to offer the suites' tools, which runs beside the originals as the variant Name.
+// [suites.ParseDesign] and [suites.Retrieving] make one.
+type Design struct {
+	Name   string
+	Design *suites.Design
+}
+
 // Options say what to run. Only Models is needed, and not even that with Replay or Answers.
 type Options struct {
 	Models   []Model
@@ -74,9 +81,19 @@ type Options struct {
 	// Gated says that the run will be held to a floor or a baseline. A sweep then also runs the cases that
 	// need more tools than its smallest count, at the counts where they fit. A suite's own floors imply it.
 	Gated bool
+
+	// Designs run after the Variants. Only, unless it is empty, names those of either to run; "base" is one of the names.
+	Designs []Design
+	Only    []string
+	// Embedder is the model for retrieval by embeddings, at any server that has OpenAI's /embeddings.
+	Embedder *Model
+	// Retrievers gives the URL or the command of each of your own, by its name.
+	Retrievers map[string]string
 }
 
 const leaderboard = "bfcl"
+
+func (o *Options) varied() bool { return len(o.Variants)+len(o.Designs) > 0 }
 
 func (o *Options) batched() bool { return o.BatchOut != "" || len(o.BatchIn) > 0 }
 
@@ -108,17 +125,21 @@ func (o *Options) settings() (plan.Settings, error) {
 		Gated:   o.Gated,
 	}
 	for _, variant := range o.Variants {
-		settings.Variants = append(settings.Variants, plan.Variant(variant))
+		settings.Variants = append(settings.Variants, plan.Variant{Name: variant.Name, Tools: variant.Tools})
+	}
+	for _, design := range o.Designs {
+		settings.Variants = append(settings.Variants, plan.Variant{Name: design.Name, Design: design.Design})
 	}
 	return settings, err
 }
 
-// running returns the options that decide how trials are run, with the defaults filled in. It opens no file.
-func (o *Options) running() (rounds.Config, error) {
+// running returns the options that decide how trials are run, with the defaults filled in. file may be nil.
+func (o *Options) running(file *recording.File) (rounds.Config, error) {
 	config := rounds.Config{Concurrency: o.Concurrency}
 	config.Asker = asker.Config{
 		Clients:  map[string]client.Config{},
 		Limits:   client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost},
+		Recording: file,
 		Replay:   len(o.Replay) > 0,
 		BatchIn:  o.BatchIn,
 		BatchOut: o.BatchOut,
@@ -132,5 +153,7 @@ func (o *Options) running() (rounds.Config, error) {
 		connection.Retries = *cmp.Or(o.Retries, new(asker.DefaultRetries))
 		config.Asker.Clients[model.Name] = connection
 	}
-	return config, nil
+	retrievers, err := o.retrievers(file, len(o.Replay) > 0)
+	config.Player.Retrievers = retrievers
+	return config, err
 }

@@ -27,7 +27,8 @@ type Plan struct {
 	recording *recording.File
 	answers   *answers.Answers
 	suites    []*suites.Suite
-	outliner  *asker.Outliner
+	// recall plays from the recording alone, once it is needed.
+	recall *conversation.Player
 	// lastRuns holds, in a replay, each model's last setup by its name.
 	lastRuns   map[string]recording.Setup
 	unrecorded int
@@ -36,7 +37,7 @@ type Plan struct {
 
 // NewPlan checks the options against the suites, and decides every trial.
 func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
-	p := &Plan{options: *cmp.Or(options, &Options{}), suites: all, outliner: new(asker.Outliner)}
+	p := &Plan{options: *cmp.Or(options, &Options{}), suites: all}
 	if err := p.prepare(); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
@@ -47,7 +48,7 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 		p.Header.Models[i].Params = withhold.Params(model.Params)
 	}
 	p.Header.Planned -= p.unrecorded
-	p.Header.Warnings = p.warnings
+	p.Header.Warnings = slices.Concat(p.trials.Warnings, p.warnings)
 	p.Header.Unrecorded = p.unrecorded
 	p.Header.Started = time.Now().UTC().Truncate(time.Second)
 	return p, nil
@@ -73,11 +74,15 @@ func (p *Plan) prepare() error {
 	if err != nil {
 		return err
 	}
+	if len(o.Only) > 0 {
+		settings.Only = o.Only
+	}
 	p.trials, err = plan.New(p.suites, settings)
 	if err != nil {
 		return err
 	}
-	if err := p.checkAPIs(); err != nil || settings.Scoring != leaderboard {
+	err = cmp.Or(p.checkAPIs(), o.checkRetrievers(p.trials, p.recording))
+	if err != nil || settings.Scoring != leaderboard {
 		return err
 	}
 	for _, c := range p.trials.Selected {
@@ -118,5 +123,6 @@ func (p *Plan) Close() error {
 	if p.recording == nil {
 		return nil
 	}
+	p.recall = nil
 	return p.recording.Close()
 }

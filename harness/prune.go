@@ -19,7 +19,7 @@ func (p *Plan) Prunable(ctx context.Context) (int, error) {
 	if err := p.peek(); err != nil || p.recording == nil || !p.options.prunes() {
 		return 0, err
 	}
-	pr, err := p.newPruner(ctx)
+	pr, err := p.newPruner()
 	if err != nil {
 		return 0, err
 	}
@@ -50,12 +50,12 @@ type requestSize struct {
 	tools         int
 }
 
-func (p *Plan) newPruner(ctx context.Context) (*pruner, error) {
-	replayer, err := asker.Open(ctx, asker.Config{Recording: p.recording, Replay: true})
+func (p *Plan) newPruner() (*pruner, error) {
+	player, err := p.replayer()
 	if err != nil {
 		return nil, err
 	}
-	player := &conversation.Player{Asker: replayer, Leaderboard: p.Header.Scoring == leaderboard}
+	player.Leaderboard = p.Header.Scoring == leaderboard
 	return &pruner{Plan: p, player: player, tried: map[requestSize]bool{}, swept: map[string]bool{}}, nil
 }
 
@@ -67,7 +67,7 @@ func (p *Plan) spare(ctx context.Context) error {
 		}
 		return nil
 	}
-	pr, err := p.newPruner(ctx)
+	pr, err := p.newPruner()
 	if err != nil {
 		return err
 	}
@@ -197,7 +197,7 @@ func (pr *pruner) replayPlan(ctx context.Context, settings plan.Settings) error 
 }
 
 func (pr *pruner) replay(ctx context.Context, job plan.Job) error {
-	pr.tried[requestSize{job.Model.Name, job.ID, len(job.Offer.Tools())}] = true
+	pr.tried[requestSize{job.Model.Name, job.ID, len(job.Offered)}] = true
 	if !pr.isRecorded(job) {
 		return nil
 	}

@@ -78,11 +78,10 @@ func (p *Plan) start(ctx context.Context) (*rounds.Runner, error) {
 	if err := p.extendRecording(); err != nil {
 		return nil, err
 	}
-	config, err := p.options.running()
+	config, err := p.options.running(p.recording)
 	if err != nil {
 		return nil, err
 	}
-	config.Asker.Recording = p.recording
 	config.Player.Leaderboard = p.Header.Scoring == leaderboard
 	if p.answers != nil {
 		config.Asker.Source = p.answers
@@ -131,10 +130,7 @@ type trialLines struct {
 	unsettled int
 }
 
-func (l *trialLines) add(_ int, job plan.Job, t *runfile.Trial) error {
-	t.Tools = l.trials.Indexes(job.Offer.Tools())
-	t.ToolCount = len(t.Tools)
-	t.AllTools = job.Count == plan.All
+func (l *trialLines) add(_ int, _ plan.Job, t *runfile.Trial) error {
 	for _, index := range t.Tools {
 		if l.described[index] {
 			continue

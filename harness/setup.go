@@ -115,7 +115,7 @@ func (p *Plan) takeSettings(settings *plan.Settings, setups []recording.Setup, s
 			settings.Counts = slices.Concat(settings.Counts, setup.Counts)
 		}
 	}
-	if len(o.Variants) == 0 {
+	if !o.varied() {
 		settings.Variants, err = p.recordedVariants(setups)
 	}
 	return err
@@ -151,13 +151,19 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat,
 		Counts: t.Counts, Pick: t.Pick, Scoring: t.Scoring}
 	setup.Partial = (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup)
+	setup.WithoutBase = !t.Runs(runfile.BaseVariant)
 	var tools [][]byte
 	for _, variant := range t.Variants {
-		recorded := recording.Variant{Name: variant.Name}
+		if !t.Runs(variant.Name) {
+			continue
+		}
+		recorded := recording.Variant{Name: variant.Name, AsWritten: true}
+		if variant.Design != nil {
+			recorded.Design = variant.Design.JSON()
+		}
 		for _, d := range variant.Tools {
-			text := asker.NewRequest(model).API.EncodeTool(d)
-			tools = append(tools, text)
-			recorded.Tools = append(recorded.Tools, recording.Ref(text))
+			tools = append(tools, tool.Bare(d))
+			recorded.Tools = append(recorded.Tools, recording.Ref(tool.Bare(d)))
 		}
 		setup.Variants = append(setup.Variants, recorded)
 	}

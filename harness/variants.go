@@ -39,24 +39,38 @@ func (p *Plan) recordedVariants(setups []recording.Setup) ([]plan.Variant, error
 	var variants []plan.Variant
 	for _, setup := range setups {
 		for _, recorded := range setup.Variants {
-			variant := plan.Variant{Name: recorded.Name}
-			for _, ref := range recorded.Tools {
-				tools, err := suites.ToolsFrom(p.recording.Definition(ref))
-				if err != nil {
-					return nil, errors.New("the recording lacks a definition of the variant " + recorded.Name)
-				}
-				variant.Tools = append(variant.Tools, tools...)
+			variant, err := p.variantFrom(recorded)
+			if err != nil {
+				return nil, err
 			}
 			i := slices.IndexFunc(variants, func(v plan.Variant) bool { return v.Name == variant.Name })
 			if i < 0 {
 				variants = append(variants, variant)
 				continue
 			}
-			reconcile(variant.Tools, variants[i].Tools, asker.NewRequest(&setup.Model).API)
+			if !recorded.AsWritten {
+				reconcile(variant.Tools, variants[i].Tools, asker.NewRequest(&setup.Model).API)
+}
 			variants[i] = variant
 		}
 	}
 	return variants, nil
+}
+
+func (p *Plan) variantFrom(recorded recording.Variant) (variant plan.Variant, err error) {
+	variant.Name = recorded.Name
+	if recorded.Design != nil {
+		variant.Design, err = suites.ParseDesign("the recorded design "+recorded.Name+".json", recorded.Design)
+		return variant, err
+	}
+	for _, ref := range recorded.Tools {
+		tools, err := suites.ToolsFrom(p.recording.Definition(ref))
+		if err != nil {
+			return variant, errors.New("the recording lacks a definition of the variant " + recorded.Name)
+		}
+		variant.Tools = append(variant.Tools, tools...)
+	}
+	return variant, nil
 }
 
 // reconcile makes tools that were stored in one API's shape right for the other's too, where others holds that.

@@ -25,7 +25,10 @@ func withTrials(console execute.Console, r *execute.Run, command *cobra.Command)
 	f := command.Flags()
 	t := &r.Trials
 	modelFlags(command, &r.Models)
-	f.StringArrayVar(&r.Variants, "variant", nil, "also run with other definitions, as `NAME=TOOLFILE`; repeatable")
+	f.StringArrayVar(&r.Variants, "variant", nil, "also run with a tool file or a design, as `NAME=FILE`; repeatable")
+	f.StringArrayVar(&r.Retrieve, "retrieve", nil,
+		"also run behind a search, as `BY:TOP[:MODE]` such as bm25:10; repeatable")
+	f.StringArrayVar(&t.Only, "only", nil, "run only the variant of this `NAME`, which may be base; repeatable")
 	f.Var(positive{&t.Repeat}, "repeat", "times to ask each case (default the baseline's, else 1)")
 	selectionFlags(f, t)
 	f.StringVar(&r.Shard, "shard", "", "run only part `I/N` of the cases, counting from 1")

@@ -85,7 +85,7 @@ type inquiry struct {
 func Blame(try Try, job plan.Job, budget int) *Explanation {
 	e := &Explanation{Case: job.ID, prompt: job.Prompt()}
 	var suspects []*tool.Definition
-	for _, d := range job.Offer.Tools() {
+	for _, d := range job.Offered {
 		if indispensable(job.Case.Case, d) {
 			e.expected = append(e.expected, d)
 		} else {

@@ -31,7 +31,7 @@ var _ = Describe("explaining a noisy model among 100 distractors", func() {
 			culprit := suite.Distractors()[random.IntN(100)]
 			try := func(jobs ...plan.Job) (all []*runfile.Trial, _ error) {
 				for _, job := range jobs {
-					tools := job.Offer.Tools()
+					tools := job.Offered
 					t := &runfile.Trial{Status: runfile.Pass}
 					rate := without
 					wrong := tools[random.IntN(len(tools))]
@@ -50,7 +50,7 @@ var _ = Describe("explaining a noisy model among 100 distractors", func() {
 				return all, nil
 			}
 			offered := slices.Insert(slices.Clone(suite.Distractors()[:100]), random.IntN(101), suite.Tools[0])
-			job := plan.Job{Case: &plan.Case{Case: suite.Cases[0]}, Offer: offer.List(offered)}
+			job := plan.Job{Case: &plan.Case{Case: suite.Cases[0]}, Offered: offer.List(offered)}
 			found := diagnose.Blame(try, job, diagnose.DefaultBudget)
 			trials = append(trials, found.Trials)
 			if slices.Contains(found.Culprits, culprit.Name) && with < without {

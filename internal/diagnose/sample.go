@@ -25,7 +25,7 @@ func (q *inquiry) sample(count *Count, others []*tool.Definition, n int) error {
 	}
 	dropped := func(d *tool.Definition) bool { return !kept[d] }
 	job := q.job
-	job.Offer = offer.List(slices.DeleteFunc(slices.Clone(job.Offer.Tools()), dropped))
+	job.Offered = offer.List(slices.DeleteFunc(slices.Clone(job.Offered), dropped))
 	trials, err := q.try(slices.Repeat([]plan.Job{job}, n)...)
 	if err != nil {
 		return err

@@ -114,7 +114,7 @@ func measure(x *rounds.Experiment, jobs []plan.Job, rewrites []*tool.Definition)
 		replacements[d.Name] = d
 	}
 	for _, job := range jobs {
-		job.Offer = offer.Replacing(job.Offer, replacements)
+		job.Offered = offer.Replacing(job.Offered, replacements)
 		a.jobs = append(a.jobs, job)
 	}
 	a.trials, err = x.Try(a.jobs...)

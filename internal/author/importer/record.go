@@ -67,7 +67,7 @@ func play(ctx context.Context, c *suites.Case, exchanges []*exchange, file *reco
 	}
 	defer originals.Close()
 	player := conversation.Player{Asker: originals}
-	return player.Play(ctx, plan.Job{Case: &plan.Case{Case: c}, Model: model, Offer: trialoffer.List(c.Tools)})
+	return player.Play(ctx, plan.Job{Case: &plan.Case{Case: c}, Model: model, Offered: trialoffer.List(c.Tools)})
 }
 
 // replies answers one conversation with its original replies in turn, and stores them where it has a file.

@@ -59,6 +59,8 @@ type Setup struct {
 	Pick     string    `json:"pick,omitempty"`
 	Scoring  string    `json:"scoring,omitempty"`
 	Variants []Variant `json:"variants,omitempty"`
+	// WithoutBase is set where only variants were run.
+	WithoutBase bool `json:"without_base,omitzero"`
 	// Partial is set for a run of a few cases, which leaves the last whole run's setup in force.
 	Partial bool `json:"partial,omitzero"`
 }
@@ -67,6 +69,10 @@ type Setup struct {
 type Variant struct {
 	Name  string   `json:"name"`
 	Tools []string `json:"tools"`
+	// AsWritten is set where those are as a suite has them. Older recordings hold them in the shape of the model's API.
+	AsWritten bool `json:"as_written,omitzero"`
+	// Design is the whole of a variant that is one.
+	Design json.RawMessage `json:"design,omitempty"`
 }
 
 func (s *Setup) key() string {

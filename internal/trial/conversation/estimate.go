@@ -19,26 +19,41 @@ type Estimator struct {
 	cases map[*suites.Case]int
 }
 
-// Usage estimates a job that takes one request for each step.
-func (e *Estimator) Usage(job plan.Job) runfile.Usage {
+// Usage estimates a job that takes one request for each step, and one more where the model must search first.
+func (e *Estimator) Usage(job plan.Job) (requests int, usage runfile.Usage) {
 	c := job.Case.Case
 	if e.tools == nil {
 		e.tools = map[*tool.Definition]int{}
 		e.cases = map[*suites.Case]int{}
 	}
 	if e.cases[c] == 0 {
-		e.cases[c] = tokens.Count(string(bytes.Join(Opening(job).Items, nil)))
+		e.cases[c] = tokens.Count(c.System)
+		for _, message := range c.Messages {
+			e.cases[c] += tokens.Count(string(message))
+		}
 	}
-	prompt := e.cases[c]
-	for _, d := range job.Offer.Tools() {
+	definitions := e.definitions(job)
+	for step := range c.Steps {
+		prompt := e.cases[c] + definitions + step*2*replyTokens
+		usage = usage.Plus(runfile.Usage{Prompt: prompt, Completion: replyTokens})
+	}
+	if job.Retrieve == nil || job.Retrieve.Mode != suites.Search {
+		return len(c.Steps), usage
+	}
+	return len(c.Steps) + 1, usage.Plus(runfile.Usage{Prompt: e.cases[c] + replyTokens, Completion: replyTokens})
+}
+
+// definitions takes the tools that a search gives to be of the catalog's mean size.
+func (e *Estimator) definitions(job plan.Job) int {
+	total := 0
+	for _, d := range job.Offered {
 		if e.tools[d] == 0 {
 			e.tools[d] = tokens.Count(string(tool.Bare(d)))
 		}
-		prompt += e.tools[d]
+		total += e.tools[d]
 	}
-	var usage runfile.Usage
-	for step := range c.Steps {
-		usage = usage.Plus(runfile.Usage{Prompt: prompt + step*2*replyTokens, Completion: replyTokens})
+	if job.Retrieve == nil || len(job.Offered) == 0 {
+		return total
 	}
-	return usage
+	return total * min(job.Retrieve.Top+len(job.Retrieve.Always), len(job.Offered)) / len(job.Offered)
 }

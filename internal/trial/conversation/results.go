@@ -19,12 +19,14 @@ import (
 )
 
 // answer makes the results of a reply's calls and, if the conversation goes on, adds the turn and them to it.
-func (c *conversation) answer(ctx context.Context, step *suites.Step, answer *client.Answer, goesOn bool) error {
-	calls := answer.Reply.Calls
+func (c *conversation) answer(
+	ctx context.Context, step *suites.Step, answer *client.Answer, judged *wire.Reply, goesOn bool,
+) error {
+	calls := judged.Calls
 	noted := c.trial.Calls[len(c.trial.Calls)-len(calls):]
 	var live errgroup.Group
 	for i, call := range calls {
-		if content, found := scripted(step, c.question.Tools, call); found {
+		if content, found := scripted(step, c.offer.Shown(), call); found {
 			setResult(&noted[i], content, 0)
 			continue
 		}
@@ -39,16 +41,28 @@ func (c *conversation) answer(ctx context.Context, step *suites.Step, answer *cl
 		return err
 	}
 	c.question.AddTurn(answer.Reply)
-	c.answerHosted(step, answer.Reply)
-	for i, call := range calls {
-		if noted[i].Result == nil {
-			setResult(&noted[i], "{}", 0)
+	c.answerHosted(step, judged)
+	return c.sendResults(ctx, answer.Reply.Calls, noted)
+}
+
+// sendResults answers a reply's calls in their order. noted holds those that are not the offer's own.
+func (c *conversation) sendResults(ctx context.Context, calls []wire.Call, noted []runfile.Call) error {
+	for _, call := range calls {
+		if c.offer.Owns(call) {
+			found, err := c.offer.Answer(ctx, call)
+			if err != nil {
+				return err
+			}
+			c.question.Answer(call, found)
+			continue
 		}
-		c.question.Answer(call, *noted[i].Result)
+		if noted[0].Result == nil {
+			setResult(&noted[0], "{}", 0)
+		}
+		c.question.Answer(call, *noted[0].Result)
+		noted = noted[1:]
 	}
-	next, err := c.offer.AfterCalls(ctx, calls)
-	c.offer = next
-	return err
+	return nil
 }
 
 func setResult(call *runfile.Call, content string, durationMS float64) {
@@ -58,13 +72,13 @@ func setResult(call *runfile.Call, content string, durationMS float64) {
 
 // answerHosted answers the hosted calls that wait for the client. Those that the server ran have their results already.
 func (c *conversation) answerHosted(step *suites.Step, reply *wire.Reply) {
-	made := score.Made(c.question.Tools, reply)
+	made := score.Made(c.offer.Shown(), reply)
 	noted := c.trial.Calls[len(c.trial.Calls)-len(made):]
 	for i, call := range reply.Hosted {
 		if !call.Waits {
 			continue
 		}
-		content, found := scripted(step, c.question.Tools, made[i])
+		content, found := scripted(step, c.offer.Shown(), made[i])
 		if !found {
 			content = "{}"
 		}

@@ -16,15 +16,15 @@ func (c *conversation) abandon(kind, message string) {
 	c.trial.Error = &runfile.Problem{Kind: kind, Message: message}
 }
 
-// note adds a reply to the trial.
-func (c *conversation) note(step int, answer *client.Answer) {
+// note adds an answer to the trial, with the calls of the reply as it is judged.
+func (c *conversation) note(step int, answer *client.Answer, reply *wire.Reply) {
 	t := c.trial
-	reply := answer.Reply
+	t.Shown = len(c.offer.Shown())
 	if t.FirstCallMS == 0 && answer.FirstCallMS > 0 {
 		t.FirstCallMS = t.LatencyMS + answer.FirstCallMS
 	}
-	for _, call := range score.Made(c.question.Tools, reply) {
-		ignored := score.Ignored(c.c.Steps[step], c.question.Tools, call.Name)
+	for _, call := range score.Made(c.offer.Shown(), reply) {
+		ignored := score.Ignored(c.c.Steps[step], c.offer.Shown(), call.Name)
 		noted := runfile.Call{Name: call.Name, Arguments: call.Arguments, Reply: len(t.Replies), Ignored: ignored}
 		t.Calls = append(t.Calls, noted)
 	}
@@ -46,17 +46,19 @@ func (c *conversation) note(step int, answer *client.Answer) {
 }
 
 // conclude adds a step's verdict to the trial.
-func (c *conversation) conclude(step int, verdict score.Verdict) {
+func (c *conversation) conclude(step *turn, verdict score.Verdict) {
+	c.scoreRetrieval(step.Step, &verdict)
 	t := c.trial
 	t.Scores = runfile.Scores{
 		Selection: both(t.Selection, verdict.Selection),
 		Valid:     both(t.Valid, verdict.Valid),
 		Arguments: both(t.Arguments, verdict.Arguments),
 		Parallel:  both(t.Parallel, verdict.Parallel),
+Retrieved: both(t.Retrieved, verdict.Retrieved),
 	}
 	t.Expected = append(t.Expected, verdict.Expected...)
 	for _, fault := range verdict.Faults {
-		fault.Step = step
+		fault.Step = step.index
 		t.Status = runfile.Fail
 		t.Faults = append(t.Faults, fault)
 	}

@@ -1,69 +1,61 @@
-// Package offer says which tools a request holds. The suite's own list and a sweep's count are each a [List], and
-// [Replacing] makes a variant of any offer. It assumes that no list has two tools of one name.
+// Package offer says which tools a request holds. The suite's own list, a sweep's count and what a variant makes of
+// either are each a [List]. A [Search] puts a list behind retrieval, and so changes between replies.
+//
+// A new way to choose tools is a further [Offer] here. The package assumes that no list has two tools of one name.
 package offer
 
-import (
-	"cmp"
-	"context"
-
-	"github.com/tooltrial/tooltrial/internal/value/tool"
-	"github.com/tooltrial/tooltrial/internal/wire"
-)
-
-// Offer is the tools of a conversation at one point in it. It never changes, so trials may share it: the
-// conversation shows it what is said, and goes on with the offer that it returns. An error stops the run.
+// Offer is the tools of one conversation, which shows it all that is said.
 type Offer interface {
 	// Tools returns the definitions of the next request, in order. The caller must not change them.
 	Tools() []*tool.Definition
-	// AfterMessage sees the text of a user's message, before the request that holds it.
-	AfterMessage(ctx context.Context, text string) (Offer, error)
-	// AfterCalls sees the calls of a reply that a further request follows.
-	AfterCalls(ctx context.Context, calls []wire.Call) (Offer, error)
+	// Shown returns those that the model has, against which its calls are judged. A request may hold more.
+	Shown() []*tool.Definition
+	// SeeMessage is given the text of a user's message, before the request that holds it.
+	SeeMessage(ctx context.Context, text string) error
+	// SeeReply is given each reply before it is judged.
+	SeeReply(reply *wire.Reply)
+	// Owns reports whether a call is of the offer's own tool. Such a call is not judged, and Answer gives its result.
+	Owns(call wire.Call) bool
+	Answer(ctx context.Context, call wire.Call) (result string, err error)
+	// Searches returns the searches so far, and whether the offer is one that searches at all.
+	Searches() (searches []Found, searching bool)
 }
 
-// List offers the same tools whatever is said.
+// List offers the same tools whatever is said, so trials may share it.
 type List []*tool.Definition
 
 // Tools returns the list.
 func (l List) Tools() []*tool.Definition { return l }
 
-// AfterMessage returns the list.
-func (l List) AfterMessage(context.Context, string) (Offer, error) { return l, nil }
+// Shown returns the list.
+func (l List) Shown() []*tool.Definition { return l }
 
-// AfterCalls returns the list.
-func (l List) AfterCalls(context.Context, []wire.Call) (Offer, error) { return l, nil }
+// SeeMessage does nothing.
+func (List) SeeMessage(context.Context, string) error { return nil }
+
+// SeeReply does nothing.
+func (List) SeeReply(*wire.Reply) {}
+
+// Owns reports false.
+func (List) Owns(wire.Call) bool { return false }
+
+// Answer is never called, as a list owns no call.
+func (List) Answer(context.Context, wire.Call) (string, error) { return "", errors.ErrUnsupported }
+
+// Searches reports that there are none.
+func (List) Searches() ([]Found, bool) { return nil, false }
 
 // Replacements are a variant's definitions, by the names of those that they replace.
 type Replacements map[string]*tool.Definition
 
-// Replacing offers what base does, with each replacement in the place of its original. It adds no tool.
-func Replacing(base Offer, replacements Replacements) Offer {
+// Replacing returns base with each replacement in the place of its original. It adds no tool.
+func Replacing(base List, replacements Replacements) List {
 	if len(replacements) == 0 {
 		return base
 	}
-	return variant{base, replacements}
-}
-
-type variant struct {
-	base         Offer
-	replacements Replacements
-}
-
-func (v variant) Tools() []*tool.Definition {
-	originals := v.base.Tools()
-	tools := make([]*tool.Definition, len(originals))
-	for i, d := range originals {
-		tools[i] = cmp.Or(v.replacements[d.Name], d)
+	tools := make(List, len(base))
+	for i, d := range base {
+		tools[i] = cmp.Or(replacements[d.Name], d)
 	}
 	return tools
-}
-
-func (v variant) AfterMessage(ctx context.Context, text string) (Offer, error) {
-	next, err := v.base.AfterMessage(ctx, text)
-	return variant{next, v.replacements}, err
-}
-
-func (v variant) AfterCalls(ctx context.Context, calls []wire.Call) (Offer, error) {
-	next, err := v.base.AfterCalls(ctx, calls)
-	return variant{next, v.replacements}, err
 }

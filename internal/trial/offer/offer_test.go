@@ -37,13 +37,6 @@ func numbered(count int) []*tool.Definition {
 	return tools
 }
 
-// growing adds a tool for each message, by its text.
-type growing struct{ offer.List }
-
-func (g growing) AfterMessage(_ context.Context, text string) (offer.Offer, error) {
-	return growing{slices.Concat(g.List, named(text))}, nil
-}
-
 var _ = Describe("a variant", func() {
 	replacements := offer.Replacements{"b": {Name: "b", Description: "new"}}
 
@@ -57,14 +50,6 @@ var _ = Describe("a variant", func() {
 		Entry("where its tool is offered", []string{"a", "b", "c"}, []string{"", "new", ""}),
 		Entry("where it is not", []string{"a"}, []string{""}),
 	)
-
-	It("follows an offer that changes", func(ctx SpecContext) {
-		first := offer.Replacing(growing{}, replacements)
-		second := Must(first.AfterMessage(ctx, "b"))
-		third := Must(second.AfterCalls(ctx, []wire.Call{{Name: "b"}}))
-		Expect(first.Tools()).To(BeEmpty())
-		Expect(third.Tools()).To(ConsistOf(replacements["b"]))
-	})
 })
 
 var _ = Describe("a sweep", func() {

@@ -69,49 +69,4 @@ func (c *catalog) add(d *tool.Definition, variant string) *tool.Definition {
 	return c.entries[index].Definition
 }
 
-// includeVariants checks the variants, and returns the replacements of each.
-func (c *catalog) includeVariants(variants []Variant, all []*suites.Suite) ([]offer.Replacements, error) {
-	if len(variants) == 0 {
-		return nil, nil
-	}
-	own, known := toolNames(all)
-	var replacements []offer.Replacements
-	for _, variant := range variants {
-		byName := offer.Replacements{}
-		for _, d := range variant.Tools {
-			if !known[d.Name] {
-				const format = "the variant %s defines %q, which replaces no tool%s"
-				return nil, fmt.Errorf(format, variant.Name, d.Name, phrase.Suggest(d.Name, own))
-			}
-			if err := tool.SchemaOf(d).Check(); err != nil {
-				return nil, fmt.Errorf("the variant %s: the schema of %s is invalid: %w", variant.Name, d.Name, err)
-			}
-			if len(c.entries) > 0 {
-				byName[d.Name] = c.add(d, variant.Name)
-			}
-		}
-		replacements = append(replacements, byName)
-	}
-	return replacements, nil
-}
 
-// toolNames returns the names of the cases' own tools, in order, and the set of those and the distractors'.
-func toolNames(all []*suites.Suite) (own []string, known map[string]bool) {
-	known = map[string]bool{}
-	for _, suite := range all {
-		for _, c := range suite.Cases {
-			for _, d := range c.Tools {
-				if !known[d.Name] {
-					known[d.Name] = true
-					own = append(own, d.Name)
-				}
-			}
-		}
-	}
-	for _, suite := range all {
-		for _, d := range suite.Distractors() {
-			known[d.Name] = true
-		}
-	}
-	return own, known
-}

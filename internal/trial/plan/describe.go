@@ -27,8 +27,8 @@ func (p *Plan) Header() *runfile.Header {
 		LeftOut: p.leftOut,
 	}
 	h.OffCurveRuns = len(p.leftOut) > 0 && p.gated()
-	for v := range len(p.Variants) + 1 {
-		h.Variants = append(h.Variants, p.variantName(v))
+	for _, a := range p.arms {
+		h.Variants = append(h.Variants, a.name)
 	}
 	described := map[*suites.Suite]int{}
 	for _, c := range p.Selected {
@@ -57,9 +57,7 @@ func describeSuite(c *Case) runfile.Suite {
 		suite.Distractors = stable.Hash(c.pool.Names()...)
 		suite.Clashes = c.Suite.Shadowed()
 	}
-	for _, floor := range c.Suite.Require {
-		suite.Require = append(suite.Require, runfile.Floor(floor))
-	}
+	suite.Require = c.Suite.Require
 	return suite
 }
 
@@ -92,8 +90,19 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 	if len(c.Messages) > 1 {
 		line.History = c.Messages
 	}
-	for _, step := range c.Steps {
-		line.Steps = append(line.Steps, runfile.Step{User: step.User, Want: score.Wanted(step)})
+	line.Steps = stepLines(c.Case)
+	for _, a := range p.arms {
+		if a.translations == nil {
+			continue
+		}
+		steps := stepLines(a.translations[c.Suite].Suite.Cases[c.place])
+		if slices.Equal(steps, line.Steps) {
+			continue
+		}
+		if line.StepsByVariant == nil {
+			line.StepsByVariant = map[string][]runfile.Step{}
+		}
+		line.StepsByVariant[a.name] = steps
 	}
 	for _, d := range c.Needs {
 		line.Needs = append(line.Needs, p.catalog.byPointer[d])
@@ -101,11 +110,24 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 	return line
 }
 
-// Indexes returns the numbers that the tools of a job's offer have in the run file.
-func (p *Plan) Indexes(tools []*tool.Definition) []int {
-	indexes := make([]int, len(tools))
-	for i, d := range tools {
-		indexes[i] = p.catalog.byPointer[d]
+func stepLines(c *suites.Case) []runfile.Step {
+	var steps []runfile.Step
+	for _, step := range c.Steps {
+		steps = append(steps, runfile.Step{User: step.User, Want: score.Wanted(step)})
+	}
+	return steps
+}
+
+// Indexes returns the numbers that tools have in the run file. A search's own tool has none, and is left out.
+func (c *Case) Indexes(tools []*tool.Definition) []int {
+	if c.catalog == nil {
+		return nil // the case is in no plan
+	}
+	indexes := make([]int, 0, len(tools))
+	for _, d := range tools {
+		if index, known := c.catalog.byPointer[d]; known {
+			indexes = append(indexes, index)
+		}
 	}
 	return indexes
 }

@@ -104,6 +104,14 @@ func (p *Plan) fingerprint(h *runfile.Header) string {
 			}
 		}
 	}
+	for _, variant := range p.Variants {
+		if variant.Design != nil {
+			parts = append(parts, string(variant.Design.JSON()))
+		}
+	}
+	for _, how := range p.Retrievals() {
+		parts = append(parts, fmt.Sprint(*how))
+	}
 	for _, e := range p.catalog.entries {
 		parts = append(parts, string(tool.Bare(e.Definition)))
 	}

@@ -14,10 +14,13 @@ type Job struct {
 	*Case
 	Model   *runfile.Model
 	Variant string
-	Count   int
+	// Count is the sweep's, or All. ToolCount is the number of tools that the base gets at it.
+	Count, ToolCount int
 	// Repeat tells the job from others that make the same requests, and is their draw in a recording.
 	Repeat int
-	Offer  offer.Offer
+	// Offered holds the tools. Where Retrieve is set, they are the catalog behind a search.
+	Offered offer.List
+	Retrieve *suites.Retrieval
 }
 
 // Jobs yields the shard's trials. Each repeat is whole before the next begins, so a stopped run covers the most cases.
@@ -37,9 +40,10 @@ func (p *Plan) yieldCase(c *Case, repeat int, yield func(Job) bool) bool {
 	offerAt := p.offers(c, repeat)
 	for _, count := range p.countsOf(c) {
 		base := offerAt(count)
-		for v, replacements := range p.replacements {
-			job := Job{Case: c, Variant: p.variantName(v), Count: count, Repeat: repeat}
-			job.Offer = offer.Replacing(base, replacements)
+		for _, a := range p.arms {
+			job := a.job(c, base)
+			job.Count = count
+			job.Repeat = repeat
 			for _, model := range p.modelsOf(c) {
 				job.Model = model
 				if !yield(job) {
@@ -52,16 +56,16 @@ func (p *Plan) yieldCase(c *Case, repeat int, yield func(Job) bool) bool {
 }
 
 // offers returns what a case is offered at each count, before any variant.
-func (p *Plan) offers(c *Case, repeat int) func(count int) offer.Offer {
+func (p *Plan) offers(c *Case, repeat int) func(count int) offer.List {
 	if len(p.Counts) == 0 {
-		return func(int) offer.Offer { return offer.List(c.listed.Tools) }
+		return func(int) offer.List { return offer.List(c.listed.Tools) }
 	}
 	size := slices.Max(p.Counts)
 	if p.Counts[0] == All {
 		size = max(size, len(c.Tools))
 	}
 	draw := c.pool.Draw(c.listed, p.Seed, repeat, size)
-	return func(count int) offer.Offer { return draw.Count(cmp.Or(count, len(c.Tools))) }
+	return func(count int) offer.List { return draw.Count(cmp.Or(count, len(c.Tools))) }
 }
 
 func (p *Plan) modelsOf(c *Case) []*runfile.Model {
@@ -83,20 +87,13 @@ func (p *Plan) countsOf(c *Case) []int {
 	return slices.DeleteFunc(slices.Clone(p.Counts), tooFew)
 }
 
-// variantName names a variant, counted from the base.
-func (p *Plan) variantName(v int) string {
-	if v == 0 {
-		return runfile.BaseVariant
-	}
-	return p.Variants[v-1].Name
-}
 
 // Widest yields a job for each variant of a case, with all of the case's own tools.
 func (p *Plan) Widest(c *Case, model *runfile.Model) iter.Seq[Job] {
 	return func(yield func(Job) bool) {
-		for v, replacements := range p.replacements {
-			job := Job{Case: c, Model: model, Variant: p.variantName(v)}
-			job.Offer = offer.Replacing(offer.List(c.listed.Tools), replacements)
+		for _, a := range p.arms {
+			job := a.job(c, c.listed.Tools)
+			job.Model = model
 			if !yield(job) {
 				return
 			}

@@ -23,18 +23,14 @@ const (
 // All is the count that stands for a case's own tools.
 const All = 0
 
-// Variant replaces the definitions that have the names of its own.
-type Variant struct {
-	Name  string
-	Tools []*tool.Definition
-}
-
 // Settings are all that decides a plan, besides its suites.
 type Settings struct {
 	Models []*runfile.Model
 	// ModelsByCase, if set, gives a case its own models in place of Models.
 	ModelsByCase map[string][]*runfile.Model
 	Variants     []Variant
+	// Only, unless it is empty, names the variants to run. The base is one of them.
+	Only []string
 	// Counts is empty where each case is offered its tools as they are written.
 	Counts      []int
 	Pick        string
@@ -52,20 +48,23 @@ type Plan struct {
 	Settings
 	// Selected holds the cases of all shards.
 	Selected []*Case
+	// Warnings says what a design leaves as it is, though its author may not expect that.
+	Warnings []string
 	leftOut  []string
 	// all is the count that All came to, if it is the same for every case.
 	all     int
 	suites  []*suites.Suite
 	catalog catalog
-	// replacements holds those of each variant, after the base's, which are none.
-	replacements []offer.Replacements
+	arms []arm
 }
 
 // Case is a selected case.
 type Case struct {
 	*suites.Case
 	Suite *suites.Suite
-	index int
+	// index is its place among the selected cases, and place that in its suite.
+	index, place int
+	catalog *catalog
 	hash  string
 	pool  *offer.Pool
 	// listed is the case with the catalog's definitions in place of its own.
@@ -97,17 +96,13 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 	}
 	for i, c := range p.Selected {
 		c.index = i
+		c.catalog = &p.catalog
 		c.hash = caseHash(c.Case)
 		c.listed = new(*c.Case)
 		c.listed.Tools = p.catalog.include(c.Tools)
 		c.listed.Needs = p.catalog.include(c.Needs)
 	}
-	replacements, err := p.catalog.includeVariants(p.Variants, p.suites)
-	if err != nil {
-		return nil, err
-	}
-	p.replacements = slices.Insert(replacements, 0, nil)
-	return p, nil
+	return p, p.prepareArms()
 }
 
 func (p *Plan) check() error {

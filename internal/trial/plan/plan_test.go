@@ -41,7 +41,7 @@ func jobs(s settings) []string {
 	p := Must(planned(s))
 	var all []string
 	for job := range p.Jobs() {
-		all = append(all, fmt.Sprintf("%s %s %d #%d", job.ID, job.Variant, len(job.Offer.Tools()), job.Repeat))
+		all = append(all, fmt.Sprintf("%s %s %d #%d", job.ID, job.Variant, len(job.Offered), job.Repeat))
 	}
 	Expect(all).To(HaveLen(p.Header().Planned))
 	return all

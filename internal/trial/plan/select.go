@@ -40,7 +40,7 @@ func (p *Plan) selectCases() error {
 	}
 	var ids, tags []string
 	for _, suite := range p.suites {
-		for _, c := range suite.Cases {
+		for place, c := range suite.Cases {
 			ids = append(ids, c.ID)
 			tags = append(tags, c.Tags...)
 			named := len(filters) == 0
@@ -52,7 +52,7 @@ func (p *Plan) selectCases() error {
 			}
 			hasTag := func(tag string) bool { return words.HasTag(c.Tags, tag) }
 			if named && (len(p.Tags) == 0 || slices.ContainsFunc(p.Tags, hasTag)) {
-				p.Selected = append(p.Selected, &Case{Case: c, Suite: suite})
+				p.Selected = append(p.Selected, &Case{Case: c, Suite: suite, place: place})
 			}
 		}
 	}

@@ -23,7 +23,7 @@ const DefaultConcurrency = 8
 type Config struct {
 	Asker       asker.Config
 	Concurrency int
-	// Player's asker is the runner's to set.
+	// Player's asker is the runner's to set, and its retrievers are the runner's to close.
 	Player conversation.Player
 }
 
@@ -70,7 +70,7 @@ func (r *Runner) Close() error {
 	r.release()
 	r.stop(nil)
 	close(r.tasks)
-	return r.Asker.Close()
+	return errors.Join(r.Asker.Close(), r.player.Retrievers.Close())
 }
 
 // Receiver is given each trial as it ends, one at a time, with its job's place in the round. An error stops the runner.
@@ -130,6 +130,8 @@ func (r *Runner) run(place int, job plan.Job, receive Receiver) error {
 	t.Model = job.Model.Name
 	t.Variant = job.Variant
 	t.Repeat = job.Repeat
+	t.ToolCount = job.ToolCount
+	t.AllTools = job.Count == plan.All
 
 	r.ending.Lock()
 	defer r.ending.Unlock()

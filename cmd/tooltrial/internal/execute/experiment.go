@@ -116,10 +116,10 @@ func forecast(f *runfile.Forecast, times int, jobs []plan.Job) {
 		f.Model = job.Model.Name
 		f.Variant = runfile.BaseVariant
 		f.Trials += times
-		f.ToolCount = max(f.ToolCount, len(job.Offer.Tools()))
-		once := estimator.Usage(job)
+		f.ToolCount = max(f.ToolCount, len(job.Offered))
+		requests, once := estimator.Usage(job)
 		usage := runfile.Usage{Prompt: times * once.Prompt, Completion: times * once.Completion}
-		f.Add(times*len(job.Steps), usage, job.Model.Prices)
+		f.Add(times*requests, usage, job.Model.Prices)
 	}
 }
 

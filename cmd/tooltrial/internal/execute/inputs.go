@@ -60,20 +60,34 @@ func readTools(patterns []string) (tools []*tool.Definition, files []string, err
 	return tools, files, nil
 }
 
-func readVariants(pairs []string) (variants []harness.Variant, files []string, err error) {
+// readVariants adds to the options the variants in files, each given as NAME=FILE, and those that only retrieve.
+// It returns the files read.
+func readVariants(pairs, retrievals []string, into *harness.Options) (files []string, err error) {
 	for _, pair := range pairs {
 		name, path, found := strings.Cut(pair, "=")
 		if !found || name == "" {
-			return nil, nil, fmt.Errorf("--variant %s: want NAME=TOOLFILE", pair)
+			return nil, fmt.Errorf("--variant %s: want NAME=FILE, with a tool file or a design", pair)
 		}
-		tools, err := load.Tools(path)
+		tools, design, err := load.Variant(path)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		variants = append(variants, harness.Variant{Name: name, Tools: tools})
 		files = append(files, path)
+		if design == nil {
+			into.Variants = append(into.Variants, harness.Variant{Name: name, Tools: tools})
+			continue
+		}
+		into.Designs = append(into.Designs, harness.Design{Name: name, Design: design})
+		files = append(files, design.Files()...)
 	}
-	return variants, files, nil
+	for _, spec := range retrievals {
+		design, err := suites.Retrieving(spec)
+		if err != nil {
+			return nil, fmt.Errorf("--retrieve: %w", err)
+		}
+		into.Designs = append(into.Designs, harness.Design{Name: spec, Design: design})
+	}
+	return files, nil
 }
 
 // parseCounts reads tool counts, each a number or "all".

@@ -25,6 +25,7 @@ type Run struct {
 	Trials   harness.Options
 	Counts   []string
 	Variants []string
+	Retrieve []string
 	Shard    string
 	Out      string
 	DryRun   bool
@@ -88,7 +89,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	t := &r.Trials
 	counts, countsErr := parseCounts(r.Counts)
 	shard, shardErr := parseShard(r.Shard)
-	variants, variantFiles, variantsErr := readVariants(r.Variants)
+	variantFiles, variantsErr := readVariants(r.Variants, r.Retrieve, t)
 	reportingErr := r.prepare()
 	all, suiteFiles, suitesErr := r.Load(ctx, console)
 	if err := errors.Join(countsErr, shardErr, variantsErr, reportingErr, suitesErr); err != nil {
@@ -96,7 +97,6 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	}
 	t.Counts = counts
 	t.Shard = shard
-	t.Variants = variants
 	found, err := settings.Resolve(r.Models, r.use())
 	if err != nil {
 		return nil, err

@@ -1,0 +1,63 @@
+package harness
+
+// retrievers returns the retrievers of a run, which keep their answers in its recording. That may be nil.
+func (o *Options) retrievers(file *recording.File, replay bool) (*retrieval.Set, error) {
+	config := retrieval.Config{
+		Own:       o.Retrievers,
+		Recording: file,
+		Replay:    replay,
+		Timeout:   cmp.Or(o.Timeout, asker.DefaultTimeout),
+		Retries:   *cmp.Or(o.Retries, new(asker.DefaultRetries)),
+	}
+	if m := o.Embedder; m != nil {
+		config.Embedder = &retrieval.Embedder{
+			Name: m.Name, ID: m.ID, BaseURL: m.BaseURL, APIKey: m.APIKey, Headers: m.Headers, Handler: m.Handler,
+		}
+	}
+	return retrieval.Open(config)
+}
+
+// checkRetrievers refuses, before any request, a search that could not be made.
+func (o *Options) checkRetrievers(trials *plan.Plan, file *recording.File) error {
+	set, err := o.retrievers(file, len(o.Replay) > 0)
+	if err != nil {
+		return err
+	}
+	defer set.Close()
+	for _, how := range trials.Retrievals() {
+		if how.Mode == suites.Provider {
+			continue
+		}
+		if _, err := set.Named(how.By); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replayer returns a player that asks nothing but the plan's recording.
+func (p *Plan) replayer() (*conversation.Player, error) {
+	if p.recall != nil {
+		return p.recall, nil
+	}
+	replaying, err := asker.Open(context.Background(), asker.Config{Recording: p.recording, Replay: true})
+	if err != nil {
+		return nil, err
+	}
+	retrievers, err := p.options.retrievers(p.recording, true)
+	if err != nil {
+		return nil, err
+	}
+	p.recall = &conversation.Player{Asker: replaying, Retrievers: retrievers}
+	return p.recall, nil
+}
+
+// isRecorded reports whether the recording holds a job's first answer. It does not if it lacks the search before that.
+func (p *Plan) isRecorded(job plan.Job) bool {
+	player, err := p.replayer()
+	if err != nil {
+		return false
+	}
+	question, err := player.Opening(context.Background(), job)
+	return err == nil && p.recording.Has(player.Asker.Outline(question).Key())
+}

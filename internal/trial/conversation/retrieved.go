@@ -1,0 +1,68 @@
+package conversation
+
+// scoreRetrieval adds to a step's verdict whether its tools reached the model, and a fault for each that did not.
+func (c *conversation) scoreRetrieval(step *suites.Step, verdict *score.Verdict) {
+	searches, searching := c.offer.Searches()
+	if !searching {
+		return
+	}
+	missed, needsCall := fewestMissed(step, c.offer.Shown())
+	if !needsCall {
+		return
+	}
+	verdict.Retrieved = new(len(missed) == 0)
+	// A tool that the model never had is not one that it failed to call.
+	verdict.Faults = slices.DeleteFunc(verdict.Faults, func(f runfile.Fault) bool {
+		return f.Kind == runfile.MissingCall && slices.Contains(missed, f.Tool)
+	})
+	for i, name := range missed {
+		verdict.Faults = slices.Insert(verdict.Faults, i, notRetrieved(name, searches))
+	}
+}
+
+// fewestMissed returns the tools that were not shown, of the acceptable set of calls that lacks the fewest.
+// needsCall is false where the step can pass with no call.
+func fewestMissed(step *suites.Step, shown []*tool.Definition) (fewest []string, needsCall bool) {
+	for i, calls := range step.Expect {
+		if len(calls) == 0 {
+			return nil, false
+		}
+		var missed []string
+		for _, call := range calls {
+			if tool.Find(shown, call.Tool) == nil && !slices.Contains(missed, call.Tool) {
+				missed = append(missed, call.Tool)
+			}
+		}
+		if i == 0 || len(missed) < len(fewest) {
+			fewest = missed
+		}
+	}
+	return fewest, len(step.Expect) > 0
+}
+
+func notRetrieved(name string, searches []offer.Found) runfile.Fault {
+	fault := runfile.Fault{Kind: runfile.NotRetrieved, Tool: name, Want: "among the tools found"}
+	for _, search := range searches {
+		if rank := search.Rank(name); rank > 0 && (fault.Rank == 0 || rank < fault.Rank) {
+			fault.Rank = rank
+		}
+	}
+	switch {
+	case len(searches) == 0:
+		fault.Got = "no search was made"
+	case fault.Rank == 0:
+		fault.Got = "no search ranked it"
+	default:
+		fault.Got = "its best rank was " + strconv.Itoa(fault.Rank)
+	}
+	fault.Message = name + " never reached the model: " + fault.Got
+	return fault
+}
+
+// noteSearches adds to the trial the searches of the step that has just ended.
+func (c *conversation) noteSearches(step int) {
+	searches, _ := c.offer.Searches()
+	for _, search := range searches[len(c.trial.Searches):] {
+		c.trial.Searches = append(c.trial.Searches, runfile.Search{Query: search.Query, Found: search.Given, Step: step})
+	}
+}

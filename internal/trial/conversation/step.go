@@ -1,0 +1,109 @@
+package conversation
+
+// turn is a step under way.
+type turn struct {
+	*suites.Step
+	index int
+	// replies holds those that count, and rounds counts the searches of the model's own as well.
+	replies []*wire.Reply
+	rounds  int
+}
+
+func (c *conversation) step(ctx context.Context, index int) error {
+	if err := c.open(ctx, index); err != nil {
+		return err
+	}
+	t := &turn{Step: c.c.Steps[index], index: index}
+	for {
+		again, err := c.round(ctx, t)
+		if err != nil || !again {
+			return err
+		}
+	}
+}
+
+// round asks once, and reports whether the step goes on.
+func (c *conversation) round(ctx context.Context, t *turn) (again bool, err error) {
+	c.prepare(t.Step, len(t.replies))
+	answer, err := c.Asker.Ask(ctx, c.question)
+	if err != nil {
+		return false, err
+	}
+	c.trial.Retries += answer.Retries
+	c.trial.Shown = len(c.offer.Shown())
+	if answer.Failure != nil {
+		c.abandon(string(answer.Failure.Class), answer.Failure.Error())
+		return false, nil
+	}
+	t.rounds++
+	c.offer.SeeReply(answer.Reply)
+	judged := c.withoutSearches(answer.Reply)
+	c.note(t.index, answer, judged)
+	if answer.Reply.Waits() && !judged.Waits() && !judged.Truncated && judged.Refusal+judged.Rejected == "" {
+		return c.afterSearching(ctx, t, answer, judged)
+	}
+	t.replies = append(t.replies, judged)
+	if judged.Paused && !judged.Waits() {
+		return c.afterPause(t, judged), nil
+	}
+	verdict, err := c.judge(t)
+	if err != nil {
+		c.abandon(Undecided, err.Error())
+		return false, nil
+	}
+	if !verdict.Again {
+		c.conclude(t, verdict)
+	}
+	if c.trial.Status != runfile.Pass {
+		return false, nil
+	}
+	goesOn := verdict.Again || t.index < len(c.c.Steps)-1
+	return verdict.Again, c.answer(ctx, t.Step, answer, judged, goesOn)
+}
+
+// withoutSearches returns the reply as it is judged.
+func (c *conversation) withoutSearches(reply *wire.Reply) *wire.Reply {
+	if !slices.ContainsFunc(reply.Calls, c.offer.Owns) {
+		return reply
+	}
+	judged := *reply
+	judged.Calls = slices.DeleteFunc(slices.Clone(reply.Calls), c.offer.Owns)
+	return &judged
+}
+
+// afterSearching answers a reply that has only searched, unless the step has had all its rounds.
+func (c *conversation) afterSearching(
+	ctx context.Context, t *turn, answer *client.Answer, judged *wire.Reply,
+) (again bool, err error) {
+	if t.rounds < t.MaxRounds {
+		return true, c.answer(ctx, t.Step, answer, judged, true)
+	}
+	message := "the model was still searching for tools after " + phrase.Count(t.rounds, "reply")
+	verdict := score.Verdict{Faults: []runfile.Fault{{Kind: runfile.TooManyRounds, Message: message}}}
+	verdict.Selection = new(false)
+	c.conclude(t, verdict)
+	return false, nil
+}
+
+// afterPause has the server go on with a turn that it has broken off.
+func (c *conversation) afterPause(t *turn, reply *wire.Reply) (again bool) {
+	if t.rounds >= t.MaxRounds {
+		c.abandon(Unfinished, "the server was still pausing the turn after "+phrase.Count(t.rounds, "reply"))
+		return false
+	}
+	c.question.AddTurn(reply)
+	return true
+}
+
+func (c *conversation) judge(t *turn) (score.Verdict, error) {
+	verdict, err := score.Step(t.Step, c.offer.Shown(), t.replies)
+	if !c.Leaderboard {
+		return verdict, err
+	}
+	verdict.Faults = nil
+	if errorType := bfclgrade.Grade(c.c.Leaderboard, t.replies[0]); errorType != "" {
+		message := "the leaderboard's grader says " + errorType
+		verdict.Faults = []runfile.Fault{{Kind: runfile.FaultKind(errorType), Message: message}}
+	}
+	return verdict, nil
+}
