@@ -2,11 +2,11 @@ package harness
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 )
 
@@ -28,7 +28,6 @@ func (p *Plan) jobs() iter.Seq[plan.Job] {
 }
 
 func (p *Plan) replays(job plan.Job) bool { return p.owes(job) || p.isRecorded(job) }
-
 
 func (p *Plan) owes(job plan.Job) bool {
 	o := &p.options

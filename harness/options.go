@@ -11,6 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/suites"
@@ -137,12 +138,12 @@ func (o *Options) settings() (plan.Settings, error) {
 func (o *Options) running(file *recording.File) (rounds.Config, error) {
 	config := rounds.Config{Concurrency: o.Concurrency}
 	config.Asker = asker.Config{
-		Clients:  map[string]client.Config{},
-		Limits:   client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost},
+		Clients:   map[string]client.Config{},
+		Limits:    client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost},
 		Recording: file,
-		Replay:   len(o.Replay) > 0,
-		BatchIn:  o.BatchIn,
-		BatchOut: o.BatchOut,
+		Replay:    len(o.Replay) > 0,
+		BatchIn:   o.BatchIn,
+		BatchOut:  o.BatchOut,
 	}
 	for _, model := range o.Models {
 		connection, err := model.connection()

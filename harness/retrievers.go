@@ -1,5 +1,17 @@
 package harness
 
+import (
+	"cmp"
+	"context"
+
+	"github.com/tooltrial/tooltrial/internal/model/asker"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
 // retrievers returns the retrievers of a run, which keep their answers in its recording. That may be nil.
 func (o *Options) retrievers(file *recording.File, replay bool) (*retrieval.Set, error) {
 	config := retrieval.Config{

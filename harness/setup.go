@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // openReplay opens the recordings, and takes from them whatever the options leave unsaid.

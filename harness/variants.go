@@ -50,7 +50,7 @@ func (p *Plan) recordedVariants(setups []recording.Setup) ([]plan.Variant, error
 			}
 			if !recorded.AsWritten {
 				reconcile(variant.Tools, variants[i].Tools, asker.NewRequest(&setup.Model).API)
-}
+			}
 			variants[i] = variant
 		}
 	}

@@ -2,6 +2,22 @@
 // It assumes a case that has been loaded, and leaves it to the asker where answers come from.
 package conversation
 
+import (
+	"context"
+	"errors"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
+	"github.com/tooltrial/tooltrial/internal/trial/score"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
 // The kinds of error for a check that passed a limit, and for a turn that the server never finished.
 const (
 	Undecided  = "undecided"

@@ -1,8 +1,6 @@
 package conversation
 
 import (
-	"bytes"
-
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/tokens"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"

@@ -1,5 +1,16 @@
 package conversation
 
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
+	"github.com/tooltrial/tooltrial/internal/trial/score"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
 // scoreRetrieval adds to a step's verdict whether its tools reached the model, and a fault for each that did not.
 func (c *conversation) scoreRetrieval(step *suites.Step, verdict *score.Verdict) {
 	searches, searching := c.offer.Searches()

@@ -1,5 +1,18 @@
 package conversation
 
+import (
+	"context"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/trial/bfclgrade"
+	"github.com/tooltrial/tooltrial/internal/trial/score"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
 // turn is a step under way.
 type turn struct {
 	*suites.Step

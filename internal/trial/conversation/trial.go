@@ -7,6 +7,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/trial/score"
+	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // abandon leaves the trial without a verdict.
@@ -54,7 +55,7 @@ func (c *conversation) conclude(step *turn, verdict score.Verdict) {
 		Valid:     both(t.Valid, verdict.Valid),
 		Arguments: both(t.Arguments, verdict.Arguments),
 		Parallel:  both(t.Parallel, verdict.Parallel),
-Retrieved: both(t.Retrieved, verdict.Retrieved),
+		Retrieved: both(t.Retrieved, verdict.Retrieved),
 	}
 	t.Expected = append(t.Expected, verdict.Expected...)
 	for _, fault := range verdict.Faults {

@@ -4,6 +4,15 @@
 // A new way to choose tools is a further [Offer] here. The package assumes that no list has two tools of one name.
 package offer
 
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
+)
+
 // Offer is the tools of one conversation, which shows it all that is said.
 type Offer interface {
 	// Tools returns the definitions of the next request, in order. The caller must not change them.

@@ -1,9 +1,7 @@
 package offer_test
 
 import (
-	"context"
 	"fmt"
-	"slices"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -12,7 +10,6 @@ import (
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
-	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
 )
 

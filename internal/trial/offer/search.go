@@ -1,5 +1,17 @@
 package offer
 
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
 // searchTool is all that the model gets at first in search mode. Recordings depend on its every byte.
 var searchTool = &tool.Definition{
 	Name: "search_tools",

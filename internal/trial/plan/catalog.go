@@ -1,13 +1,8 @@
 package plan
 
 import (
-	"fmt"
-
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
-	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
-	"github.com/tooltrial/tooltrial/suites"
 )
 
 // entry is a distinct definition. Its place in the catalog is its number in the run file.
@@ -68,5 +63,3 @@ func (c *catalog) add(d *tool.Definition, variant string) *tool.Definition {
 	c.byPointer[d] = index
 	return c.entries[index].Definition
 }
-
-

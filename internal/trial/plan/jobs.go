@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // Job is one trial to run.
@@ -19,7 +20,7 @@ type Job struct {
 	// Repeat tells the job from others that make the same requests, and is their draw in a recording.
 	Repeat int
 	// Offered holds the tools. Where Retrieve is set, they are the catalog behind a search.
-	Offered offer.List
+	Offered  offer.List
 	Retrieve *suites.Retrieval
 }
 
@@ -86,7 +87,6 @@ func (p *Plan) countsOf(c *Case) []int {
 	tooFew := func(count int) bool { return count != All && count < len(c.Needs) }
 	return slices.DeleteFunc(slices.Clone(p.Counts), tooFew)
 }
-
 
 // Widest yields a job for each variant of a case, with all of the case's own tools.
 func (p *Plan) Widest(c *Case, model *runfile.Model) iter.Seq[Job] {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
-	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -55,7 +54,7 @@ type Plan struct {
 	all     int
 	suites  []*suites.Suite
 	catalog catalog
-	arms []arm
+	arms    []arm
 }
 
 // Case is a selected case.
@@ -64,9 +63,9 @@ type Case struct {
 	Suite *suites.Suite
 	// index is its place among the selected cases, and place that in its suite.
 	index, place int
-	catalog *catalog
-	hash  string
-	pool  *offer.Pool
+	catalog      *catalog
+	hash         string
+	pool         *offer.Pool
 	// listed is the case with the catalog's definitions in place of its own.
 	listed *suites.Case
 	// offCurve is set for a case that runs only at the counts where it fits.

@@ -1,5 +1,16 @@
 package plan
 
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
 // Variant is another way to offer the suites' tools: by a design, or else with Tools in the place of their namesakes.
 type Variant struct {
 	Name   string
@@ -37,7 +48,9 @@ func (p *Plan) prepareArms() error {
 }
 
 // Runs reports whether the variant of this name is among those that are run.
-func (s *Settings) Runs(variant string) bool { return len(s.Only) == 0 || slices.Contains(s.Only, variant) }
+func (s *Settings) Runs(variant string) bool {
+	return len(s.Only) == 0 || slices.Contains(s.Only, variant)
+}
 
 func (p *Plan) armOf(variant Variant) (arm, error) {
 	if variant.Design == nil {
