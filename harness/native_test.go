@@ -92,7 +92,8 @@ var _ = Describe("the real exchanges with Anthropic, Gemini and OpenAI's tool se
 				wrong = append(wrong, fmt.Sprint(file, ": ", err, summary))
 				continue
 			}
-			for _, t := range run(&harness.Options{Replay: []string{job.Record}}, Must(load.File(job.Out, nil))).Trials {
+			replayed := run(&harness.Options{Replay: []string{job.Record}}, Must(load.File(job.Out, nil)))
+			for _, t := range replayed.Trials {
 				Expect(t.Error).To(BeNil(), file)
 				for _, call := range t.Calls {
 					if call.Name != "google_search_call" { // the server runs that one itself
@@ -196,10 +197,12 @@ var _ = It("prices each kind of token", func() {
 	const reply = `{"type":"message","role":"assistant","content":[{"type":"text","text":"Hi."}],` +
 		`"stop_reason":"end_turn","usage":{"input_tokens":1,"cache_read_input_tokens":20,` +
 		`"cache_creation_input_tokens":300,"output_tokens":5000,"output_tokens_details":{"thinking_tokens":4000}}}`
-	options := at(Serve(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) })))
+	answer := func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reply) }
+	options := at(Serve(http.HandlerFunc(answer)))
 	options.Models[0].API = "anthropic"
 	usage := run(options, oneCase(`expect: []`)).Trials[0].Usage
-	Expect(usage).To(Equal(runfile.Usage{Prompt: 321, Cached: 20, CacheWritten: 300, Completion: 5000, Reasoning: 4000}))
+	want := runfile.Usage{Prompt: 321, Cached: 20, CacheWritten: 300, Completion: 5000, Reasoning: 4000}
+	Expect(usage).To(Equal(want))
 	prices := runfile.Prices{Input: 1, CachedInput: 2, CacheWrite: 3, Output: 4, Reasoning: 5}
 	Expect(prices.Cost(usage) * 1e6).To(BeNumerically("~", 1+20*2+300*3+1000*4+4000*5, 1e-6))
 })

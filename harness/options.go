@@ -83,13 +83,15 @@ type Options struct {
 	// need more tools than its smallest count, at the counts where they fit. A suite's own floors imply it.
 	Gated bool
 
-	// Designs run after the Variants. Only, unless it is empty, names those of either to run; "base" is one of the names.
+	// Designs run after the Variants. Only, unless it is empty, names those of either to run, or "base".
 	Designs []Design
 	Only    []string
 	// Embedder is the model for retrieval by embeddings, at any server that has OpenAI's /embeddings.
 	Embedder *Model
 	// Retrievers gives the URL or the command of each of your own, by its name.
 	Retrievers map[string]string
+	// RetrieverEnv is the environment of their commands, as NAME=VALUE. Nil is this process's, less the models' keys.
+	RetrieverEnv []string
 }
 
 const leaderboard = "bfcl"

@@ -51,14 +51,16 @@ var _ = Describe("tools behind a search", func() {
 	It("are those that the user's message finds, and those that are always offered", func() {
 		t, offered, _ := play("{top: 1, always: [help]}", forecast+"expect: [weather]", Calls("weather {}"))
 		Expect(offered).To(Equal([][]string{{"help", "weather"}}))
-		Expect([]any{t.Status, *t.Retrieved, t.ToolCount, t.Shown, len(t.Tools)}).To(Equal([]any{runfile.Pass, true, 4, 2, 2}))
+		Expect([]any{t.Status, *t.Retrieved}).To(Equal([]any{runfile.Pass, true}))
+		Expect([]int{t.ToolCount, t.Shown, len(t.Tools)}).To(Equal([]int{4, 2, 2}))
 	})
 
 	DescribeTable("are never slipped in", func(keys, reply string) {
 		t, offered, _ := play("{top: 1}", forecast+keys, reply)
 		Expect(offered).To(Equal([][]string{{"weather"}}))
 		Expect([]any{t.Status, *t.Retrieved}).To(Equal([]any{runfile.Fail, false}))
-		Expect(t.Faults[0]).To(And(HaveField("Kind", runfile.NotRetrieved), HaveField("Tool", "tides"), HaveField("Rank", 2)))
+		Expect(t.Faults[0]).To(HaveField("Kind", runfile.NotRetrieved))
+		Expect(t.Faults[0]).To(And(HaveField("Tool", "tides"), HaveField("Rank", 2)))
 	},
 		Entry("for being expected", "expect: [tides]", Says("I cannot.")),
 		Entry("for being guessed", "expect: [tides]", Calls("tides {}")),
@@ -88,12 +90,15 @@ var _ = Describe("tools behind a search", func() {
 		search := func(query string) string { return Calls(`search_tools {"query":"` + query + `"}`) }
 
 		It("join the next request, also from a second search, and no search is judged as a call", func() {
-			t, offered, server := play(mode, forecast+"expect: [tides]", search("bill"), search("port"), Calls("tides {}"))
+			replies := []string{search("bill"), search("port"), Calls("tides {}")}
+			t, offered, server := play(mode, forecast+"expect: [tides]", replies...)
 			Expect(offered).To(Equal([][]string{
 				{"search_tools"}, {"search_tools", "invoice"}, {"search_tools", "invoice", "tides"},
 			}))
-			Expect(gjson.Get(server.Requests()[1], "messages.@reverse.0.content").Str).To(Equal(`{"tools":["invoice"]}`))
-			Expect([]any{t.Status, len(t.Calls), len(t.Searches), len(t.Replies)}).To(Equal([]any{runfile.Pass, 1, 2, 3}))
+			result := gjson.Get(server.Requests()[1], "messages.@reverse.0.content")
+			Expect(result.Str).To(Equal(`{"tools":["invoice"]}`))
+			Expect(t.Status).To(Equal(runfile.Pass))
+			Expect([]int{len(t.Calls), len(t.Searches), len(t.Replies)}).To(Equal([]int{1, 2, 3}))
 		})
 
 		DescribeTable("fail the trial", func(keys string, replies []string, faults ...string) {
@@ -133,7 +138,8 @@ var _ = Describe("tools behind a search", func() {
 				requests = requests[len(t.Replies):]
 			}
 			Expect(requests).To(BeEmpty())
-			Expect(trials).To(ContainElement(And(HaveField("Status", runfile.Pass), HaveField("Calls", Not(BeEmpty())))))
+			passedByACall := And(HaveField("Status", runfile.Pass), HaveField("Calls", Not(BeEmpty())))
+			Expect(trials).To(ContainElement(passedByACall))
 		}
 	})
 

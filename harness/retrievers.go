@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/tooltrial/tooltrial/internal/mcp"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
@@ -20,6 +21,10 @@ func (o *Options) retrievers(file *recording.File, replay bool) (*retrieval.Set,
 		Replay:    replay,
 		Timeout:   cmp.Or(o.Timeout, asker.DefaultTimeout),
 		Retries:   *cmp.Or(o.Retries, new(asker.DefaultRetries)),
+	}
+	config.Environment = o.RetrieverEnv
+	if config.Environment == nil {
+		config.Environment = mcp.Environment(nil)
 	}
 	if m := o.Embedder; m != nil {
 		config.Embedder = &retrieval.Embedder{

@@ -79,7 +79,7 @@ func reconcile(tools, others []*suites.Tool, api *wire.API) {
 	for i := range min(len(tools), len(others)) {
 		nested, flat := others[i], tools[i]
 		if api.NestsTools {
-			nested, flat = flat, nested
+			nested, flat = tools[i], others[i]
 		}
 		both, err := suites.ToolsFrom(tool.Flat.Of(flat))
 		if err != nil || len(both) != 1 {

@@ -57,6 +57,9 @@ func Retrieving(spec string) (*Design, error) {
 // Files returns the paths of the tool files and the prompt that the design refers to.
 func (d *Design) Files() []string { return slices.Clone(d.files) }
 
+// Retrieval returns the search that the design puts in front of the tools, or nil if it adds none.
+func (d *Design) Retrieval() *Retrieval { return d.retrieve }
+
 // Added returns the definitions under add.
 func (d *Design) Added() []*Tool { return slices.Clone(d.added) }
 

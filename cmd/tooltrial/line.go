@@ -16,7 +16,7 @@ import (
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
 	"mcp", "mcp-config", "mcp-env", "mcp-name", "header", "replay", "answers", "scoring", "timeout",
-	"embedder", "retriever",
+	"retrieve", "embedder", "retriever",
 }
 
 // A command line is shown with the values of these types and flags. Any other value is withheld.
@@ -25,9 +25,9 @@ var (
 	harmlessFlags = []string{
 		// Files.
 		"answers", "baseline", "batch-in", "batch-out", "config", "distractors", "out", "record", "replay", "report",
-		"mcp-config", "script", "variant",
+		"mcp-config", "script", "tools", "variant",
 		// Names that results hold anyway.
-		"by", "case", "mcp-name", "model", "tag", "writer",
+		"by", "case", "mcp-name", "model", "only", "retrieve", "tag", "writer",
 		// Choices and counts.
 		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target", "top",
 	}

@@ -28,6 +28,7 @@ func withTrials(console execute.Console, r *execute.Run, command *cobra.Command)
 	f.StringArrayVar(&r.Variants, "variant", nil, "also run with a tool file or a design, as `NAME=FILE`; repeatable")
 	f.StringArrayVar(&r.Retrieve, "retrieve", nil,
 		"also run behind a search, as `BY:TOP[:MODE]` such as bm25:10; repeatable")
+	retrievalFlags(f, &r.Retrievers)
 	f.StringArrayVar(&t.Only, "only", nil, "run only the variant of this `NAME`, which may be base; repeatable")
 	f.Var(positive{&t.Repeat}, "repeat", "times to ask each case (default the baseline's, else 1)")
 	selectionFlags(f, t)

@@ -74,6 +74,7 @@ func notRetrieved(name string, searches []offer.Found) runfile.Fault {
 func (c *conversation) noteSearches(step int) {
 	searches, _ := c.offer.Searches()
 	for _, search := range searches[len(c.trial.Searches):] {
-		c.trial.Searches = append(c.trial.Searches, runfile.Search{Query: search.Query, Found: search.Given, Step: step})
+		noted := runfile.Search{Query: search.Query, Found: search.Given, Step: step}
+		c.trial.Searches = append(c.trial.Searches, noted)
 	}
 }

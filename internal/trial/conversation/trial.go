@@ -25,7 +25,7 @@ func (c *conversation) note(step int, answer *client.Answer, reply *wire.Reply) 
 		t.FirstCallMS = t.LatencyMS + answer.FirstCallMS
 	}
 	for _, call := range score.Made(c.offer.Shown(), reply) {
-		ignored := score.Ignored(c.c.Steps[step], c.offer.Shown(), call.Name)
+		ignored := score.Ignored(c.c.Steps[step], c.offer.Shown(), call)
 		noted := runfile.Call{Name: call.Name, Arguments: call.Arguments, Reply: len(t.Replies), Ignored: ignored}
 		t.Calls = append(t.Calls, noted)
 	}

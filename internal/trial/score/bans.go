@@ -10,13 +10,8 @@ import (
 	"github.com/tooltrial/tooltrial/suites"
 )
 
-// Ignored reports whether a step answers all calls of this tool without judging them.
-func Ignored(step *suites.Step, offered []*tool.Definition, name string) bool {
-	return IgnoredCall(step, offered, wire.Call{Name: name})
-}
-
-// IgnoredCall reports whether a step answers this call without judging it.
-func IgnoredCall(step *suites.Step, offered []*tool.Definition, made wire.Call) bool {
+// Ignored reports whether a step answers this call without judging it.
+func Ignored(step *suites.Step, offered []*tool.Definition, made wire.Call) bool {
 	return ignores(step, tool.Find(offered, made.Name), made)
 }
 

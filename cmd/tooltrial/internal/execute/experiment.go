@@ -15,6 +15,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // Experiment is what explain and tune have in common.
@@ -71,7 +72,7 @@ func (e *Experiment) prepare(
 	if err != nil {
 		return nil, err
 	}
-	settingFiles, err := e.resolve(console, writer)
+	settingFiles, err := e.resolve(console, writer, all)
 	if err != nil {
 		return nil, err
 	}
@@ -85,12 +86,25 @@ func (e *Experiment) prepare(
 	return planned, output.Guard(append(outputs, t.Record), slices.Concat(files, settingFiles, t.Replay))
 }
 
-func (e *Experiment) resolve(console Console, writer string) ([]string, error) {
-	use := settings.Asking
-	if len(e.Trials.Replay) > 0 {
-		use = settings.Stored
-	} else if e.DryRun {
-		use = settings.Planning
+func (e *Experiment) use() settings.Use {
+	switch {
+	case len(e.Trials.Replay) > 0:
+		return settings.Stored
+	case e.DryRun:
+		return settings.Planning
+	}
+	return settings.Asking
+}
+
+func (e *Experiment) resolve(console Console, writer string, all []*suites.Suite) ([]string, error) {
+	use := e.use()
+	searches, err := settings.ResolveRetrieval(settings.RetrievalFlags{}, e.Models, use, retrieverNames(all, nil))
+	if err != nil {
+		return nil, err
+	}
+	useRetrievers(searches, &e.Trials)
+	for _, notice := range searches.Notices {
+		console.Say("%s", notice)
 	}
 	files, err := resolveModels(console, e.Models, use, &e.Trials)
 	subject := e.Trials.Models

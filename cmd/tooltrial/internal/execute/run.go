@@ -20,7 +20,8 @@ import (
 type Run struct {
 	Inputs
 	Reporting
-	Models settings.Flags
+	Models     settings.Flags
+	Retrievers settings.RetrievalFlags
 	// Trials holds the options that need no parsing. The others are made from the fields here.
 	Trials   harness.Options
 	Counts   []string
@@ -102,6 +103,11 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 		return nil, err
 	}
 	t.Models = found.Models
+	searches, err := settings.ResolveRetrieval(r.Retrievers, r.Models, r.use(), retrieverNames(all, t.Designs))
+	if err != nil {
+		return nil, err
+	}
+	useRetrievers(searches, t)
 	t.Gated = r.gated()
 	r.followBaseline()
 	plan, err := harness.NewPlan(t, all...)
@@ -118,7 +124,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	if len(t.Replay) > 0 {
 		console.Say("replaying %s, with no address and no key", phrase.Some(t.Replay, 3))
 	}
-	for _, notice := range found.Notices {
+	for _, notice := range slices.Concat(found.Notices, searches.Notices) {
 		console.Say("%s", notice)
 	}
 	for _, warning := range plan.Header.Warnings {
