@@ -20,6 +20,9 @@ linters:
     lll:
       line-length: 120
       tab-width: 4
+    modernize:
+      # A few appends to a short text are plainer with +=.
+      disable: [stringsbuilder]
     revive:
       rules:
         - name: exported

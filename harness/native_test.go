@@ -58,7 +58,8 @@ var _ = Describe("the real exchanges with Anthropic, Gemini and OpenAI's tool se
 				options.Models[0].API = want.Get("api").Str
 				ran, _ := harness.Run(context.Background(), options, oneCase(`expect: []`))
 				t := ran.Trials[0]
-				Expect(t.Status == runfile.Error).To(Equal(exchange.Status != http.StatusOK), want.Raw)
+				unjudged := t.Status == runfile.Error
+				Expect(unjudged).To(Equal(exchange.Status != http.StatusOK), want.Raw)
 				var calls []string
 				for _, call := range t.Calls {
 					// The trial also lists the uses of tools that the server runs itself.
@@ -92,8 +93,8 @@ var _ = Describe("the real exchanges with Anthropic, Gemini and OpenAI's tool se
 				wrong = append(wrong, fmt.Sprint(file, ": ", err, summary))
 				continue
 			}
-			replayed := run(&harness.Options{Replay: []string{job.Record}}, Must(load.File(job.Out, nil)))
-			for _, t := range replayed.Trials {
+			again := run(&harness.Options{Replay: []string{job.Record}}, Must(load.File(job.Out, nil)))
+			for _, t := range again.Trials {
 				Expect(t.Error).To(BeNil(), file)
 				for _, call := range t.Calls {
 					if call.Name != "google_search_call" { // the server runs that one itself

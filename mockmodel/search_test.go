@@ -57,7 +57,7 @@ func (d dialogue) send() (*wire.Reply, *wire.Failure) {
 func (d dialogue) next() *wire.Reply {
 	GinkgoHelper()
 	reply, failure := d.send()
-	Expect(failure).To(BeNil())
+	Expect(failure).NotTo(HaveOccurred())
 	d.AddTurn(reply)
 	for _, call := range reply.Calls {
 		if call.Name == searchTools.Name {

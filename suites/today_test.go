@@ -51,7 +51,8 @@ cases: [{messages: [{role: developer, content: "{{today}}"}, {role: user, conten
 	DescribeTable("decides a match", func(matcher, value string, holds bool) {
 		arguments := Must(wanting("today: 2031-03-01", matcher)).Cases[0].Steps[0].Expect[0][0].Arguments
 		found := Must(arguments.Match(jsonx.Pair("city", jsonx.NewString(value)), nil))
-		Expect(len(found) == 0).To(Equal(holds))
+		matched := len(found) == 0
+		Expect(matched).To(Equal(holds))
 	},
 		EntryDescription("%s on %s: %t"),
 		Entry(nil, "{$time: tomorrow}", "2031-03-02T08:00:00Z", true),

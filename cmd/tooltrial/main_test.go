@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,7 +32,8 @@ func TestMain(m *testing.M) {
 }
 
 func TestSpecs(t *testing.T) {
-	for _, variable := range []string{"OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_MODEL"} {
+	for variable := range strings.FieldsSeq(`OPENAI_API_KEY OPENAI_BASE_URL OPENAI_MODEL
+		ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN ANTHROPIC_BASE_URL GEMINI_API_KEY GOOGLE_API_KEY GOOGLE_GEMINI_BASE_URL`) {
 		t.Setenv(variable, "")
 	}
 	RegisterFailHandler(Fail)

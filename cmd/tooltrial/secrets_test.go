@@ -140,7 +140,8 @@ var _ = Describe("a secret", func() {
 		inputs = nil
 		write("s.yaml", plantedSuite)
 		write("server.sh", plantedServer)
-		for _, name := range []string{"OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"} {
+		for name := range strings.FieldsSeq(`OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID OPENAI_PROJECT_ID
+			ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN GEMINI_API_KEY GOOGLE_API_KEY`) {
 			GinkgoT().Setenv(name, planted+"-"+name)
 		}
 	})
@@ -164,6 +165,13 @@ var _ = Describe("a secret", func() {
 		Expect(command.ParseFlags([]string{"--novel", planted, "--count", "3"})).To(Succeed())
 		Expect(strings.Join(wholeLine(command, nil), " ")).To(Equal("tooltrial run --count 3 --novel WITHHELD"))
 	})
+
+	DescribeTable("in a provider's own variable reaches no output", func(model string) {
+		server := Serve(echoing(http.StatusUnauthorized))
+		output := try("run s.yaml -v --retries 0 --out run.jsonl --record rec.jsonl --report r.html",
+			given("model", model), given("base-url", server.URL))
+		Expect(output).To(ContainSubstring("[key]"))
+	}, Entry(nil, "anthropic:m"), Entry(nil, "gemini:m"))
 
 	DescribeTable("in a model's flags reaches no output", func(status int) {
 		model := Serve(echoing(status))

@@ -25,7 +25,7 @@ func _() {
 }
 
 func _(v *trialtest.Args) {
-	_ = (*map[string]any)(v)
+	is[*map[string]any](v)
 }
 
 var _ trialtest.ExpectedCall

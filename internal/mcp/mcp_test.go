@@ -86,7 +86,8 @@ var _ = DescribeTable("a server on the SSE transport is listed", func(path strin
 var _ = DescribeTable("a command inherits", func(name string, inherited bool) {
 	GinkgoT().Setenv(name, "value-0123456789")
 	tools := Must(list(script("PROBE=$"+name, "")))
-	Expect(tools[0].Description != "").To(Equal(inherited))
+	seen := tools[0].Description != ""
+	Expect(seen).To(Equal(inherited))
 },
 	EntryDescription("%s: %t"),
 	Entry(nil, "OPENAI_API_KEY", false), Entry(nil, "OPENAI_CUSTOM_HEADERS", false),

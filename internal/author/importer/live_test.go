@@ -95,7 +95,7 @@ var _ = DescribeTable("import names what is not traffic", func(ctx SpecContext, 
 	Entry(nil, "t.har", `{"log":{"entries":[{"request":{"method":"POST","url":"/v1/responses"}}]}}`, "no body"),
 )
 
-var _ = It("records a brotli reply through the proxy, and keeps no credential", func(ctx SpecContext) {
+var _ = It("records a brotli reply through the proxy, and keeps no credential", func(_ SpecContext) {
 	upstream := Serve(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "br")
 		_, _ = w.Write(packed(brotli.NewWriter, called))

@@ -49,7 +49,7 @@ var _ = Describe("a file of answers", func() {
 				return Must(file.Ask(context.Background(), q)).Failure
 			}
 			Expect(ask(all[0])).To(HaveField("Class", answers.NoAnswer))
-			Expect(ask(all[1])).To(BeNil())
+			Expect(ask(all[1])).To(Succeed())
 		},
 			Entry("by suite", "\uFEFF"+`{"suite":"second","id":"x","calls":[]}`+"\r\n"),
 			Entry("by its id, in a list", "[\n"+`{"id":"y","calls":[]},`+"\n"+`{"id":"second/x","calls":[]}]`),

@@ -4,6 +4,7 @@ package interrupt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -67,7 +68,7 @@ func Requests(ctx context.Context) (requests context.Context, release func()) {
 func wait(requests context.Context, cause error) {
 	var again <-chan struct{}
 	var over <-chan time.Time
-	if user, pressed := cause.(*ctrlC); pressed {
+	if user, pressed := errors.AsType[*ctrlC](cause); pressed {
 		user.say("Stopping. Waiting for the replies in flight, which are paid for; Ctrl-C again drops them.")
 		again = user.again
 	} else {

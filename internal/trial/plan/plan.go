@@ -101,7 +101,10 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 		c.listed.Tools = p.catalog.include(c.Tools)
 		c.listed.Needs = p.catalog.include(c.Needs)
 	}
-	return p, p.prepareArms()
+	if err := p.prepareArms(); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 func (p *Plan) check() error {

@@ -28,6 +28,7 @@ var (
 	// choiceName matches the paths of settings that take one of a provider's few words.
 	choiceName = lazy.Regexp(`(^|\.)(reasoning_effort|reasoning_format|verbosity|service_tier|truncation|` +
 		`modalities|include|samplers|prompt_cache_retention|thinking_level|reasoning\.(effort|summary)|` +
+		`output_config\.effort|thinkingLevel|` +
 		`(thinking|cache_control)\.type|provider\.(sort|data_collection|quantizations))$`)
 	choiceWord = lazy.Regexp(`^([a-z_.]{1,40}|[a-z]{0,4}\d{1,2}h?)$`)
 	// outputName matches the paths of settings that spell out what the model may write, as a suite does.

@@ -104,7 +104,7 @@ var _ = It("reads every recorded exchange, and sends back the turn that the reco
 			Expect(failure.Class).To(BeElementOf(wire.NotFound, wire.BadParameter))
 			continue
 		}
-		Expect(failure).To(BeNil())
+		Expect(failure).NotTo(HaveOccurred())
 		checkReply(reply, body, want)
 		if len(rest) == 1 {
 			continue

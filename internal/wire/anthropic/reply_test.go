@@ -36,7 +36,7 @@ func ended(reason string) string {
 func decoded(body string) *wire.Reply {
 	GinkgoHelper()
 	reply, failure := api.Decode(200, body)
-	Expect(failure).To(BeNil())
+	Expect(failure).NotTo(HaveOccurred())
 	return reply
 }
 

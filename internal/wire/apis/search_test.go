@@ -67,7 +67,7 @@ var _ = It("finds the tools and the calls of every recorded exchange, also once 
 		api := apis.Named(want.Get("api").Str)
 		body := recordedBody(exchange.Get("response"))
 		reply, failure := api.Decode(http.StatusOK, body)
-		Expect(failure).To(BeNil())
+		Expect(failure).NotTo(HaveOccurred())
 		expectRecorded(reply, want)
 		if want.Get("deferred").Exists() {
 			in := testkit.Must(api.Read(recordedBody(exchange.Get("request"))))

@@ -38,7 +38,7 @@ func sent(r *wire.Request) string {
 func decoded(body string) *wire.Reply {
 	GinkgoHelper()
 	reply, failure := api.Decode(200, body)
-	Expect(failure).To(BeNil())
+	Expect(failure).NotTo(HaveOccurred())
 	return reply
 }
 

@@ -28,7 +28,7 @@ const (
 )
 
 func resolve(variables, model, address string) (harness.Model, error) {
-	for _, pair := range strings.Fields(variables) {
+	for pair := range strings.FieldsSeq(variables) {
 		name, value, _ := strings.Cut(pair, "=")
 		GinkgoT().Setenv(name, value)
 	}
