@@ -247,6 +247,11 @@ var _ = Describe("the table of designs", func() {
 		Expect(priced.String()).To(ContainSubstring("+7 (+700%)"))
 	})
 
+	It("rounds no saving up to everything", func() {
+		designs := []design{{name: "base", outcomes: "PP", tokens: 9000}, {name: "new", outcomes: "PP", tokens: 1}}
+		Expect(among(designs...).report().String()).To(ContainSubstring("-8999 (-99.9%)"))
+	})
+
 	It("counts the cases that do not pair", func() {
 		text := among(design{name: "base", outcomes: "PPE"}, design{name: "new", outcomes: "PPF"}).report().String()
 		Expect(text).To(ContainSubstring("made-up / new: the changes leave out 1 case"))

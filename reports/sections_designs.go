@@ -148,7 +148,12 @@ func shift(before, after float64, format func(float64) string) string {
 	if change < 0 {
 		sign = "-"
 	}
-	return fmt.Sprintf("%s%s (%+.0f%%)", sign, format(math.Abs(change)), 100*change/before)
+	percent := 100 * change / before
+	// Something is left, so a saving is never rounded to all.
+	if percent < -99 {
+		return fmt.Sprintf("-%s (%.1f%%)", format(-change), max(percent, -99.9))
+	}
+	return fmt.Sprintf("%s%s (%+.0f%%)", sign, format(math.Abs(change)), percent)
 }
 
 // costPerThousand is the cost of a thousand trials, as that of one has too many zeros to read.

@@ -27,7 +27,7 @@ design:
 		got = append(got, "again")
 	}
 	Expect(got).To(ConsistOf(want))
-	Expect(score.IgnoredCall(c.Steps[0], c.Tools, reply.Calls[0])).To(Equal(verdict.Again))
+	Expect(score.Ignored(c.Steps[0], c.Tools, reply.Calls[0])).To(Equal(verdict.Again))
 },
 	Entry("passes with the right action", "expect: [cancel]", `{"action":"cancel"}`),
 	Entry("passes with it by default", "expect: [status]", `{}`),
