@@ -7,7 +7,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
-	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -25,7 +24,7 @@ func (q *inquiry) sample(count *Count, others []*tool.Definition, n int) error {
 	}
 	dropped := func(d *tool.Definition) bool { return !kept[d] }
 	job := q.job
-	job.Offered = offer.List(slices.DeleteFunc(slices.Clone(job.Offered), dropped))
+	job.Offered = slices.DeleteFunc(slices.Clone(job.Offered), dropped)
 	trials, err := q.try(slices.Repeat([]plan.Job{job}, n)...)
 	if err != nil {
 		return err
