@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"fmt"
 	"iter"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 )
 
 // A replay owes the trials of each model's last run, and a gap among them is an error.
+// Of a variant that this run passed over, it owes an earlier run.
 // It also scores whatever else the recording holds for today's suites: earlier runs' repeats, counts and variants.
 
 // jobs yields the trials to run.
@@ -35,12 +37,13 @@ func (p *Plan) owes(job plan.Job) bool {
 	if !known {
 		return true
 	}
+	if earlier, found := p.earlierRuns[modelVariant{job.Model.Name, job.Variant}]; found {
+		last = earlier
+	}
 	ownTools := job.Count == len(job.Case.Tools) && slices.Contains(last.Counts, AllTools)
 	owesCount := len(o.Counts) > 0 || !o.Sweep || ownTools || slices.Contains(last.Counts, job.Count)
 	owesRepeat := o.Repeat > 0 || job.Repeat < last.Repeat
-	inLastRun := job.Variant == runfile.BaseVariant && !last.WithoutBase ||
-		slices.ContainsFunc(last.Variants, func(v recording.Variant) bool { return v.Name == job.Variant })
-	owesVariant := o.varied() || len(o.Only) > 0 || inLastRun
+	owesVariant := o.varied() || len(o.Only) > 0 || last.Ran(job.Variant)
 	return owesCount && owesRepeat && owesVariant
 }
 
@@ -56,6 +59,7 @@ func (p *Plan) widen(settings *plan.Settings) error {
 		// Recording a few cases must not change how the whole suite is replayed.
 		return !replayed || s.Partial || s.Case != "" || len(s.Counts) > 0 != (len(settings.Counts) > 0)
 	})
+	p.findEarlierRuns(others)
 	if o.Repeat == 0 {
 		for name := range p.lastRuns {
 			_, whole := p.recording.Repeats(name)
@@ -75,30 +79,59 @@ func (p *Plan) widen(settings *plan.Settings) error {
 		}
 	}
 	if !o.varied() {
-		variants, err := p.recordedVariants(others)
-		if err != nil {
+		if err := p.addRecordedVariants(settings, others); err != nil {
 			return err
 		}
-		*settings = p.withFitting(*settings, variants)
 	}
 	return p.trim(settings)
+}
+
+type modelVariant struct{ model, variant string }
+
+// findEarlierRuns finds, for each variant that a model's last run passed over, the smallest run that had it.
+func (p *Plan) findEarlierRuns(others []recording.Setup) {
+	p.earlierRuns = map[modelVariant]recording.Setup{}
+	for _, setup := range others {
+		for _, variant := range p.lastRuns[setup.Model.Name].PassedOver {
+			key := modelVariant{setup.Model.Name, variant}
+			known, found := p.earlierRuns[key]
+			if setup.Ran(variant) && (!found || setup.Repeat < known.Repeat) {
+				p.earlierRuns[key] = setup
+			}
+		}
+	}
+}
+
+// addRecordedVariants adds the earlier runs' variants that are owed, or that still fit the suites.
+func (p *Plan) addRecordedVariants(settings *plan.Settings, others []recording.Setup) error {
+	variants, err := p.recordedVariants(others)
+	if err != nil {
+		return err
+	}
+	owed := map[string]bool{}
+	for key := range p.earlierRuns {
+		owed[key.variant] = true
+	}
+	for _, variant := range variants {
+		wider := *settings
+		wider.Variants = withVariants(settings.Variants, []plan.Variant{variant})
+		if owed[variant.Name] || len(wider.Variants) == len(settings.Variants) || p.fits(wider) {
+			*settings = wider
+		} else {
+			p.warnOfStale(variant.Name)
+		}
+	}
+	return nil
+}
+
+func (p *Plan) warnOfStale(variant string) {
+	const format = "an earlier run's variant %s is not replayed, as it no longer answers the suite"
+	p.warnings = append(p.warnings, fmt.Sprintf(format, variant))
 }
 
 func (p *Plan) fits(settings plan.Settings) bool {
 	_, err := plan.New(p.suites, settings)
 	return err == nil
-}
-
-// withFitting adds the variants that the settings lack, unless the suites no longer have their tools.
-func (p *Plan) withFitting(settings plan.Settings, variants []plan.Variant) plan.Settings {
-	for _, variant := range variants {
-		wider := settings
-		wider.Variants = withVariants(settings.Variants, []plan.Variant{variant})
-		if len(wider.Variants) > len(settings.Variants) && p.fits(wider) {
-			settings = wider
-		}
-	}
-	return settings
 }
 
 // trim drops the repeats, counts and variants that have no trial to replay in any shard.
@@ -121,6 +154,11 @@ func (p *Plan) trim(settings *plan.Settings) error {
 	}
 	settings.Repeat = repeat
 	settings.Counts = slices.DeleteFunc(slices.Clone(settings.Counts), func(count int) bool { return !counts[count] })
+	for _, variant := range settings.Variants {
+		if !variants[variant.Name] {
+			p.warnOfStale(variant.Name)
+		}
+	}
 	settings.Variants = slices.DeleteFunc(settings.Variants, func(v plan.Variant) bool { return !variants[v.Name] })
 	if !variants[runfile.BaseVariant] {
 		settings.Only = slices.Sorted(maps.Keys(variants))

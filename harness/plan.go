@@ -32,9 +32,11 @@ type Plan struct {
 	// recall plays from the recording alone, once it is needed.
 	recall *conversation.Player
 	// lastRuns holds, in a replay, each model's last setup by its name.
-	lastRuns   map[string]recording.Setup
-	unrecorded int
-	warnings   []string
+	lastRuns map[string]recording.Setup
+	// earlierRuns holds the setups that stand in for those, for the variants that they passed over.
+	earlierRuns map[modelVariant]recording.Setup
+	unrecorded  int
+	warnings    []string
 }
 
 // NewPlan checks the options against the suites, and decides every trial.
@@ -82,6 +84,9 @@ func (p *Plan) prepare() error {
 	p.trials, err = plan.New(p.suites, settings)
 	if err != nil {
 		return err
+	}
+	if len(o.Answers) > 0 && len(p.trials.Retrievals()) > 0 {
+		return errors.New("--answers holds no searches, so it cannot score a suite that has retrieve")
 	}
 	err = cmp.Or(p.checkAPIs(), o.checkRetrievers(p.trials, p.recording))
 	if err != nil || settings.Scoring != leaderboard {

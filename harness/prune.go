@@ -40,6 +40,8 @@ type pruner struct {
 	// tried holds the sizes of request that have been replayed, and swept the models that have a sweep.
 	tried map[requestSize]bool
 	swept map[string]bool
+	// untraced holds the models with a variant that no longer fits, whose answers cannot be told from stale ones.
+	untraced map[string]bool
 	// present says, for each case that is these suites' alone, whether they still have it.
 	present map[string]bool
 }
@@ -55,7 +57,10 @@ func (p *Plan) newPruner() (*pruner, error) {
 		return nil, err
 	}
 	player.Leaderboard = p.Header.Scoring == leaderboard
-	return &pruner{Plan: p, player: player, tried: map[requestSize]bool{}, swept: map[string]bool{}}, nil
+	return &pruner{
+		Plan: p, player: player,
+		tried: map[requestSize]bool{}, swept: map[string]bool{}, untraced: map[string]bool{},
+	}, nil
 }
 
 // spare marks as used what the run did not use, and pruning is to keep.
@@ -93,7 +98,7 @@ func (pr *pruner) stale(x recording.Unused) bool {
 		return false
 	case !present:
 		return true
-	case x.Imported:
+	case x.Imported || pr.untraced[x.Model]:
 		return false
 	}
 	// A count that was not replayed may belong to a sweep of which the recording has no note.
@@ -152,12 +157,10 @@ func (pr *pruner) replayModel(ctx context.Context, model *runfile.Model, setups 
 	setups = slices.DeleteFunc(slices.Clone(setups), func(s recording.Setup) bool {
 		return s.Model.Name != model.Name || s.Case != ""
 	})
-	// A variant that has been given new definitions is stale in its old ones.
-	recorded, err := pr.recordedVariants(setups)
+	variants, err := pr.variantsOf(setups)
 	if err != nil {
 		return err
 	}
-	variants := withVariants(pr.trials.Variants, recorded)
 	t := pr.trials
 	setups = append(setups, recording.Setup{Model: *model, Seed: t.Seed, Counts: t.Counts, Pick: t.Pick})
 	repeats, _ := pr.recording.Repeats(model.Name)
@@ -170,8 +173,8 @@ func (pr *pruner) replayModel(ctx context.Context, model *runfile.Model, setups 
 		}
 		for _, counts := range levels {
 			settings := plan.Settings{Models: []*runfile.Model{&setup.Model}, Counts: counts,
-				Pick: setup.Pick, Seed: setup.Seed, Repeat: max(repeats, 1)}
-			if err := pr.replayPlan(ctx, pr.withFitting(settings, variants)); err != nil {
+				Pick: setup.Pick, Seed: setup.Seed, Repeat: max(repeats, 1), Retracing: true}
+			if err := pr.replayLevel(ctx, settings, variants); err != nil {
 				return err
 			}
 		}
@@ -179,14 +182,58 @@ func (pr *pruner) replayModel(ctx context.Context, model *runfile.Model, setups 
 	return nil
 }
 
-func (pr *pruner) replayPlan(ctx context.Context, settings plan.Settings) error {
-	if !pr.fits(settings) {
+// variantsOf returns the run's variants and the recorded ones. Those of the run, and later tool files, make their
+// namesakes stale. Recorded designs of one name may be different suites', so each of them counts.
+func (pr *pruner) variantsOf(setups []recording.Setup) ([]plan.Variant, error) {
+	latest, err := pr.recordedVariants(setups)
+	if err != nil {
+		return nil, err
+	}
+	variants := withVariants(pr.trials.Variants, latest)
+	seen := map[string]bool{}
+	for _, setup := range setups {
+		for _, recorded := range setup.Variants {
+			isNamesake := func(v plan.Variant) bool { return v.Name == recorded.Name }
+			given := pr.options.varied() && slices.ContainsFunc(pr.trials.Variants, isNamesake)
+			if recorded.Design == nil || given || seen[string(recorded.Design)] {
+				continue
+			}
+			seen[string(recorded.Design)] = true
+			variant, err := pr.variantFrom(recorded)
+			if err != nil {
+				return nil, err
+			}
+			variants = append(variants, variant)
+		}
+	}
+	return variants, nil
+}
+
+// replayLevel replays the base and each variant at one count.
+func (pr *pruner) replayLevel(ctx context.Context, settings plan.Settings, variants []plan.Variant) error {
+	base, err := plan.New(pr.suites, settings)
+	if err != nil {
 		return nil // its count is then not tried, so its exchanges stay
 	}
-	trials, err := plan.New(pr.suites, settings)
-	if err != nil {
+	if err := pr.replayPlan(ctx, base); err != nil {
 		return err
 	}
+	for _, variant := range variants {
+		settings.Variants = []plan.Variant{variant}
+		settings.Only = []string{variant.Name}
+		trials, err := plan.New(pr.suites, settings)
+		if err != nil {
+			pr.untraced[settings.Models[0].Name] = true
+			continue
+		}
+		if err := pr.replayPlan(ctx, trials); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (pr *pruner) replayPlan(ctx context.Context, trials *plan.Plan) error {
 	for job := range trials.Jobs() {
 		if err := pr.replay(ctx, job); err != nil {
 			return err

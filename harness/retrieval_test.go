@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 
@@ -143,6 +144,34 @@ var _ = Describe("tools behind a search", func() {
 		}
 	})
 
+	It("include those that are always offered, at every count of a sweep", func() {
+		server := Serve(mockmodel.New(nil))
+		options := at(server)
+		options.Counts = []int{1, 2}
+		options.Repeat = 4
+		run(options, Suite(desk+"retrieve: {top: 1, always: [help]}\ncases: [{"+forecast+"expect: [weather]}]"))
+		Expect(server.Requests()).To(HaveEach(WithTransform(offeredIn, ConsistOf("help", "weather"))))
+	})
+
+	DescribeTable("earn nothing for the steps that a failure cuts off", func(retrieve, later string, want *bool) {
+		steps := "steps: [{expect: [{help: {}}]}, {user: " + later + ", expect: [invoice]}]"
+		t, _, _ := play(retrieve, forecast+steps, Says("No."))
+		Expect([]any{t.Status, t.Retrieved}).To(Equal([]any{runfile.Fail, want}))
+		Expect(len(t.Tools)).To(BeNumerically("<=", t.Shown))
+	},
+		Entry("where the search would miss", "{top: 1, always: [help]}", "Tides", new(false)),
+		Entry("but are credited where it would not", "{top: 1, always: [help]}", "A bill", new(true)),
+		Entry("where the model would have to search", "{top: 1, always: [help], mode: search}", "A bill", nil),
+	)
+
+	It("cannot be scored from answers made elsewhere", func() {
+		answers := Temp("answers.jsonl")
+		Expect(os.WriteFile(answers, []byte(`{"id":"a","calls":[]}`), 0o600)).To(Succeed())
+		suite := Suite(desk + "retrieve: {top: 1}\ncases: [{id: a, prompt: Hi, expect: []}]")
+		_, err := harness.NewPlan(&harness.Options{Answers: []string{answers}}, suite)
+		Expect(err).To(MatchError(ContainSubstring("holds no searches")))
+	})
+
 	DescribeTable("of the provider's own are deferred to it", func(api string) {
 		server := Serve(mockmodel.New(nil))
 		options := at(server)
@@ -226,6 +255,19 @@ var _ = Describe("a design", func() {
 		Entry("that is forbidden", "forbid: [tides]", "tides", "forbidden_call"),
 		Entry("beside the forbidden one", "forbid: [tides]", "weather"),
 	)
+
+	It("that leaves out a user's message is warned of", func() {
+		options := mock()
+		options.Designs = []harness.Design{design("short", "{cases: {a: {expect: [weather]}}}")}
+		steps := "steps: [{expect: [weather]}, {user: And tides, expect: [tides]}]"
+		planned := Must(harness.NewPlan(options, Suite(desk+"cases: [{id: a, prompt: Hi, "+steps+"}]")))
+		Expect(planned.Header.Warnings).To(ConsistOf(ContainSubstring("the user says other things in a")))
+	})
+
+	It("cannot turn a search off", func() {
+		_, err := suites.ParseDesign("d.yaml", []byte("design: {retrieve: null}"))
+		Expect(err).To(MatchError(ContainSubstring("cannot turn a search off")))
+	})
 
 	DescribeTable("replays with no flags, and after pruning", func(only ...string) {
 		options := mock()

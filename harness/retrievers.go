@@ -3,13 +3,14 @@ package harness
 import (
 	"cmp"
 	"context"
+	"os"
 
-	"github.com/tooltrial/tooltrial/internal/mcp"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -24,7 +25,7 @@ func (o *Options) retrievers(file *recording.File, replay bool) (*retrieval.Set,
 	}
 	config.Environment = o.RetrieverEnv
 	if config.Environment == nil {
-		config.Environment = mcp.Environment(nil)
+		config.Environment = withhold.Environment(os.Environ(), nil)
 	}
 	if m := o.Embedder; m != nil {
 		config.Embedder = &retrieval.Embedder{

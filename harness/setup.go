@@ -151,10 +151,13 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat,
 		Counts: t.Counts, Pick: t.Pick, Scoring: t.Scoring}
 	setup.Partial = (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup)
-	setup.WithoutBase = !t.Runs(runfile.BaseVariant)
+	if !t.Runs(runfile.BaseVariant) {
+		setup.PassedOver = []string{runfile.BaseVariant}
+	}
 	var tools [][]byte
 	for _, variant := range t.Variants {
 		if !t.Runs(variant.Name) {
+			setup.PassedOver = append(setup.PassedOver, variant.Name)
 			continue
 		}
 		recorded := recording.Variant{Name: variant.Name, AsWritten: true}

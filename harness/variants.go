@@ -79,7 +79,8 @@ func reconcile(tools, others []*suites.Tool, api *wire.API) {
 	for i := range min(len(tools), len(others)) {
 		nested, flat := others[i], tools[i]
 		if api.NestsTools {
-			nested, flat = tools[i], others[i]
+			nested = tools[i]
+			flat = others[i]
 		}
 		both, err := suites.ToolsFrom(tool.Flat.Of(flat))
 		if err != nil || len(both) != 1 {

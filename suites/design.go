@@ -28,6 +28,7 @@ type Design struct {
 	system   *string
 	retrieve *Retrieval
 	warnings []string
+	partial  bool
 }
 
 // mapping says what a call of one tool becomes.
@@ -56,6 +57,13 @@ func Retrieving(spec string) (*Design, error) {
 
 // Files returns the paths of the tool files and the prompt that the design refers to.
 func (d *Design) Files() []string { return slices.Clone(d.files) }
+
+// Partial returns the design for some of the suites that it was written for: what these lack is no mistake.
+func (d *Design) Partial() *Design {
+	partial := *d
+	partial.partial = true
+	return &partial
+}
 
 // Retrieval returns the search that the design puts in front of the tools, or nil if it adds none.
 func (d *Design) Retrieval() *Retrieval { return d.retrieve }

@@ -50,6 +50,9 @@ func (p *parser) parseDesign(root *jsonx.Value) (*Design, error) {
 		rewrites: p.readRewrites(v.Get("cases")),
 		retrieve: readRetrieval(v.First("retrieve"), p.report),
 	}
+	if off := v.Get("retrieve"); off != nil && v.First("retrieve") == nil {
+		p.report(off.Position, "a design cannot turn a search off; move retrieve from the suite into the design")
+	}
 	if system := v.First("system"); system != nil {
 		d.system = new(p.systemText(system))
 	}

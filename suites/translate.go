@@ -62,7 +62,9 @@ func (d *Design) Translate(all ...*Suite) ([]*Translation, error) {
 		t.warnOfOldNames()
 		translations = append(translations, t.Translation)
 	}
-	d.reportUnmatched(translators, matched, problems.In(d.file))
+	if !d.partial {
+		d.reportUnmatched(translators, matched, problems.In(d.file))
+	}
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}

@@ -35,6 +35,21 @@ func (t *caseTranslator) rewrite(v *jsonx.Value) {
 		t.needAllOf(step)
 		t.c.Steps = append(t.c.Steps, step)
 	}
+	if !slices.Equal(laterMessages(t.c), laterMessages(t.old)) {
+		t.warnOnce(t.design.file, v.Position, "the user says other things in "+t.old.ID+
+			" than in the suite, so it is not the base's conversation; a step's user keeps a message")
+	}
+}
+
+// laterMessages returns what the user says in a case's steps.
+func laterMessages(c *Case) []string {
+	var texts []string
+	for _, step := range c.Steps {
+		if step.User != "" {
+			texts = append(texts, step.User)
+		}
+	}
+	return texts
 }
 
 // outline returns, for each new step, the suite's step that it starts from and what the design says about it alone.

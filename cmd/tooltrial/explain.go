@@ -36,6 +36,7 @@ func experimentFlags(command *cobra.Command, e *execute.Experiment) {
 	f.StringSliceVar(&e.Counts, "counts", nil, "offer the tools that a sweep does at the largest of these `COUNTS`")
 	pickFlag(command, &e.Trials)
 	inputFlags(f, &e.Inputs)
+	retrievalFlags(f, &e.Retrievers)
 	paceFlags(f, &e.Trials)
 	recordingFlags(f, &e.Trials)
 	f.BoolVar(&e.DryRun, "dry-run", false, "show the most that it could ask and cost, and ask nothing")

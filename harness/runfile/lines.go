@@ -153,8 +153,10 @@ type Case struct {
 	Line  int      `json:"line,omitzero"`
 	Tags  []string `json:"tags,omitempty"`
 	// Hash changes only when the messages, the expectations or the scripted results do.
-	Hash   string `json:"hash"`
-	System string `json:"system,omitempty"`
+	Hash string `json:"hash"`
+	// HashByVariant holds the hash under each design that changes it.
+	HashByVariant map[string]string `json:"hash_by_variant,omitempty"`
+	System        string            `json:"system,omitempty"`
 	// History holds the messages around Prompt, in Chat Completions form, where there are any.
 	History []json.RawMessage `json:"history,omitempty"`
 	Prompt  string            `json:"prompt"`

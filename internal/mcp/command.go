@@ -15,6 +15,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
+
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // grace is how long a server has to exit once its input is closed, and again once it is told to.
@@ -27,7 +29,7 @@ func (s Server) askCommand(ctx context.Context, keyVariables []string, heard *ca
 	}
 	p := process{
 		words:  s.Command,
-		env:    append(withoutModelKeys(os.Environ(), keyVariables), s.Env...),
+		env:    append(withhold.Environment(os.Environ(), keyVariables), s.Env...),
 		dir:    s.Dir,
 		heard:  heard,
 		output: output,

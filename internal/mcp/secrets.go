@@ -9,16 +9,16 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // shortestSecret spares values such as 1 or "on", which any message holds by chance.
 const shortestSecret = 4
 
 var (
-	secretName = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
-	flagName   = lazy.Regexp(`^--?[a-zA-Z][a-z-]*$`)
-	plainWord  = lazy.Regexp(`^[A-Za-z][a-z]{0,10}$`)
-	piece      = lazy.Regexp(`[^\s=:/@?&,;"'{}\[\]]+`)
+	flagName  = lazy.Regexp(`^--?[a-zA-Z][a-z-]*$`)
+	plainWord = lazy.Regexp(`^[A-Za-z][a-z]{0,10}$`)
+	piece     = lazy.Regexp(`[^\s=:/@?&,;"'{}\[\]]+`)
 )
 
 // secrets holds the texts that no message may show. No name tells which argument is a secret, so everything that
@@ -39,11 +39,8 @@ func secretsOf(server Server) secrets {
 		_, value, _ := strings.Cut(variable, "=")
 		s.addValue(value)
 	}
-	for _, variable := range os.Environ() {
-		// Among inherited variables, a short value is more likely a setting such as "true".
-		if name, value, _ := strings.Cut(variable, "="); secretName().MatchString(name) && len(value) >= 8 {
-			s.add(value)
-		}
+	for _, value := range withhold.EnvironmentSecrets(os.Environ()) {
+		s.add(value)
 	}
 	for _, header := range server.Headers {
 		_, value, _ := strings.Cut(header, ":")

@@ -149,7 +149,7 @@ func (p page) miss(m Miss) {
 	}
 	p.line("  %s, %s: %s", p.nameOf(m.CaseName), rank, phrase.Clip(strings.Join(strings.Fields(m.Query), " "), 100))
 	if len(m.Before) > 0 {
-		p.line("    before it: %s", phrase.Some(m.Before, p.limit(len(m.Before), 3)))
+		p.line("    found instead: %s", phrase.Some(m.Before, p.limit(len(m.Before), 3)))
 	}
 	if len(m.Lacks) > 0 {
 		p.line("    words that it lacks: %s", phrase.Some(m.Lacks, p.limit(len(m.Lacks), 10)))

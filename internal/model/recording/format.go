@@ -7,6 +7,7 @@ package recording
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -59,8 +60,8 @@ type Setup struct {
 	Pick     string    `json:"pick,omitempty"`
 	Scoring  string    `json:"scoring,omitempty"`
 	Variants []Variant `json:"variants,omitempty"`
-	// WithoutBase is set where only variants were run.
-	WithoutBase bool `json:"without_base,omitzero"`
+	// PassedOver names the variants, the base among them, that the run had and was told not to run.
+	PassedOver []string `json:"passed_over,omitempty"`
 	// Partial is set for a run of a few cases, which leaves the last whole run's setup in force.
 	Partial bool `json:"partial,omitzero"`
 }
@@ -73,6 +74,14 @@ type Variant struct {
 	AsWritten bool `json:"as_written,omitzero"`
 	// Design is the whole of a variant that is one.
 	Design json.RawMessage `json:"design,omitempty"`
+}
+
+// Ran reports whether the variant of this name, which may be the base, was run.
+func (s *Setup) Ran(variant string) bool {
+	if variant == runfile.BaseVariant {
+		return !slices.Contains(s.PassedOver, variant)
+	}
+	return slices.ContainsFunc(s.Variants, func(v Variant) bool { return v.Name == variant })
 }
 
 func (s *Setup) key() string {

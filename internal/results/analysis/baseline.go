@@ -69,7 +69,10 @@ func (b *Baseline) listCases(s *Summary, base *Run) {
 			continue
 		}
 		kept[twin] = true
-		if twin.Hash != c.Hash {
+		editedIn := func(variant string) bool {
+			return slices.Contains(base.Header.Variants, variant) && isEdited(twin, c, variant)
+		}
+		if twin.Hash != c.Hash || slices.ContainsFunc(s.Header.Variants, editedIn) {
 			b.Edited = append(b.Edited, s.Label(c))
 		}
 		if twin.ID != c.ID {
@@ -107,7 +110,7 @@ func (b *Baseline) applyRules(s *Summary, base *Run, earlier, a *arm) {
 			before := then.stratumOf(b.twins[c])
 			b.met[before] = true
 			newlyRefused = newlyRefused || in.refusedShare() > before.refusedShare()
-			if b.failsAsNew(c, before, in) {
+			if b.failsAsNew(c, earlier.Variant, before, in) {
 				failing = append(failing, s.failingLabel(c, now, in))
 			}
 		}
@@ -124,14 +127,19 @@ func (b *Baseline) applyRules(s *Summary, base *Run, earlier, a *arm) {
 
 // failsAsNew applies the rule for new cases. It also holds an edited case that used to pass, since an edit
 // of a few cases is where a drop is expected, and the test alone needs five lost cases to see one.
-func (b *Baseline) failsAsNew(c *runfile.Case, before, now *stratum) bool {
+func (b *Baseline) failsAsNew(c *runfile.Case, variant string, before, now *stratum) bool {
 	if !now.failsMostly() {
 		return false
 	}
 	if !b.paired[now] {
 		return true
 	}
-	return b.twins[c].Hash != c.Hash && !before.failsMostly()
+	return isEdited(b.twins[c], c, variant) && !before.failsMostly()
+}
+
+// isEdited reports whether a case has changed from its twin, in the suite or in the design of a variant.
+func isEdited(twin, c *runfile.Case, variant string) bool {
+	return twin.Hash != c.Hash || twin.HashByVariant[variant] != c.HashByVariant[variant]
 }
 
 func (s *Summary) failingLabel(c *runfile.Case, at *cell, in *stratum) string {

@@ -37,10 +37,13 @@ type Player struct {
 
 type conversation struct {
 	*Player
-	c        *suites.Case
-	offer    offer.Offer
-	question asker.Question
-	trial    *runfile.Trial
+	c     *suites.Case
+	offer offer.Offer
+	// prefetches is set where the searches do not depend on the model. shown is what the model last had.
+	prefetches bool
+	shown      []*tool.Definition
+	question   asker.Question
+	trial      *runfile.Trial
 }
 
 // Play runs a job. The trial holds what happened; naming it is left to the caller. An error stops the run.
@@ -55,7 +58,7 @@ func (p *Player) Play(ctx context.Context, job plan.Job) (*runfile.Trial, error)
 	} else if err != nil {
 		return nil, err
 	}
-	c.trial.Tools = job.Indexes(c.offer.Shown())
+	c.trial.Tools = job.Indexes(c.shown)
 	return c.trial, nil
 }
 
@@ -76,7 +79,7 @@ func Lacks(job plan.Job) []wire.Lack {
 	request.Tools = job.Offered
 	var lacks []wire.Lack
 	if job.Retrieve != nil && job.Retrieve.Mode == suites.Provider && request.API.SearchTool == nil {
-		const message = "there is no tool search of the provider's own; retrieve in the mode prefetch or search"
+		const message = "there is no tool search of the provider's own; choose an API that has one, or another mode"
 		lacks = append(lacks, wire.Lack{Message: message, Fatal: true})
 	}
 	for _, step := range job.Steps {
@@ -105,6 +108,7 @@ func (p *Player) begin(job plan.Job) (*conversation, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.prefetches = job.Retrieve.Mode == suites.Prefetch
 	c.offer = offer.NewSearch(job.Offered, *job.Retrieve, retriever, request.API)
 	return c, nil
 }
@@ -120,8 +124,12 @@ func (c *conversation) play(ctx context.Context) error {
 	for i := range c.c.Steps {
 		err := c.step(ctx, i)
 		c.noteSearches(i)
-		if err != nil || c.trial.Status != runfile.Pass {
+		c.shown = c.offer.Shown()
+		switch {
+		case err != nil || c.trial.Status == runfile.Error:
 			return err
+		case c.trial.Status != runfile.Pass:
+			return c.scoreUnreached(ctx, i+1)
 		}
 	}
 	return nil

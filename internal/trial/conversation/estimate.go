@@ -3,6 +3,7 @@ package conversation
 import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/tokens"
+	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
@@ -38,17 +39,24 @@ func (e *Estimator) Usage(job plan.Job) (requests int, usage runfile.Usage) {
 	if job.Retrieve == nil || job.Retrieve.Mode != suites.Search {
 		return len(c.Steps), usage
 	}
-	return len(c.Steps) + 1, usage.Plus(runfile.Usage{Prompt: e.cases[c] + replyTokens, Completion: replyTokens})
+	// Every request holds the search's own tool, and all but the first hold its call and result.
+	requests = len(c.Steps) + 1
+	prompt := e.cases[c] + requests*e.size(offer.SearchTool) + len(c.Steps)*replyTokens
+	return requests, usage.Plus(runfile.Usage{Prompt: prompt, Completion: replyTokens})
+}
+
+func (e *Estimator) size(d *tool.Definition) int {
+	if e.tools[d] == 0 {
+		e.tools[d] = tokens.Count(string(tool.Bare(d)))
+	}
+	return e.tools[d]
 }
 
 // definitions takes the tools that a search gives to be of the catalog's mean size.
 func (e *Estimator) definitions(job plan.Job) int {
 	total := 0
 	for _, d := range job.Offered {
-		if e.tools[d] == 0 {
-			e.tools[d] = tokens.Count(string(tool.Bare(d)))
-		}
-		total += e.tools[d]
+		total += e.size(d)
 	}
 	if job.Retrieve == nil || len(job.Offered) == 0 {
 		return total

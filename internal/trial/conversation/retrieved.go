@@ -1,6 +1,7 @@
 package conversation
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -29,6 +30,34 @@ func (c *conversation) scoreRetrieval(step *suites.Step, verdict *score.Verdict)
 	for i, name := range missed {
 		verdict.Faults = slices.Insert(verdict.Faults, i, notRetrieved(name, searches))
 	}
+}
+
+// scoreUnreached settles the retrieval of the steps that a failure has cut off, so that failing early earns nothing.
+// Where the model would have had to search, the score is not known.
+func (c *conversation) scoreUnreached(ctx context.Context, from int) error {
+	if _, searching := c.offer.Searches(); !searching {
+		return nil
+	}
+	for i := from; i < len(c.c.Steps); i++ {
+		if c.trial.Retrieved != nil && !*c.trial.Retrieved {
+			return nil
+		}
+		step := c.c.Steps[i]
+		if !c.prefetches {
+			if missed, _ := fewestMissed(step, c.offer.Shown()); len(missed) > 0 {
+				c.trial.Retrieved = nil
+			}
+			continue
+		}
+		if err := c.open(ctx, i); err != nil {
+			return err
+		}
+		c.noteSearches(i)
+		var verdict score.Verdict
+		c.scoreRetrieval(step, &verdict)
+		c.add(i, verdict)
+	}
+	return nil
 }
 
 // fewestMissed returns the tools that were not shown, of the acceptable set of calls that lacks the fewest.

@@ -49,6 +49,10 @@ func (c *conversation) note(step int, answer *client.Answer, reply *wire.Reply) 
 // conclude adds a step's verdict to the trial.
 func (c *conversation) conclude(step *turn, verdict score.Verdict) {
 	c.scoreRetrieval(step.Step, &verdict)
+	c.add(step.index, verdict)
+}
+
+func (c *conversation) add(step int, verdict score.Verdict) {
 	t := c.trial
 	t.Scores = runfile.Scores{
 		Selection: both(t.Selection, verdict.Selection),
@@ -59,7 +63,7 @@ func (c *conversation) conclude(step *turn, verdict score.Verdict) {
 	}
 	t.Expected = append(t.Expected, verdict.Expected...)
 	for _, fault := range verdict.Faults {
-		fault.Step = step.index
+		fault.Step = step
 		t.Status = runfile.Fail
 		t.Faults = append(t.Faults, fault)
 	}

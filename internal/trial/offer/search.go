@@ -12,8 +12,8 @@ import (
 	"github.com/tooltrial/tooltrial/suites"
 )
 
-// searchTool is all that the model gets at first in search mode. Recordings depend on its every byte.
-var searchTool = &tool.Definition{
+// SearchTool is all that the model gets at first in search mode. Recordings depend on its every byte.
+var SearchTool = &tool.Definition{
 	Name: "search_tools",
 	Description: "Search for tools by what they do. Use it when none of your tools fits the request. " +
 		"The tools that it finds become available to call.",
@@ -52,7 +52,7 @@ func NewSearch(catalog List, how suites.Retrieval, retriever retrieval.Retriever
 	s := &Search{how: how, retriever: retriever}
 	switch how.Mode {
 	case suites.Search:
-		s.shown = List{searchTool}
+		s.shown = List{SearchTool}
 	case suites.Provider:
 		s.shown = List{api.SearchTool}
 	}
@@ -110,7 +110,7 @@ func (s *Search) SeeReply(reply *wire.Reply) {
 
 // Owns implements [Offer].
 func (s *Search) Owns(call wire.Call) bool {
-	return s.how.Mode == suites.Search && call.Name == searchTool.Name
+	return s.how.Mode == suites.Search && call.Name == SearchTool.Name
 }
 
 // Answer searches in the model's own words.

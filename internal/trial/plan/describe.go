@@ -92,22 +92,32 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 	}
 	line.Steps = stepLines(c.Case)
 	for _, a := range p.arms {
-		if a.translations == nil {
-			continue
+		if translation := a.translations[c.Suite]; translation != nil {
+			addDifferences(line, a.name, translation.Suite.Cases[c.place])
 		}
-		steps := stepLines(a.translations[c.Suite].Suite.Cases[c.place])
-		if slices.Equal(steps, line.Steps) {
-			continue
-		}
-		if line.StepsByVariant == nil {
-			line.StepsByVariant = map[string][]runfile.Step{}
-		}
-		line.StepsByVariant[a.name] = steps
 	}
 	for _, d := range c.Needs {
 		line.Needs = append(line.Needs, p.catalog.byPointer[d])
 	}
 	return line
+}
+
+// addDifferences adds to a case's line what a design changes of it.
+func addDifferences(line *runfile.Case, variant string, translated *suites.Case) {
+	if steps := stepLines(translated); !slices.Equal(steps, line.Steps) {
+		line.StepsByVariant = with(line.StepsByVariant, variant, steps)
+	}
+	if hash := caseHash(translated); hash != line.Hash {
+		line.HashByVariant = with(line.HashByVariant, variant, hash)
+	}
+}
+
+func with[V any](m map[string]V, key string, value V) map[string]V {
+	if m == nil {
+		m = map[string]V{}
+	}
+	m[key] = value
+	return m
 }
 
 func stepLines(c *suites.Case) []runfile.Step {

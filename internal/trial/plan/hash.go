@@ -51,6 +51,12 @@ func stepParts(step *suites.Step) []string {
 	if len(step.Relax) > 0 {
 		parts = append(parts, "relax", sorted(step.Relax))
 	}
+	for _, banned := range step.ForbidCalls {
+		parts = append(parts, "forbid", banned.Tool, canonical(banned.Arguments.Source()))
+	}
+	for _, ignored := range step.IgnoreCalls {
+		parts = append(parts, "ignore", ignored.Tool, canonical(ignored.Arguments.Source()))
+	}
 	byTool := func(a, b suites.Result) int { return strings.Compare(a.Tool, b.Tool) }
 	for _, result := range slices.SortedStableFunc(slices.Values(step.Results), byTool) {
 		parts = append(parts, result.Tool, canonical(result.When.Source()), result.Content)

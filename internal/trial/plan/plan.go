@@ -40,6 +40,9 @@ type Settings struct {
 	Shard       runfile.Shard
 	// Gated says that a floor or a baseline is given from outside the suites.
 	Gated bool
+	// Retracing is for a plan that only finds what earlier runs asked. No gate holds it, and its variants may name
+	// what these suites lack.
+	Retracing bool
 }
 
 // Plan is the trials of a run.

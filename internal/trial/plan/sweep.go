@@ -37,7 +37,8 @@ func (p *Plan) prepareSweep() error {
 }
 
 func (p *Plan) gated() bool {
-	return p.Gated || slices.ContainsFunc(p.suites, func(s *suites.Suite) bool { return len(s.Require) > 0 })
+	hasFloors := func(s *suites.Suite) bool { return len(s.Require) > 0 }
+	return !p.Retracing && (p.Gated || slices.ContainsFunc(p.suites, hasFloors))
 }
 
 // fitCases takes off the curve the cases that need more tools than the smallest count. A gate must still

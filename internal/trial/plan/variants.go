@@ -57,6 +57,9 @@ func (p *Plan) armOf(variant Variant) (arm, error) {
 		replacements, err := p.replacementsOf(variant)
 		return arm{name: variant.Name, replacements: replacements}, err
 	}
+	if p.Retracing {
+		variant.Design = variant.Design.Partial()
+	}
 	translations, err := variant.Design.Translate(p.suites...)
 	if err != nil {
 		return arm{}, err
@@ -83,7 +86,7 @@ func (p *Plan) replacementsOf(variant Variant) (offer.Replacements, error) {
 	own, known := toolNames(p.suites)
 	byName := offer.Replacements{}
 	for _, d := range variant.Tools {
-		if !known[d.Name] {
+		if !known[d.Name] && !p.Retracing {
 			const format = "the variant %s defines %q, which replaces no tool%s"
 			return nil, fmt.Errorf(format, variant.Name, d.Name, phrase.Suggest(d.Name, own))
 		}
@@ -100,16 +103,31 @@ func (p *Plan) replacementsOf(variant Variant) (offer.Replacements, error) {
 // job returns the arm's trial of a case, given the tools that the base gets.
 func (a arm) job(c *Case, base offer.List) Job {
 	job := Job{Case: c, Variant: a.name, ToolCount: len(base), Retrieve: c.Suite.Retrieve}
-	translation := a.translations[c.Suite]
-	if translation == nil {
-		job.Offered = offer.Replacing(base, a.replacements)
+	if translation := a.translations[c.Suite]; translation != nil {
+		job.Case = new(*c)
+		job.Case.Case = translation.Suite.Cases[c.place]
+		job.Retrieve = translation.Suite.Retrieve
+	}
+	job.Offered = a.offered(job.Case, base)
+	if job.Retrieve == nil || len(job.Retrieve.Always) == 0 {
 		return job
 	}
-	job.Case = new(*c)
-	job.Case.Case = translation.Suite.Cases[c.place]
-	job.Offered = translation.Offered(job.Case.Case, base)
-	job.Retrieve = translation.Suite.Retrieve
+	// A sweep's draw may have left out what is always offered.
+	for _, d := range a.offered(job.Case, c.listed.Tools) {
+		always := slices.Contains(job.Retrieve.Always, d.Name) && !slices.Contains(job.Exclude, d.Name)
+		if always && tool.Find(job.Offered, d.Name) == nil {
+			job.Offered = append(slices.Clip(job.Offered), d)
+		}
+	}
 	return job
+}
+
+// offered returns what the arm makes of a list. c is the case as the arm has it.
+func (a arm) offered(c *Case, base offer.List) offer.List {
+	if translation := a.translations[c.Suite]; translation != nil {
+		return translation.Offered(c.Case, base)
+	}
+	return offer.Replacing(base, a.replacements)
 }
 
 // Retrievals returns each way in which some trial's tools are behind a search.

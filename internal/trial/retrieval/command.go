@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-
-	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // command is a retriever that answers each line of its input with a line. It is asked one question at a time.
@@ -55,7 +53,7 @@ func (c *command) exchange(ctx context.Context, question []byte) (string, error)
 	if c.running == nil {
 		started, err := start(c.words, c.environment)
 		if err != nil {
-			return "", &Failure{string(wire.Unreachable), "it cannot be started: " + err.Error()}
+			return "", &Failure{retrieverFailed, "it cannot be started: " + err.Error()}
 		}
 		c.running = started
 	}

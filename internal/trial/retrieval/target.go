@@ -17,8 +17,7 @@ import (
 )
 
 var (
-	ownName    = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
-	secretName = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
+	ownName = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
 	// piece is a part of an argument that a program may print by itself, such as a connection string's password.
 	piece = lazy.Regexp(`[^\s=:/@?&,;"']+`)
 	plain = lazy.Regexp(`^(-*[a-z]{1,11}|--[a-z-]+)$`)
@@ -87,11 +86,7 @@ func newChannel(target string, config Config) (channel, client.Secrets) {
 			given = append(given, slices.DeleteFunc(piece().FindAllString(word, -1), plain().MatchString)...)
 		}
 	}
-	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); secretName().MatchString(name) && len(value) >= 8 {
-			given = append(given, value)
-		}
-	}
+	given = append(given, withhold.EnvironmentSecrets(os.Environ())...)
 	return newCommand(words, config), secretsOf(&url.URL{}, given)
 }
 

@@ -21,11 +21,12 @@ import (
 // Experiment is what explain and tune have in common.
 type Experiment struct {
 	Inputs
-	Models settings.Flags
-	Trials harness.Options
-	Counts []string
-	Format string
-	DryRun bool
+	Models     settings.Flags
+	Retrievers settings.RetrievalFlags
+	Trials     harness.Options
+	Counts     []string
+	Format     string
+	DryRun     bool
 
 	// command names the experiment in a recording. repeat is its default.
 	command string
@@ -98,7 +99,7 @@ func (e *Experiment) use() settings.Use {
 
 func (e *Experiment) resolve(console Console, writer string, all []*suites.Suite) ([]string, error) {
 	use := e.use()
-	searches, err := settings.ResolveRetrieval(settings.RetrievalFlags{}, e.Models, use, retrieverNames(all, nil))
+	searches, err := settings.ResolveRetrieval(e.Retrievers, e.Models, use, retrieverNames(all, nil))
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func (r *Recall) Do(ctx context.Context, console Console) error {
 	if err != nil {
 		return err
 	}
-	result, err := r.measure(ctx, config, cases, options)
+	result, err := r.measure(ctx, console, config, cases, options)
 	if ctx.Err() != nil {
 		console.Say("stopped before every case was searched for: %v", context.Cause(ctx))
 		return Incomplete
@@ -171,7 +171,7 @@ func (r *Recall) resolve(console Console, by, inputs []string) (retrieval.Config
 }
 
 func (r *Recall) measure(
-	ctx context.Context, config retrieval.Config, cases []*plan.Case, options recall.Options,
+	ctx context.Context, console Console, config retrieval.Config, cases []*plan.Case, options recall.Options,
 ) (result *recall.Result, err error) {
 	switch {
 	case config.Replay:
@@ -183,6 +183,9 @@ func (r *Recall) measure(
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, r.finish(config.Recording)) }()
+	if config.Replay && len(r.By) == 0 {
+		sayUnmeasured(console, config.Recording, options.By)
+	}
 	set, err := retrieval.Open(config)
 	if err != nil {
 		return nil, err

@@ -123,6 +123,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	}
 	if len(t.Replay) > 0 {
 		console.Say("replaying %s, with no address and no key", phrase.Some(t.Replay, 3))
+		r.sayRecordedVariants(console, plan.Header.Variants)
 	}
 	for _, notice := range slices.Concat(found.Notices, searches.Notices) {
 		console.Say("%s", notice)
@@ -131,6 +132,14 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 		console.Say("warning: %s", warning)
 	}
 	return plan, nil
+}
+
+func (r *Run) sayRecordedVariants(console Console, variants []string) {
+	variants = slices.DeleteFunc(slices.Clone(variants), func(name string) bool { return name == runfile.BaseVariant })
+	if len(variants) > 0 && len(r.Variants)+len(r.Retrieve) == 0 {
+		console.Say("variants as they were recorded: %s; --variant checks a file as it is now",
+			phrase.Some(variants, 5))
+	}
 }
 
 func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) error {

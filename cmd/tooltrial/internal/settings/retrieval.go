@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness"
-	"github.com/tooltrial/tooltrial/internal/mcp"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
@@ -71,7 +71,7 @@ func ResolveRetrieval(flags RetrievalFlags, models Flags, use Use, by []string) 
 		s.notify("the retriever %s: %s", name, withhold.Server(r.Config.Own[name]))
 	}
 	keyVariables, err := KeyVariables(models.Config)
-	r.Config.Environment = mcp.Environment(keyVariables)
+	r.Config.Environment = withhold.Environment(os.Environ(), keyVariables)
 	r.Notices = s.Notices
 	return r, err
 }

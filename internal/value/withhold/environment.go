@@ -1,8 +1,10 @@
-package mcp
+package withhold
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 )
 
 // providers holds the words by which model providers and gateways name their variables.
@@ -17,8 +19,22 @@ var providers = strings.Fields(`
 var otherKeys = strings.Fields(`
 	GOOGLE_API_KEY AZURE_API_KEY CO_API_KEY HF_TOKEN HF_API_KEY NVIDIA_API_KEY NVIDIA_NIM_API_KEY ARK_API_KEY`)
 
-// withoutModelKeys returns an environment without the variables that hold a model's key, under whatever name.
-func withoutModelKeys(environment, keyVariables []string) []string {
+var secretVariable = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
+
+// EnvironmentSecrets returns the values of the variables whose names say that they are secret.
+// A short value is more likely a setting such as "true".
+func EnvironmentSecrets(environment []string) []string {
+	var secrets []string
+	for _, variable := range environment {
+		if name, value, _ := strings.Cut(variable, "="); secretVariable().MatchString(name) && len(value) >= 8 {
+			secrets = append(secrets, value)
+		}
+	}
+	return secrets
+}
+
+// Environment returns what a command of the user's inherits: no variable that holds a model's key, under whatever name.
+func Environment(environment, keyVariables []string) []string {
 	// A shorter value is a stand-in such as "none", which other variables may hold by chance.
 	const shortestKey = 12
 	var keys []string
@@ -28,7 +44,7 @@ func withoutModelKeys(environment, keyVariables []string) []string {
 		named := slices.ContainsFunc(keyVariables, func(key string) bool { return strings.EqualFold(key, name) })
 		if !named && !isProviders(name) {
 			kept = append(kept, variable)
-		} else if len(value) >= shortestKey && (named || secretName().MatchString(name)) {
+		} else if len(value) >= shortestKey && (named || secretVariable().MatchString(name)) {
 			keys = append(keys, value)
 		}
 	}
@@ -44,7 +60,7 @@ func isProviders(name string) bool {
 	if strings.HasPrefix(name, "OPENAI_") || strings.HasPrefix(name, "ANTHROPIC_") || slices.Contains(otherKeys, name) {
 		return true
 	}
-	return secretName().MatchString(name) && slices.ContainsFunc(providers, func(provider string) bool {
+	return secretVariable().MatchString(name) && slices.ContainsFunc(providers, func(provider string) bool {
 		return strings.Contains("_"+name+"_", "_"+provider+"_")
 	})
 }
