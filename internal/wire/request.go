@@ -37,18 +37,6 @@ func Forces(choice string) bool { return choice != "" && choice != "auto" && cho
 // Append appends the request's document.
 func (r *Request) Append(out []byte) []byte { return r.API.AppendRequest(out, r, r.API.EncodeTool) }
 
-// Size is enough room for most of the document, so that writing it seldom copies.
-func (r *Request) Size() int {
-	size := 512
-	for _, item := range r.Items {
-		size += len(item) + 1
-	}
-	for _, t := range r.Tools {
-		size += len(r.API.EncodeTool(t)) + 1
-	}
-	return size
-}
-
 // TextMessage writes a message of plain text as a suite has it.
 func TextMessage(role, text string) []byte {
 	return append(jsonx.AppendString([]byte(`{"role":"`+role+`","content":`), text), '}')

@@ -3,7 +3,6 @@ package asker
 import (
 	"cmp"
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -28,7 +27,7 @@ var bodies = sync.Pool{New: func() any { return new([]byte) }}
 func (all servers) Ask(ctx context.Context, q Question) (*client.Answer, error) {
 	s := all[q.Model.Name]
 	buffer := bodies.Get().(*[]byte)
-	body := s.given.fill(q).Append(slices.Grow((*buffer)[:0], q.Size()))
+	body := s.given.fill(q).Append((*buffer)[:0])
 	var cost func(*client.Answer) float64
 	if q.Model.Prices != nil {
 		cost = func(a *client.Answer) float64 {

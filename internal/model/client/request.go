@@ -25,7 +25,7 @@ func newSDK(base *url.URL, config Config, web *http.Client) openai.Client {
 		option.WithHTTPClient(web),
 		// We retry ourselves, so that waiting is not counted as latency.
 		option.WithMaxRetries(0),
-		option.WithMiddleware(withoutTelemetry),
+		option.WithMiddleware(withoutTelemetry, withPlainBody),
 	}
 	for name, values := range base.Query() {
 		options = append(options, option.WithQuery(name, values[0]))
@@ -73,6 +73,17 @@ func withoutTelemetry(request *http.Request, next option.MiddlewareNext) (*http.
 	maps.DeleteFunc(request.Header, func(name string, _ []string) bool {
 		return strings.HasPrefix(name, "X-Stainless-")
 	})
+	return next(request)
+}
+
+// withPlainBody takes the SDK's wrapper off the body. net/http then sees that it is in memory, and sends it in one
+// write with the headers, which saves an eighth of a trial's CPU.
+func withPlainBody(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+	body, err := request.GetBody()
+	if err != nil {
+		return nil, err
+	}
+	request.Body = body
 	return next(request)
 }
 

@@ -9,9 +9,23 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
+// entry is a tool with the hash of its name, which every draw needs.
+type entry struct {
+	definition *tool.Definition
+	hash       uint64
+}
+
+func entriesOf(tools []*tool.Definition) []entry {
+	entries := make([]entry, len(tools))
+	for i, d := range tools {
+		entries[i] = entry{d, xxhash.Sum64String(d.Name)}
+	}
+	return entries
+}
+
 // lot is a tool's number in a draw: the finalizer of SplitMix64 over the seed and its name. Recordings depend on it.
-func lot(seed uint64, d *tool.Definition) uint64 {
-	x := seed ^ xxhash.Sum64String(d.Name)
+func (e entry) lot(seed uint64) uint64 {
+	x := seed ^ e.hash
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
@@ -25,16 +39,16 @@ type choice struct {
 }
 
 type candidate struct {
-	definition *tool.Definition
-	likeness   float64
-	lot        uint64
+	entry
+	likeness float64
+	drawn    uint64
 }
 
 func byPreference(a, b candidate) int {
 	if a.likeness != b.likeness {
 		return cmp.Compare(b.likeness, a.likeness)
 	}
-	return cmp.Compare(a.lot, b.lot)
+	return cmp.Compare(a.drawn, b.drawn)
 }
 
 func (c choice) bar(tools []*tool.Definition) {
@@ -44,16 +58,16 @@ func (c choice) bar(tools []*tool.Definition) {
 }
 
 // best returns up to count of the tools, best first. It sorts only a shortlist, so its time is linear in the pool.
-func (c choice) best(from []*tool.Definition, count int) []*tool.Definition {
+func (c choice) best(from []entry, count int) []entry {
 	if count <= 0 {
 		return nil
 	}
 	shortlist := make([]candidate, 0, min(2*count, len(from)))
 	trimmed := false
-	for _, d := range from {
-		next := candidate{definition: d, likeness: c.likeness(d), lot: lot(c.seed, d)}
+	for _, e := range from {
+		next := candidate{entry: e, likeness: c.likeness(e.definition), drawn: e.lot(c.seed)}
 		beaten := trimmed && byPreference(next, shortlist[count-1]) > 0
-		if beaten || c.barred[d.Name] {
+		if beaten || c.barred[e.definition.Name] {
 			continue
 		}
 		shortlist = append(shortlist, next)
@@ -64,9 +78,9 @@ func (c choice) best(from []*tool.Definition, count int) []*tool.Definition {
 		}
 	}
 	slices.SortFunc(shortlist, byPreference)
-	tools := make([]*tool.Definition, min(count, len(shortlist)))
+	tools := make([]entry, min(count, len(shortlist)))
 	for i := range tools {
-		tools[i] = shortlist[i].definition
+		tools[i] = shortlist[i].entry
 	}
 	return tools
 }

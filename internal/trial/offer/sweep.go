@@ -16,7 +16,7 @@ import (
 
 // Pool is what a sweep can add to the cases of a suite.
 type Pool struct {
-	distractors []*tool.Definition
+	distractors []entry
 	names       map[string]bool
 	// vectors holds every definition's terms, where the most similar are picked first.
 	vectors map[*tool.Definition]words.Vector
@@ -24,7 +24,7 @@ type Pool struct {
 
 // NewPool returns a pool that picks at random.
 func NewPool(distractors []*tool.Definition) *Pool {
-	p := &Pool{distractors: distractors, names: map[string]bool{}}
+	p := &Pool{distractors: entriesOf(distractors), names: map[string]bool{}}
 	for _, d := range distractors {
 		p.names[d.Name] = true
 	}
@@ -33,7 +33,10 @@ func NewPool(distractors []*tool.Definition) *Pool {
 
 // PreferSimilar has the pool pick the most confusable tools first. own holds the tools of all the suite's cases.
 func (p *Pool) PreferSimilar(own []*tool.Definition) {
-	all := slices.Concat(own, p.distractors)
+	all := slices.Clone(own)
+	for _, e := range p.distractors {
+		all = append(all, e.definition)
+	}
 	texts := make([]string, len(all))
 	for i, d := range all {
 		texts[i] = tool.Summary(d)
@@ -83,14 +86,14 @@ func (p *Pool) Draw(c *suites.Case, seed int64, repeat, size int) Draw {
 	for _, excluded := range c.Exclude {
 		choice.barred[excluded] = true
 	}
-	chosen := slices.Concat(c.Needs, choice.best(c.Tools, size-len(c.Needs)))
+	chosen := slices.Concat(entriesOf(c.Needs), choice.best(entriesOf(c.Tools), size-len(c.Needs)))
 	choice.bar(c.Tools)
 	chosen = append(chosen, choice.best(p.distractors, size-len(chosen))...)
 
 	orderSeed := xxhash.Sum64String("order\x00" + name)
 	draw := make(Draw, len(chosen))
-	for rank, d := range chosen {
-		draw[rank] = drawn{definition: d, rank: rank, lot: lot(orderSeed, d)}
+	for rank, e := range chosen {
+		draw[rank] = drawn{definition: e.definition, rank: rank, lot: e.lot(orderSeed)}
 	}
 	slices.SortFunc(draw, func(a, b drawn) int { return cmp.Compare(a.lot, b.lot) })
 	return draw
