@@ -22,7 +22,7 @@ var version string
 func main() {
 	// Ballast spaces out collections while the live heap is small. It is never touched, so it costs no memory;
 	// it comes in pieces because the runtime clears the whole of one that overlaps used pages.
-	var ballast [7][]byte
+	var ballast [44][]byte
 	for i := range ballast {
 		ballast[i] = make([]byte, 1<<20)
 	}

@@ -2,6 +2,7 @@ package offer
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -33,7 +34,8 @@ func (e entry) lot(seed uint64) uint64 {
 
 // choice prefers the tools that are most alike, and among equals those with the lowest lots.
 type choice struct {
-	seed     uint64
+	seed uint64
+	// likeness is nil where the lots alone decide.
 	likeness func(*tool.Definition) float64
 	barred   map[string]bool
 }
@@ -62,6 +64,9 @@ func (c choice) best(from []entry, count int) []entry {
 	if count <= 0 {
 		return nil
 	}
+	if c.likeness == nil {
+		return c.luckiest(from, count)
+	}
 	shortlist := make([]candidate, 0, min(2*count, len(from)))
 	trimmed := false
 	for _, e := range from {
@@ -81,6 +86,39 @@ func (c choice) best(from []entry, count int) []entry {
 	tools := make([]entry, min(count, len(shortlist)))
 	for i := range tools {
 		tools[i] = shortlist[i].entry
+	}
+	return tools
+}
+
+// luckiest returns up to count of the tools with the lowest lots, lowest first. Lots are uniform, so it sorts only
+// those under a bound that a few more than count should meet, and raises the bound if too few do.
+func (c choice) luckiest(from []entry, count int) []entry {
+	type ticket struct {
+		lot   uint64
+		place int
+	}
+	room := count + count/4 + 8
+	tickets := make([]ticket, 0, min(2*room, len(from)))
+	for {
+		bound := uint64(math.MaxUint64)
+		if room < len(from) {
+			bound = math.MaxUint64 / uint64(len(from)) * uint64(room)
+		}
+		for i, e := range from {
+			if lot := e.lot(c.seed); lot <= bound && !c.barred[e.definition.Name] {
+				tickets = append(tickets, ticket{lot, i})
+			}
+		}
+		if len(tickets) >= count || room >= len(from) {
+			break
+		}
+		tickets = tickets[:0]
+		room *= 2
+	}
+	slices.SortFunc(tickets, func(a, b ticket) int { return cmp.Compare(a.lot, b.lot) })
+	tools := make([]entry, min(count, len(tickets)))
+	for i := range tools {
+		tools[i] = from[tickets[i].place]
 	}
 	return tools
 }

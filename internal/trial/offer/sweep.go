@@ -113,7 +113,7 @@ func (d Draw) Count(count int) List {
 // likeness returns how easily a tool is confused with the needed ones or, if there are none, fits the prompt.
 func (p *Pool) likeness(c *suites.Case) func(*tool.Definition) float64 {
 	if p.vectors == nil {
-		return func(*tool.Definition) float64 { return 0 }
+		return nil
 	}
 	var targets []words.Vector
 	for _, d := range c.Needs {
