@@ -106,7 +106,7 @@ var _ = DescribeTableSubtree("the provider's search", func(name string, stream b
 		d := talk(api, stream, "", many...)
 		reply := d.ask(aboutLima)
 		Expect(did(reply)).To(HavePrefix("[weather_0 weather_1 weather_2 weather_3 weather_4] weather_0{"))
-		Expect(reply.Usage.Prompt).To(BeNumerically("<", d.Size()/4/2))
+		Expect(reply.Usage.Prompt).To(BeNumerically("<", len(d.Append(nil))/4/2))
 	})
 
 	It("finds a tool that is forced, and is not used where no call is allowed", func() {
