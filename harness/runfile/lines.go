@@ -141,6 +141,9 @@ type Tool struct {
 	// Variant is empty for a definition of the suite's own, or a distractor.
 	Variant    string          `json:"variant,omitempty"`
 	Definition json.RawMessage `json:"definition"`
+	// File and Line say where the definition is written. They are empty for one from a server or from Go.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitzero"`
 }
 
 // Case describes a case.
