@@ -53,7 +53,7 @@ func NewExperiment(command string, repeat int, options *Options, all ...*suites.
 	if err != nil {
 		return nil, err
 	}
-	prepared.Jobs = slices.Collect(trials.Jobs())
+	prepared.Jobs = slices.Collect(trials.JobsByCase)
 	return prepared, nil
 }
 
@@ -102,6 +102,7 @@ func (e *experiment) follow(note recording.Experiment) {
 	e.Seed = cmp.Or(e.Seed, &note.Seed)
 	e.Repeat = cmp.Or(e.Repeat, note.Repeat)
 	e.Pick = cmp.Or(e.Pick, note.Pick)
+	e.Draw = cmp.Or(e.Draw, note.Draw)
 	if len(e.Counts) == 0 {
 		e.Counts = note.Counts
 	}
@@ -149,6 +150,7 @@ func (e *experiment) extend() (*recording.File, error) {
 		Repeat:  e.Repeat,
 		Counts:  e.Counts,
 		Pick:    e.Pick,
+		Draw:    e.Draw,
 	}
 	if last := len(e.described) - 1; last > 0 {
 		note.Writer = e.described[last]

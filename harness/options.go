@@ -92,6 +92,10 @@ type Options struct {
 	Retrievers map[string]string
 	// RetrieverEnv is the environment of their commands, as NAME=VALUE. Nil is this process's, less the models' keys.
 	RetrieverEnv []string
+
+	// Draw is "own", the default, where a sweep draws each case's tools apart, or "shared", where the cases of a
+	// repeat share one draw, so that a prompt cache serves them.
+	Draw string
 }
 
 const leaderboard = "bfcl"
@@ -119,6 +123,7 @@ func (o *Options) settings() (plan.Settings, error) {
 		Models:  models,
 		Counts:  o.Counts,
 		Pick:    o.Pick,
+		Draw:    o.Draw,
 		Seed:    o.seed(),
 		Repeat:  cmp.Or(o.Repeat, 1),
 		Scoring: o.Scoring,

@@ -162,7 +162,7 @@ func (pr *pruner) replayModel(ctx context.Context, model *runfile.Model, setups 
 		return err
 	}
 	t := pr.trials
-	setups = append(setups, recording.Setup{Model: *model, Seed: t.Seed, Counts: t.Counts, Pick: t.Pick})
+	setups = append(setups, recording.Setup{Model: *model, Seed: t.Seed, Counts: t.Counts, Pick: t.Pick, Draw: t.Draw})
 	repeats, _ := pr.recording.Repeats(model.Name)
 	for _, setup := range setups {
 		pr.swept[model.Name] = pr.swept[model.Name] || len(setup.Counts) > 0
@@ -173,7 +173,7 @@ func (pr *pruner) replayModel(ctx context.Context, model *runfile.Model, setups 
 		}
 		for _, counts := range levels {
 			settings := plan.Settings{Models: []*runfile.Model{&setup.Model}, Counts: counts,
-				Pick: setup.Pick, Seed: setup.Seed, Repeat: max(repeats, 1), Retracing: true}
+				Pick: setup.Pick, Draw: setup.Draw, Seed: setup.Seed, Repeat: max(repeats, 1), Retracing: true}
 			if err := pr.replayLevel(ctx, settings, variants); err != nil {
 				return err
 			}

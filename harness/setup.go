@@ -102,6 +102,7 @@ func (p *Plan) takeSettings(settings *plan.Settings, setups []recording.Setup, s
 	settings.Scoring = cmp.Or(o.Scoring, last.Scoring)
 	if sweep {
 		settings.Pick = cmp.Or(o.Pick, last.Pick)
+		settings.Draw = cmp.Or(o.Draw, last.Draw)
 	}
 	p.lastRuns = map[string]recording.Setup{}
 	for _, setup := range setups {
@@ -149,7 +150,7 @@ func (p *Plan) storeSetups() error {
 func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	t := p.trials
 	setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat,
-		Counts: t.Counts, Pick: t.Pick, Scoring: t.Scoring}
+		Counts: t.Counts, Pick: t.Pick, Draw: t.Draw, Scoring: t.Scoring}
 	setup.Partial = (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup)
 	if !t.Runs(runfile.BaseVariant) {
 		setup.PassedOver = []string{runfile.BaseVariant}

@@ -16,7 +16,7 @@ import (
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
 	"mcp", "mcp-config", "mcp-env", "mcp-name", "header", "replay", "answers", "scoring", "timeout",
-	"retrieve", "embedder", "retriever",
+	"retrieve", "embedder", "retriever", "draw",
 }
 
 // A command line is shown with the values of these types and flags. Any other value is withheld.
@@ -30,6 +30,7 @@ var (
 		"by", "case", "mcp-name", "model", "only", "retrieve", "tag", "writer",
 		// Choices and counts.
 		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target", "top",
+		"draw",
 	}
 )
 

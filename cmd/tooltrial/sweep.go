@@ -22,7 +22,11 @@ distractors, up to each count. It gates only where a gate is given.`,
 	return withTrials(console, r, command)
 }
 
+// pickFlag adds the flags that say how a count is filled.
 func pickFlag(command *cobra.Command, o *harness.Options) {
 	choice(command, &o.Pick, "pick", "", "which tools are added first: random (the default) or similar",
 		"random", "similar")
+	choice(command, &o.Draw, "draw", "",
+		"own (the default) draws tools for each case; shared draws once a repeat, so a prompt cache serves the list",
+		"own", "shared")
 }

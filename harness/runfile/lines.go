@@ -62,7 +62,12 @@ type Header struct {
 	AwaitsBaseline bool `json:"awaits_baseline,omitzero"`
 	// Command is the command line without its suites, filters and outputs, from which one case's is made.
 	Command []string `json:"command,omitempty"`
+	// Draw is [SharedDraw] in a sweep whose cases share a repeat's draw of tools, and else empty.
+	Draw string `json:"draw,omitempty"`
 }
+
+// SharedDraw is the [Header.Draw] of a sweep that draws its tools once for each repeat, not for each case.
+const SharedDraw = "shared"
 
 // Shard is part Index, counted from 1, of a run split Of ways. The zero value is the whole run.
 type Shard struct {

@@ -58,6 +58,7 @@ type Setup struct {
 	Repeat   int       `json:"repeat"`
 	Counts   []int     `json:"counts,omitempty"`
 	Pick     string    `json:"pick,omitempty"`
+	Draw     string    `json:"draw,omitempty"`
 	Scoring  string    `json:"scoring,omitempty"`
 	Variants []Variant `json:"variants,omitempty"`
 	// PassedOver names the variants, the base among them, that the run had and was told not to run.

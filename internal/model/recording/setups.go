@@ -18,6 +18,7 @@ type Experiment struct {
 	Repeat  int            `json:"repeat"`
 	Counts  []int          `json:"counts,omitempty"`
 	Pick    string         `json:"pick,omitempty"`
+	Draw    string         `json:"draw,omitempty"`
 }
 
 // Suite lists the cases that a suite has been recorded with, which tells a removed case from another suite's.

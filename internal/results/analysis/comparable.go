@@ -41,6 +41,9 @@ func settingsDiffer(now, then *runfile.Header) string {
 		return fmt.Sprintf("the baseline has the seed %d, and this run %d", then.Seed, now.Seed)
 	case now.Pick != then.Pick:
 		return fmt.Sprintf("the baseline picks %s distractors, and this run %s ones", then.Pick, now.Pick)
+	case now.Draw != then.Draw:
+		const format = "the baseline was made with --draw %s, and this run with --draw %s"
+		return fmt.Sprintf(format, cmp.Or(then.Draw, "own"), cmp.Or(now.Draw, "own"))
 	case now.Scoring != then.Scoring:
 		return "the two are scored by different rules"
 	case len(now.Counts) > 0 && !bothHaveAll && !slices.ContainsFunc(now.Counts, shared):

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -20,6 +21,10 @@ type Pool struct {
 	names       map[string]bool
 	// vectors holds every definition's terms, where the most similar are picked first.
 	vectors map[*tool.Definition]words.Vector
+	// shared is set where a draw does not depend on the case's id or prompt.
+	shared bool
+	// lastLikeness saves a shared draw from weighing the pool again for each case.
+	lastLikeness atomic.Pointer[listLikeness]
 }
 
 // NewPool returns a pool that picks at random.
@@ -80,7 +85,11 @@ type drawn struct {
 // Draw chooses up to size tools: those that the case needs, then its others, then the distractors.
 // Choice and order come from independent hashes, so the place of a needed tool is uniform.
 func (p *Pool) Draw(c *suites.Case, seed int64, repeat, size int) Draw {
-	name := strconv.FormatInt(seed, 10) + "\x00" + c.ID + "\x00" + strconv.Itoa(repeat)
+	id := c.ID
+	if p.shared {
+		id = ""
+	}
+	name := strconv.FormatInt(seed, 10) + "\x00" + id + "\x00" + strconv.Itoa(repeat)
 	choice := choice{seed: xxhash.Sum64String("choice\x00" + name), likeness: p.likeness(c), barred: map[string]bool{}}
 	choice.bar(c.Needs)
 	for _, excluded := range c.Exclude {
@@ -115,6 +124,9 @@ func (p *Pool) likeness(c *suites.Case) func(*tool.Definition) float64 {
 	if p.vectors == nil {
 		return nil
 	}
+	if p.shared {
+		return p.likenessToList(c.Tools)
+	}
 	var targets []words.Vector
 	for _, d := range c.Needs {
 		targets = append(targets, p.vectors[d])
@@ -127,7 +139,9 @@ func (p *Pool) likeness(c *suites.Case) func(*tool.Definition) float64 {
 		for _, target := range targets {
 			most = max(most, target.Similarity(p.vectors[d]))
 		}
-		// Rounded, so that processors which fuse multiplications pick the same tools.
-		return math.Round(most * 1e9)
+		return rounded(most)
 	}
 }
+
+// rounded makes processors that fuse multiplications pick the same tools.
+func rounded(similarity float64) float64 { return math.Round(similarity * 1e9) }

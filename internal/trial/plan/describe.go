@@ -20,9 +20,11 @@ func (p *Plan) Header() *runfile.Header {
 		Counts:  p.Counts,
 		All:     p.all,
 		Pick:    p.Pick,
+		Draw:    p.Draw,
 		Seed:    p.Seed,
 		Repeat:  p.Repeat,
 		Scoring: p.Scoring,
+		Models:  p.modelsInUse(),
 		Shard:   p.Shard,
 		LeftOut: p.leftOut,
 	}
@@ -32,11 +34,6 @@ func (p *Plan) Header() *runfile.Header {
 	}
 	described := map[*suites.Suite]int{}
 	for _, c := range p.Selected {
-		for _, model := range p.modelsOf(c) {
-			if !slices.ContainsFunc(h.Models, func(m runfile.Model) bool { return m.Name == model.Name }) {
-				h.Models = append(h.Models, *model)
-			}
-		}
 		if _, done := described[c.Suite]; !done {
 			described[c.Suite] = len(h.Suites)
 			h.Suites = append(h.Suites, describeSuite(c))

@@ -94,6 +94,9 @@ func mediaHash(c *suites.Case) string {
 func (p *Plan) fingerprint(h *runfile.Header) string {
 	models, _ := jsonx.Marshal(h.Models)
 	parts := []string{string(models), fmt.Sprint(h.Variants, h.Counts, h.Pick, h.Seed, h.Repeat, h.Scoring)}
+	if h.Draw != "" {
+		parts = append(parts, "draw", h.Draw)
+	}
 	for _, suite := range h.Suites {
 		parts = append(parts, suite.Name, fmt.Sprint(suite.Require))
 	}

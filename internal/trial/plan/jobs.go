@@ -24,14 +24,27 @@ type Job struct {
 	Retrieve *suites.Retrieval
 }
 
+// SharesDraw reports whether the case is in a sweep whose lists are drawn for a prompt cache to serve.
+func (c *Case) SharesDraw() bool { return c.pool != nil && c.pool.Shared() }
+
 // Jobs yields the shard's trials. Each repeat is whole before the next begins, so a stopped run covers the most cases.
+// Within one, the trials of a model and variant that get the same list come together, for a prompt cache to serve.
 func (p *Plan) Jobs() iter.Seq[Job] {
-	return func(yield func(Job) bool) {
-		for repeat := range p.Repeat {
-			for _, c := range p.Selected {
-				if p.inShard(c) && !p.yieldCase(c, repeat, yield) {
-					return
-				}
+	switch {
+	case len(p.Counts) == 0:
+		return p.plainJobs
+	case p.Draw == Shared:
+		return p.sharedJobs
+	}
+	return p.JobsByCase // no two cases share a list
+}
+
+// JobsByCase yields the same trials as Jobs, with each repeat in the order of the suites' cases.
+func (p *Plan) JobsByCase(yield func(Job) bool) {
+	for repeat := range p.Repeat {
+		for _, c := range p.Selected {
+			if p.inShard(c) && !p.yieldCase(c, repeat, yield) {
+				return
 			}
 		}
 	}

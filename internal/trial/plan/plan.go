@@ -19,6 +19,12 @@ const (
 	Similar = "similar"
 )
 
+// The ways to draw a sweep's tools: for each case, or once for all the cases of a repeat.
+const (
+	Own    = "own"
+	Shared = runfile.SharedDraw
+)
+
 // All is the count that stands for a case's own tools.
 const All = 0
 
@@ -43,6 +49,8 @@ type Settings struct {
 	// Retracing is for a plan that only finds what earlier runs asked. No gate holds it, and its variants may name
 	// what these suites lack.
 	Retracing bool
+	// Draw is Own, Shared, or empty for Own. A plan has it as Shared or empty.
+	Draw string
 }
 
 // Plan is the trials of a run.
@@ -88,6 +96,9 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 	if err := p.check(); err != nil {
 		return nil, err
 	}
+	if p.Draw == Own || len(p.Counts) == 0 {
+		p.Draw = ""
+	}
 	if err := p.selectCases(); err != nil {
 		return nil, err
 	}
@@ -114,6 +125,8 @@ func (p *Plan) check() error {
 	switch {
 	case p.Pick != "" && p.Pick != Random && p.Pick != Similar:
 		return fmt.Errorf("pick must be %s or %s, not %q", Random, Similar, p.Pick)
+	case p.Draw != "" && p.Draw != Own && p.Draw != Shared:
+		return fmt.Errorf("draw must be %s or %s, not %q", Own, Shared, p.Draw)
 	case p.Repeat < 1 || p.Repeat > maxRepeat:
 		return fmt.Errorf("repeat must be from 1 to %d", maxRepeat)
 	case len(p.Counts) > 0 && p.Counts[0] < 0:

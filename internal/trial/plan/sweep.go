@@ -84,5 +84,8 @@ func (p *Plan) newPool(suite *suites.Suite) *offer.Pool {
 	if p.Pick == Similar {
 		pool.PreferSimilar(own)
 	}
+	if p.Draw == Shared {
+		pool.Share()
+	}
 	return pool
 }

@@ -76,6 +76,7 @@ func (r *Run) followBaseline() {
 		return
 	}
 	t.Pick = cmp.Or(t.Pick, then.Pick)
+	t.Draw = cmp.Or(t.Draw, then.Draw)
 	if len(t.Counts) == 0 {
 		t.Counts = slices.Clone(then.Counts)
 		if i := slices.Index(t.Counts, then.All); i >= 0 {
