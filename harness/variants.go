@@ -60,7 +60,7 @@ func (p *Plan) recordedVariants(setups []recording.Setup) ([]plan.Variant, error
 func (p *Plan) variantFrom(recorded recording.Variant) (variant plan.Variant, err error) {
 	variant.Name = recorded.Name
 	if recorded.Design != nil {
-		variant.Design, err = suites.ParseDesign("the recorded design "+recorded.Name+".json", recorded.Design)
+		variant.Design, err = suites.ParseDesign(plan.RecordedDesign+recorded.Name+".json", recorded.Design)
 		return variant, err
 	}
 	for _, ref := range recorded.Tools {

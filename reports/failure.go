@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
@@ -116,29 +113,4 @@ func trialOf(row analysis.Row) *runfile.Trial {
 		t.Faults = []runfile.Fault{{Kind: runfile.FaultKind(row.Reason.Kind), Message: row.Reason.Message}}
 	}
 	return t
-}
-
-// rerun returns the command that asks one row again, or "" for a run that no command made.
-func (r *Report) rerun(row analysis.Row) string {
-	h := r.summary.Header
-	suite := slices.IndexFunc(h.Suites, func(s runfile.Suite) bool { return s.Name == row.Case.Suite })
-	if len(h.Command) < 2 || suite < 0 {
-		return ""
-	}
-	command := h.Command[:2]
-	flags := h.Command[2:]
-	selection := []string{h.Suites[suite].File, "--case", row.Case.ID, "--model", row.Cell.Model}
-	if row.Cell.Variant != runfile.BaseVariant {
-		selection = append(selection, "--only", row.Cell.Variant)
-	}
-	if h.Sweep {
-		selection = append(selection, "--counts", r.countName(row.Cell))
-	}
-	if h.Repeat > 1 {
-		selection = append(selection, "--repeat", strconv.Itoa(h.Repeat))
-	}
-	if h.Seed != 1 {
-		selection = append(selection, "--seed", strconv.FormatInt(h.Seed, 10))
-	}
-	return phrase.Printable(shellquote.Join(slices.Concat(command, selection, flags)...))
 }

@@ -12,11 +12,13 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
-// rerunFlags are those that one case needs again. The report adds the case, model, count, repeats and seed.
+// rerunFlags are those that one case needs again. The report adds the case, model and count, and gives --only,
+// --repeat and --seed their values.
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
 	"mcp", "mcp-config", "mcp-env", "mcp-name", "header", "replay", "answers", "scoring", "timeout",
 	"retrieve", "embedder", "retriever", "draw",
+	"only", "repeat", "seed",
 }
 
 // A command line is shown with the values of these types and flags. Any other value is withheld.

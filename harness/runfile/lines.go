@@ -141,12 +141,13 @@ type Tool struct {
 	// Index is the number by which trials refer to it, the same in every shard.
 	Index int    `json:"index"`
 	Name  string `json:"name"`
-	// Server is the MCP server that a name of the form server__tool holds.
+	// Server is the MCP server that listed it, or that a name of the form server__tool holds.
 	Server string `json:"server,omitempty"`
 	// Variant is empty for a definition of the suite's own, or a distractor.
 	Variant    string          `json:"variant,omitempty"`
 	Definition json.RawMessage `json:"definition"`
-	// File and Line say where the definition is written. They are empty for one from a server or from Go.
+	// File and Line say where the definition's name is written: the first such place, where several hold the same.
+	// They are empty for one from a server, a recording or Go. A built-in distractor has the File "builtin" alone.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitzero"`
 }

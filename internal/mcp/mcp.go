@@ -83,6 +83,10 @@ func Tools(ctx context.Context, servers []Server, options Options) ([]*tool.Defi
 		} else if err != nil {
 			failures[i] = fmt.Errorf("%s: %s", label(servers, i), secretsOf(server).hide(err.Error()))
 		}
+		from := cmp.Or(names[i], soleName(server, listings[i].serverName))
+		for _, d := range tools {
+			tool.SetServer(d, from)
+		}
 		all = append(all, tools...)
 	}
 	if err := errors.Join(failures...); err != nil {

@@ -74,6 +74,14 @@ func freeName(own string, taken []string) string {
 	return name
 }
 
+// soleName names the only server, whose tools have no prefix. What it calls itself may repeat a secret.
+func soleName(server Server, own string) string {
+	if secretsOf(server).hide(own) != own {
+		own = ""
+	}
+	return fitted(cmp.Or(server.Name, own))
+}
+
 // announcement says what is about to be started or asked, without what may be secret.
 func (s Server) announcement() string {
 	if s.URL != "" {

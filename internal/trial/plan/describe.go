@@ -6,7 +6,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
-	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/trial/score"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
@@ -137,18 +136,6 @@ func (c *Case) Indexes(tools []*tool.Definition) []int {
 		}
 	}
 	return indexes
-}
-
-// ToolLine returns the line that describes the tool with this index.
-func (p *Plan) ToolLine(index int) *runfile.Tool {
-	e := p.catalog.entries[index]
-	return &runfile.Tool{
-		Index:      index,
-		Name:       e.Name,
-		Server:     toolname.Server(e.Name),
-		Variant:    e.variant,
-		Definition: tool.Bare(e.Definition),
-	}
 }
 
 // ToolTotal is the number of distinct definitions, which is above every index.

@@ -66,7 +66,8 @@ type Mismatch struct {
 // Match returns how v differs from the expectation. node supplies the defaults
 // of omitted keys and may be nil. An error means that this could not be decided.
 func (m *Matcher) Match(v *jsonx.Value, node *schema.Node) (found []Mismatch, err error) {
-	found = m.match(&subject{given: v, value: v, node: node, undecided: &err}, "", nil)
+	whole := &subject{given: v, value: v, node: node, undecided: &err}
+	found = m.locate(whole)
 	return found, err
 }
 

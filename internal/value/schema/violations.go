@@ -2,7 +2,10 @@ package schema
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -21,10 +24,15 @@ func violations(failure *jsonschema.ValidationError, root *jsonx.Value) []Violat
 	var found []Violation
 	switch k := failure.ErrorKind.(type) {
 	case *kind.Required:
-		for _, name := range k.Missing {
-			missing := Violation{Path: jsonx.Child(path, name), Want: "a value (it is required)", Got: "nothing"}
-			found = append(found, missing)
-		}
+		found = missingKeys(path, k.Missing, "it is required")
+	case *kind.DependentRequired:
+		found = missingKeys(path, k.Missing, "it is required with "+k.Prop)
+	case *kind.Dependency:
+		found = missingKeys(path, k.Missing, "it is required with "+k.Prop)
+	case *kind.PropertyNames:
+		refused := Violation{Want: "a name that propertyNames allows", Got: jsonx.Quote(phrase.Clip(k.Property, 200))}
+		refused.Path = jsonx.Child(path, k.Property)
+		found = []Violation{refused}
 	case *kind.AdditionalProperties:
 		member := here.Getter()
 		for _, name := range k.Properties {
@@ -42,6 +50,14 @@ func violations(failure *jsonschema.ValidationError, root *jsonx.Value) []Violat
 		found = []Violation{{Path: path, Want: wanted(failure.ErrorKind), Got: got}}
 	}
 	return sorted(found)
+}
+
+func missingKeys(path string, names []string, why string) []Violation {
+	var found []Violation
+	for _, name := range names {
+		found = append(found, Violation{Path: jsonx.Child(path, name), Want: "a value (" + why + ")", Got: "nothing"})
+	}
+	return found
 }
 
 // nearestAlternative explains a value that fits no alternative: by the one it
@@ -72,9 +88,9 @@ func wanted(k jsonschema.ErrorKind) string {
 	case *kind.Type:
 		return "type " + strings.Join(k.Want, " or ")
 	case *kind.Enum:
-		return "one of " + showNative(k.Want)
+		return "one of " + Show(fromNative(k.Want))
 	case *kind.Const:
-		return showNative(k.Want)
+		return Show(fromNative(k.Want))
 	case *kind.Format:
 		return "the format " + k.Want
 	case *kind.Pattern:
@@ -109,9 +125,29 @@ func wanted(k jsonschema.ErrorKind) string {
 	return "a value that satisfies " + cmp.Or(strings.Join(k.KeywordPath(), " "), "the schema")
 }
 
-func showNative(v any) string {
-	text, _ := jsonx.Marshal(v)
-	return phrase.Clip(string(text), 200)
+// fromNative undoes native. Marshalling would not do, as it writes a json.Number as text.
+func fromNative(v any) *jsonx.Value {
+	switch v := v.(type) {
+	case bool:
+		return jsonx.NewBool(v)
+	case json.Number:
+		return jsonx.NewNumber(string(v))
+	case string:
+		return jsonx.NewString(v)
+	case []any:
+		list := jsonx.NewArray()
+		for _, item := range v {
+			list.Items = append(list.Items, fromNative(item))
+		}
+		return list
+	case map[string]any:
+		object := jsonx.NewObject()
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			object.Add(key, fromNative(v[key]))
+		}
+		return object
+	}
+	return &jsonx.Value{Kind: jsonx.Null}
 }
 
 func decimal(r *big.Rat) string {

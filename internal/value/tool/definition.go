@@ -74,12 +74,17 @@ func derive(d *Definition) *derived {
 // Origin is where a definition was read. It is zero for one made in Go.
 type Origin struct {
 	File string
+	// Server names the MCP server that listed it, if one did.
+	Server string
 	// Source is the mapping that holds the name, and Parameters the schema within it.
 	Source, Parameters *jsonx.Value
 }
 
 // OriginOf returns where a definition was read.
 func OriginOf(d *Definition) Origin { return d.origin }
+
+// SetServer notes which MCP server listed a definition that has just been read.
+func SetServer(d *Definition, server string) { d.origin.Server = server }
 
 // IsFunction reports whether d is a function, rather than a hosted or custom tool.
 func IsFunction(d *Definition) bool { return d.foreign == nil }
