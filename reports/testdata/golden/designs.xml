@@ -10,10 +10,10 @@
       <skipped></skipped>
     </testcase>
     <testcase name="0 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020">
-      <failure message="not found" type="not_retrieved">FAIL shop/0 · made-up / bm25:2 · 100 tools, 2 shown&#xA;  prompt  Cancel order 0.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, track&#xA;  got     refund({})&#xA;  missed  cancel, at rank 3&#xA;  fault   not_retrieved: not found&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 0 --model made-up --only bm25:2 --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not found" type="not_retrieved">FAIL shop/0 · made-up / bm25:2 · 100 tools, 2 shown&#xA;  prompt  Cancel order 0.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, track&#xA;  got     refund({})&#xA;  missed  cancel, at rank 3&#xA;  fault   not_retrieved: not found&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 0 --model made-up --only bm25:2 --counts 100 --retrieve bm25:2&#xA;</failure>
     </testcase>
     <testcase name="0 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020">
-      <failure message="not found" type="not_retrieved">FAIL shop/0 · made-up / bm25:2 · 2000 tools, 2 shown&#xA;  prompt  Cancel order 0.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, track&#xA;  got     refund({})&#xA;  missed  cancel, at rank 3&#xA;  fault   not_retrieved: not found&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 0 --model made-up --only bm25:2 --counts 2000 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not found" type="not_retrieved">FAIL shop/0 · made-up / bm25:2 · 2000 tools, 2 shown&#xA;  prompt  Cancel order 0.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, track&#xA;  got     refund({})&#xA;  missed  cancel, at rank 3&#xA;  fault   not_retrieved: not found&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 0 --model made-up --only bm25:2 --counts 2000 --retrieve bm25:2&#xA;</failure>
     </testcase>
     <testcase name="1 [made-up, 100 tools]" classname="shop" time="0.100"></testcase>
     <testcase name="1 [made-up, 2000 tools]" classname="shop" time="0.000">
@@ -34,13 +34,13 @@
       <skipped></skipped>
     </testcase>
     <testcase name="2 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020">
-      <failure message="not found" type="not_retrieved">FAIL shop/2 · made-up / bm25:2 · 100 tools, 2 shown&#xA;  prompt  Cancel order 2.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, track&#xA;  got     refund({})&#xA;  missed  cancel, at rank 5&#xA;  fault   not_retrieved: not found&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 2 --model made-up --only bm25:2 --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not found" type="not_retrieved">FAIL shop/2 · made-up / bm25:2 · 100 tools, 2 shown&#xA;  prompt  Cancel order 2.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, track&#xA;  got     refund({})&#xA;  missed  cancel, at rank 5&#xA;  fault   not_retrieved: not found&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 2 --model made-up --only bm25:2 --counts 100 --retrieve bm25:2&#xA;</failure>
     </testcase>
     <testcase name="2 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020">
-      <failure message="not found" type="not_retrieved">FAIL shop/2 · made-up / bm25:2 · 2000 tools, 2 shown&#xA;  prompt  Cancel order 2.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, track&#xA;  got     refund({})&#xA;  missed  cancel, at rank 5&#xA;  fault   not_retrieved: not found&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 2 --model made-up --only bm25:2 --counts 2000 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not found" type="not_retrieved">FAIL shop/2 · made-up / bm25:2 · 2000 tools, 2 shown&#xA;  prompt  Cancel order 2.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, track&#xA;  got     refund({})&#xA;  missed  cancel, at rank 5&#xA;  fault   not_retrieved: not found&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 2 --model made-up --only bm25:2 --counts 2000 --retrieve bm25:2&#xA;</failure>
     </testcase>
     <testcase name="3 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/3 · made-up · 100 tools&#xA;  prompt  Cancel order 3.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 3 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/3 · made-up · 100 tools&#xA;  prompt  Cancel order 3.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 3 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="3 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
@@ -50,13 +50,13 @@
       <skipped></skipped>
     </testcase>
     <testcase name="3 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020">
-      <failure message="not refund" type="wrong_tool">FAIL shop/3 · made-up / bm25:2 · 100 tools, 2 shown&#xA;  prompt  Cancel order 3.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, cancel&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 3 --model made-up --only bm25:2 --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/3 · made-up / bm25:2 · 100 tools, 2 shown&#xA;  prompt  Cancel order 3.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, cancel&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 3 --model made-up --only bm25:2 --counts 100 --retrieve bm25:2&#xA;</failure>
     </testcase>
     <testcase name="3 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020">
-      <failure message="not refund" type="wrong_tool">FAIL shop/3 · made-up / bm25:2 · 2000 tools, 2 shown&#xA;  prompt  Cancel order 3.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, cancel&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 3 --model made-up --only bm25:2 --counts 2000 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/3 · made-up / bm25:2 · 2000 tools, 2 shown&#xA;  prompt  Cancel order 3.&#xA;  want    cancel(…)&#xA;  search  &#34;stop an order&#34; found refund, cancel&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 3 --model made-up --only bm25:2 --counts 2000 --retrieve bm25:2&#xA;</failure>
     </testcase>
     <testcase name="4 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/4 · made-up · 100 tools&#xA;  prompt  Cancel order 4.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 4 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/4 · made-up · 100 tools&#xA;  prompt  Cancel order 4.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 4 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="4 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
@@ -68,7 +68,7 @@
     <testcase name="4 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="4 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="5 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/5 · made-up · 100 tools&#xA;  prompt  Cancel order 5.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 5 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/5 · made-up · 100 tools&#xA;  prompt  Cancel order 5.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 5 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="5 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
@@ -80,7 +80,7 @@
     <testcase name="5 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="5 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="6 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/6 · made-up · 100 tools&#xA;  prompt  Cancel order 6.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 6 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/6 · made-up · 100 tools&#xA;  prompt  Cancel order 6.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 6 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="6 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
@@ -92,7 +92,7 @@
     <testcase name="6 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="6 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="7 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/7 · made-up · 100 tools&#xA;  prompt  Cancel order 7.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 7 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/7 · made-up · 100 tools&#xA;  prompt  Cancel order 7.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 7 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="7 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
@@ -104,7 +104,7 @@
     <testcase name="7 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="7 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="8 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/8 · made-up · 100 tools&#xA;  prompt  Cancel order 8.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 8 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/8 · made-up · 100 tools&#xA;  prompt  Cancel order 8.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 8 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="8 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
@@ -116,7 +116,7 @@
     <testcase name="8 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="8 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="9 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/9 · made-up · 100 tools&#xA;  prompt  Cancel order 9.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 9 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/9 · made-up · 100 tools&#xA;  prompt  Cancel order 9.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 9 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="9 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
@@ -128,7 +128,7 @@
     <testcase name="9 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="9 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="10 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/10 · made-up · 100 tools&#xA;  prompt  Cancel order 10.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 10 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/10 · made-up · 100 tools&#xA;  prompt  Cancel order 10.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 10 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="10 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
@@ -140,13 +140,13 @@
     <testcase name="10 [made-up / bm25:2, 100 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="10 [made-up / bm25:2, 2000 tools]" classname="shop" time="0.020"></testcase>
     <testcase name="11 [made-up, 100 tools]" classname="shop" time="0.100">
-      <failure message="not refund" type="wrong_tool">FAIL shop/11 · made-up · 100 tools&#xA;  prompt  Cancel order 11.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 11 --model made-up --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/11 · made-up · 100 tools&#xA;  prompt  Cancel order 11.&#xA;  want    cancel(…)&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 11 --model made-up --only base --counts 100&#xA;</failure>
     </testcase>
     <testcase name="11 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
     </testcase>
     <testcase name="11 [made-up / merged, 100 tools]" classname="shop" time="0.080">
-      <failure message="not refund" type="wrong_tool">FAIL shop/11 · made-up / merged · 100 tools&#xA;  prompt  Cancel order 11.&#xA;  want    order({&#34;action&#34;:&#34;cancel&#34;})&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 11 --model made-up --only merged --counts 100 --variant merged=m.yaml --retrieve bm25:2&#xA;</failure>
+      <failure message="not refund" type="wrong_tool">FAIL shop/11 · made-up / merged · 100 tools&#xA;  prompt  Cancel order 11.&#xA;  want    order({&#34;action&#34;:&#34;cancel&#34;})&#xA;  got     refund({})&#xA;  fault   wrong_tool: not refund&#xA;  rerun   tooltrial sweep shop.yaml --case 11 --model made-up --only merged --counts 100 --variant merged=m.yaml&#xA;</failure>
     </testcase>
     <testcase name="11 [made-up / merged, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>
