@@ -122,3 +122,6 @@ func (b caseBound) spendable(limit float64) float64 {
 	}
 	return most
 }
+
+// SuiteP is the one-sided p of the gate's test over all cases.
+func SuiteP(pairs []Pair) float64 { return suiteP(pairs, groupsOf(pairs)) }
