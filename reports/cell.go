@@ -58,6 +58,10 @@ type Cell struct {
 	CachedTokens       float64 `json:"cached_tokens"`
 	CacheWrittenTokens float64 `json:"cache_written_tokens"`
 	ReasoningTokens    float64 `json:"reasoning_tokens"`
+	// CachedShare is the part of the prompt tokens that was read from a cache, or nil where none was.
+	CachedShare *float64 `json:"cached_share,omitzero"`
+	// Draws counts the lists of tools that the rates rest on, in a sweep whose cases share them. Else it is 0.
+	Draws int `json:"draws,omitzero"`
 	// Shown is the mean of the most definitions that the model had at once in a trial.
 	Shown float64 `json:"shown"`
 	// Distractors is set where every case was offered some.
@@ -91,6 +95,8 @@ func cellOf(c analysis.Cell) Cell {
 		CachedTokens:       c.CachedTokens,
 		CacheWrittenTokens: c.CacheWrittenTokens,
 		ReasoningTokens:    c.ReasoningTokens,
+		CachedShare: c.CachedShare,
+		Draws: c.Draws,
 		Shown:              c.Shown,
 		Distractors:        c.Distractors,
 		Mock:               c.Mock,

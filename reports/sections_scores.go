@@ -46,7 +46,8 @@ func (r *Report) scoreTable() *display.Table {
 func (r *Report) detailTable() *display.Table {
 	table := newTable(1, "model", "tools",
 		"with calls", "no-call", "pass^"+strconv.Itoa(r.summary.Header.Repeat), "calls made",
-		"prompt tokens", "cached", "cache-written", "reasoning", "latency", "p95", "first call", "cost/1k")
+		"prompt tokens", "cached", "cached share", "cache-written", "reasoning",
+		"latency", "p95", "first call", "cost/1k")
 	for i, c := range r.summary.Cells {
 		// Without cases of the other kind, this would only repeat the pass rate.
 		withCalls := ""
@@ -60,7 +61,7 @@ func (r *Report) detailTable() *display.Table {
 		took := r.summary.Timings[i]
 		table.Add(c.Arm.String(), r.countLabel(&c),
 			withCalls, withInterval(c.NoCall), withInterval(c.PassK), share(c.CallsMade),
-			positive(c.PromptTokens, "%.0f"), positive(c.CachedTokens, "%.0f"),
+			positive(c.PromptTokens, "%.0f"), positive(c.CachedTokens, "%.0f"), share(c.CachedShare),
 			positive(c.CacheWrittenTokens, "%.0f"), positive(c.ReasoningTokens, "%.0f"),
 			duration(took.Median), duration(took.P95), duration(took.FirstCall), cost)
 	}
@@ -82,25 +83,28 @@ func (r *Report) retrievalTable() *display.Table {
 	return table
 }
 
+// budgets gives a sweep's two answers for each model, and what it would take to settle those that are open.
 func (r *Report) budgets() []section {
 	var lines []string
 	for _, b := range r.summary.Budgets {
-		cases := phrase.Count(b.Cases, "case")
-		budget := fmt.Sprintf("%s %s (margin %.3g points, %s).", b.Arm, b.Sentence, 100*b.Margin, cases)
-		slope := fmt.Sprintf("Each doubling of the tools changes its pass rate by %s points.", b.PerDoubling)
-		lines = append(lines, budget, slope+ruledOut(b))
+		lines = slices.Concat(lines, b.Answers(), b.Advice)
 	}
-	return []section{{Title: "Tool budget", Lines: lines}}
+	table := r.budgetTable()
+	if len(table.Rows) > 0 {
+		lines = append(lines, "A change is in points against the smallest count, with a 95% interval for these cases.")
+	}
+	return []section{{Title: "Tool budget", Table: table, Lines: lines}}
 }
 
-// ruledOut says what the data does show at the first count that it cannot decide.
-func ruledOut(b analysis.Budget) string {
-	i := slices.IndexFunc(b.Counts, func(c analysis.CountChange) bool { return c.Outcome == analysis.Undecided })
-	if i < 0 || b.Counts[i].SupportedMargin < b.Margin {
-		return ""
+func (r *Report) budgetTable() *display.Table {
+	table := newTable(1, "model", "tools", "lost", "won", "change", "these cases", "prompts like these")
+	for _, b := range r.summary.Budgets {
+		for _, c := range b.Counts {
+			table.Add(b.Arm.String(), strconv.Itoa(c.ToolCount), strconv.Itoa(c.Paired.Lost), strconv.Itoa(c.Paired.Won),
+				c.Paired.Difference.String(), c.OnTheseCases, c.ForLikePrompts())
+		}
 	}
-	c := b.Counts[i]
-	return fmt.Sprintf(" At %d tools the data rules out a loss above %.1f points.", c.ToolCount, 100*c.SupportedMargin)
+	return table
 }
 
 func (r *Report) floors() []section {

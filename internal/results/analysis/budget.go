@@ -2,31 +2,44 @@ package analysis
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 )
 
-// What a tool count can be shown to do, against the smallest.
+// What a tool count can be shown to do against the smallest, for prompts like these.
 const (
 	Holds     = "holds"
 	Drops     = "drops"
 	Undecided = "not enough data"
 )
 
-// Budget is how many tools an arm can take.
+// LeftOpen is the outcome on these cases where asking in rounds ended without a decision.
+const LeftOpen = "undecided"
+
+// Budget is how many tools an arm can take. It answers two questions: whether accuracy dropped on these very cases,
+// and where it holds for prompts like these.
 type Budget struct {
 	Arm
-	// Tools is the largest count that holds, or else the smallest count.
-	Tools    int     `json:"tools"`
-	Sentence string  `json:"sentence"`
-	Margin   float64 `json:"margin"`
+	// Reference is the smallest count that was answered, with which the others are compared.
+	Reference int `json:"reference"`
+	// Tools is the largest count that holds for prompts like these, or else Reference.
+	Tools int `json:"tools"`
+	// Sentence is the answer for prompts like these, and TheseCases that for these very cases.
+	Sentence   string `json:"sentence"`
+	TheseCases string `json:"these_cases_sentence"`
+	// Advice gives the trend, and says what it would take to settle the first count that each question leaves open.
+	Advice []string `json:"advice,omitempty"`
+	Margin float64  `json:"margin"`
 	// Cases is the number of cases that have a verdict at every count.
-	Cases       int           `json:"cases"`
-	Counts      []CountChange `json:"counts"`
-	PerDoubling Difference    `json:"per_doubling"`
+	Cases int `json:"cases"`
+	// Draws counts the lists of tools, where all cases shared them. It is that of the count which has the fewest.
+	Draws   int       `json:"draws,omitzero"`
+	Omitted Omissions `json:"left_out,omitzero"`
+	// Counts is empty, and PerDoubling zero, where no count but Reference was answered.
+	Counts []CountChange `json:"counts"`
+	// PerDoubling is for prompts like these.
+	PerDoubling Difference `json:"per_doubling,omitzero"`
 }
 
 // Difference is a change in a rate, with its 95% interval.
@@ -46,114 +59,133 @@ func (d Difference) String() string {
 
 // CountChange is the pass rate at one count against that at the smallest.
 type CountChange struct {
-	ToolCount int    `json:"tool_count"`
-	Outcome   string `json:"outcome"`
+	ToolCount int `json:"tool_count"`
+
+	// Outcome is Holds, Drops or Undecided. It and the fields down to MoreCases are for prompts like these.
+	Outcome string `json:"outcome"`
+	// Better is set where a gain is shown.
+	Better bool `json:"better,omitzero"`
 	Difference
 	// SupportedMargin is the smallest loss that the data rules out.
 	SupportedMargin float64 `json:"supported_margin"`
+	// MoreCases is nil where the count is decided, or waits only for a smaller one.
+	MoreCases *Shortfall `json:"more_cases,omitzero"`
+
+	// OnTheseCases is Worse, Better or NotShown. Asking in rounds can also make it Holds or LeftOpen.
+	OnTheseCases string       `json:"on_these_cases"`
+	Paired       PairedChange `json:"paired"`
+	// MoreRepeats is nil where the count is decided, or a drop of the margin could have been seen.
+	MoreRepeats *Shortfall `json:"more_repeats,omitzero"`
 }
 
-// budget returns nil where there are not two counts and two cases to compare.
+// PairedChange is the gate's test of a count against the smallest. Its interval is for these very cases.
+type PairedChange struct {
+	Difference
+	// Pairs counts the cases with a verdict at both counts. Lost and Won count those whose pass rate fell and rose.
+	Pairs int `json:"pairs"`
+	Lost  int `json:"lost"`
+	Won   int `json:"won"`
+	// Broke counts the lost cases whose fall by itself is more than noise.
+	Broke int `json:"broke"`
+	// P is one-sided, in the direction of the change. Alpha is this count's share of false alarms.
+	P     float64 `json:"p"`
+	Alpha float64 `json:"alpha"`
+	// Detectable is the smallest drop that the test finds four times in five, or nil if there is none.
+	Detectable *float64 `json:"detectable_drop"`
+}
+
+// budget returns nil unless the arm was swept over several counts, and answered at one.
 func (s *Summary) budget(a *arm, margin float64) *Budget {
-	cells := s.curveOf(a)
-	if len(cells) < 2 || cells[0].toolCount == 0 {
+	c := s.curveOf(a)
+	if len(c.cells) == 0 || c.cells[0].toolCount == 0 || len(c.cells)+len(c.omitted.Counts) < 2 {
 		return nil
 	}
-	rates := s.ratesAtEvery(cells)
-	if len(rates) < 2 {
-		return nil
+	b := &Budget{
+		Arm:       a.Arm,
+		Reference: c.cells[0].toolCount,
+		Tools:     c.cells[0].toolCount,
+		Margin:    margin,
+		Cases:     len(c.complete),
+		Draws:     len(s.drawsOf(c.cells[0])),
+		Omitted:   c.omitted,
+		Counts:    []CountChange{},
 	}
-	b := &Budget{Arm: a.Arm, Tools: cells[0].toolCount, Margin: margin, Cases: len(rates)}
-	toolCounts := []int{cells[0].toolCount}
-	// A count holds only if all below it do. Testing in that fixed order needs no correction for their number.
-	holding := true
-	for column := 1; column < len(cells); column++ {
-		general := stats.Generalize(changesFromSmallest(rates, column))
-		count := CountChange{
-			ToolCount:       cells[column].toolCount,
-			Outcome:         Undecided,
-			Difference:      differenceOf(general.Interval()),
-			SupportedMargin: general.SupportedMargin(),
-		}
-		holding = holding && count.SupportedMargin < margin
-		if holding {
-			count.Outcome = Holds
-			b.Tools = count.ToolCount
-		} else if general.Drops(margin, len(cells)-1) {
-			count.Outcome = Drops
-		}
+	plan := outlookOf(&c, a.prices, margin)
+	for _, at := range c.cells[1:] {
+		change := func(rates []float64) float64 { return rates[1] - rates[0] }
+		count := CountChange{ToolCount: at.toolCount}
+		b.decide(&count, s.generalize(c.complete, []*cell{c.cells[0], at}, change), plan)
+		count.test(c.pairsAt(at), plan)
 		b.Counts = append(b.Counts, count)
-		toolCounts = append(toolCounts, count.ToolCount)
+		b.Draws = min(b.Draws, len(s.drawsOf(at)))
 	}
-	b.PerDoubling = differenceOf(stats.PerDoubling(toolCounts, rates))
-	b.Sentence = b.sentence()
+	if len(b.Counts) > 0 {
+		b.PerDoubling = s.perDoubling(&c)
+	}
+	b.word()
 	return b
 }
 
-// curveOf returns one cell for each count at which the arm answered, the smallest first.
-func (s *Summary) curveOf(a *arm) []*cell {
-	unanswered := func(c *cell) bool { return s.run.refused(a, c) || c.errors == c.trials }
-	cells := slices.DeleteFunc(a.orderedCells(), unanswered)
-	return slices.CompactFunc(cells, func(x, y *cell) bool { return x.toolCount == y.toolCount })
+// decide answers for prompts like these, at the count that follows those in b.Counts.
+func (b *Budget) decide(count *CountChange, general stats.General, plan outlook) {
+	count.Difference = differenceOf(general.Interval())
+	count.SupportedMargin = general.SupportedMargin()
+	count.Better = general.Gains(plan.comparisons)
+	withinMargin := count.SupportedMargin < b.Margin
+	// A count holds only if all below it do. Testing in that fixed order needs no correction for their number.
+	allBelowHold := len(b.Counts) == 0 || b.Counts[len(b.Counts)-1].Outcome == Holds
+	switch {
+	case withinMargin && allBelowHold:
+		count.Outcome = Holds
+		b.Tools = count.ToolCount
+	case withinMargin:
+		count.Outcome = Undecided
+	case general.Drops(b.Margin, plan.comparisons):
+		count.Outcome = Drops
+	default:
+		count.Outcome = Undecided
+		count.MoreCases = plan.moreCases(general)
+	}
 }
 
-// ratesAtEvery returns, for each case that has a verdict in all the cells, its pass rate in each.
-func (s *Summary) ratesAtEvery(cells []*cell) [][]float64 {
-	var rates [][]float64
-	for _, each := range s.Cases {
-		var row []float64
-		for _, c := range cells {
-			if in := c.strata[each]; in.hasVerdict() && !each.OffCurve {
-				row = append(row, in.scores[passScore].wide().Rate())
+// test answers for these very cases.
+func (c *CountChange) test(pairs []pair, plan outlook) {
+	c.OnTheseCases = NotShown
+	c.Paired = PairedChange{Difference: Difference{Low: -1, High: 1}, Pairs: len(pairs), P: 1, Alpha: plan.alpha()}
+	if len(pairs) == 0 {
+		return
+	}
+	test := testPairs(pairs, plan.alpha())
+	c.Paired.measure(pairedTallies(pairs, passScore), test)
+	// One case can change beyond doubt against the run of the others, so the rate must agree with the test.
+	switch {
+	case c.Paired.Change < 0 && (test.drop.Regression || test.lost > 0):
+		c.OnTheseCases = Worse
+	case c.Paired.Change > 0 && (test.gain.Regression || test.won > 0):
+		c.OnTheseCases = Better
+	case len(test.tested) > 0:
+		c.MoreRepeats = plan.moreRepeats(test.tested, c.Paired.Change)
+	}
+}
+
+func (p *PairedChange) measure(tallies []stats.Pair, test pairedTest) {
+	p.Difference = differenceOf(stats.Difference(tallies))
+	for i, each := range tallies {
+		switch {
+		case each.Change() > 0:
+			p.Won++
+		case each.Change() < 0:
+			p.Lost++
+			if test.certain[i] {
+				p.Broke++
 			}
 		}
-		if len(row) == len(cells) {
-			rates = append(rates, row)
-		}
 	}
-	return rates
-}
-
-func changesFromSmallest(rates [][]float64, column int) []float64 {
-	changes := make([]float64, len(rates))
-	for i, row := range rates {
-		changes[i] = row[column] - row[0]
+	p.P = test.drop.Suite
+	if p.Change > 0 {
+		p.P = test.gain.Suite
 	}
-	return changes
-}
-
-// sentence reads "holds to 20 tools, not enough data at 40, drops at 80 and 128".
-func (b *Budget) sentence() string {
-	parts := []string{fmt.Sprintf("holds to %d tools", b.Tools)}
-	previous := Holds
-	for _, count := range b.Counts {
-		if count.Outcome == Holds {
-			continue
-		}
-		if count.Outcome == previous {
-			last := len(parts) - 1
-			parts[last] = strings.Replace(parts[last], " and ", ", ", 1) + " and " + strconv.Itoa(count.ToolCount)
-		} else {
-			parts = append(parts, fmt.Sprintf("%s at %d", count.Outcome, count.ToolCount))
-		}
-		previous = count.Outcome
+	if len(test.tested) > 0 {
+		p.Detectable = powerOf(test.tested, p.Alpha).drop
 	}
-	return strings.Join(parts, ", ")
-}
-
-// TooSmall says why a sweep of this many cases cannot show that any count holds, or returns "".
-func TooSmall(cases int, margin float64) string {
-	needed := stats.CasesToHold(margin)
-	if cases >= needed {
-		return ""
-	}
-	text := fmt.Sprintf("this sweep is too small to show that a count holds within %.3g points: "+
-		"it has %d cases, and even identical results need %d", 100*margin, cases, needed)
-	if cases < 2 {
-		return text
-	}
-	const roundUp = 0.005
-	unchanged := stats.Generalize(make([]float64, cases))
-	best := unchanged.SupportedMargin() + roundUp
-	return fmt.Sprintf("%s. It can show a large drop, or at best a --margin of %.2f", text, best)
 }

@@ -48,6 +48,10 @@ type Cell struct {
 	CachedTokens       float64 `json:"cached_tokens"`
 	CacheWrittenTokens float64 `json:"cache_written_tokens"`
 	ReasoningTokens    float64 `json:"reasoning_tokens"`
+	// CachedShare is the part of the prompt tokens that was read from a cache, where any was.
+	CachedShare *float64 `json:"cached_share,omitzero"`
+	// Draws counts the lists of tools that the rates rest on, where all cases shared them.
+	Draws int `json:"draws,omitzero"`
 	// Shown is the mean of the most definitions that the model had at once in a trial.
 	Shown float64 `json:"shown"`
 	// Distractors is set where every case was offered some.
@@ -73,16 +77,17 @@ func (s *Summary) describe(a *arm, c *cell) Cell {
 		Trials:      c.trials,
 		Errors:      c.errors,
 		Refused:     s.run.refused(a, c),
-		Pass:        rateOf(s.tallies(c, passScore, anyCase)),
-		Selection:   rateOf(s.tallies(c, selectionScore, anyCase)),
-		Valid:       rateOf(s.tallies(c, validScore, anyCase)),
-		Arguments:   rateOf(s.tallies(c, argumentsScore, anyCase)),
-		Parallel:    rateOf(s.tallies(c, parallelScore, anyCase)),
-		Retrieved:   rateOf(s.tallies(c, retrievedScore, anyCase)),
-		WithCalls:   rateOf(s.tallies(c, passScore, expectsCall)),
-		NoCall:      rateOf(s.tallies(c, passScore, expectsNone)),
+		Pass:        s.rate(c, passScore, anyCase),
+		Selection:   s.rate(c, selectionScore, anyCase),
+		Valid:       s.rate(c, validScore, anyCase),
+		Arguments:   s.rate(c, argumentsScore, anyCase),
+		Parallel:    s.rate(c, parallelScore, anyCase),
+		Retrieved:   s.rate(c, retrievedScore, anyCase),
+		WithCalls:   s.rate(c, passScore, expectsCall),
+		NoCall:      s.rate(c, passScore, expectsNone),
 		CallsMade:   shareOf(c.made, c.expected),
 		Distractors: s.hasDistractors(c),
+		Draws:       len(s.drawsOf(c)),
 		Mock:        a.mock,
 		Searches:    a.searches,
 		source:      c,
@@ -114,6 +119,9 @@ func (c *Cell) setMeans(prices *runfile.Prices) {
 	c.CacheWrittenTokens = float64(usage.CacheWritten) / answered
 	c.ReasoningTokens = float64(usage.Reasoning) / answered
 	c.Shown = float64(c.source.shown) / answered
+	if usage.Cached > 0 {
+		c.CachedShare = shareOf(min(usage.Cached, usage.Prompt), usage.Prompt)
+	}
 	if prices != nil {
 		c.Cost = new(prices.Cost(usage) / answered)
 	}

@@ -14,6 +14,7 @@ func (s *Summary) note(format string, args ...any) {
 func (s *Summary) annotate() {
 	s.noteCells()
 	s.noteLeftOut()
+	s.noteDraws()
 	s.Notes = append(s.Notes, s.run.warnings...)
 	for _, suite := range s.Header.Suites {
 		if len(suite.Clashes) > 0 {
@@ -70,4 +71,20 @@ func (s *Summary) noteLeftOut() {
 	}
 	s.note("Left out of the curve, for needing more tools than the smallest count: %s. "+
 		"They ran for the gate at the counts where they fit, and %s trials passed.", cases, fraction(verdicts))
+}
+
+func (s *Summary) noteDraws() {
+	draws := 0
+	for _, c := range s.Cells {
+		draws = max(draws, c.Draws)
+	}
+	switch {
+	case draws == 1:
+		s.note("This sweep rests on 1 draw: all cases shared one list of tools, and every figure is about that list. "+
+			"Each repeat draws another, so try --repeat %d.", enoughDraws)
+	case draws > 1:
+		s.note("This sweep rests on %d draws: all cases of a repeat shared one list of tools. "+
+			"The scores and the budget for prompts like these allow for other lists; the other figures are about these.",
+			draws)
+	}
 }

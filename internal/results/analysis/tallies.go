@@ -28,6 +28,8 @@ type cell struct {
 	// whenFound holds the verdicts of the trials whose tools a search found, and missed counts the others.
 	whenFound tally
 	missed    int
+	// byRepeat keeps which repeat earned which score.
+	byRepeat []repeatScores
 }
 
 func (c *cell) add(each *runfile.Case, t *runfile.Trial) {
@@ -41,6 +43,7 @@ func (c *cell) add(each *runfile.Case, t *runfile.Trial) {
 	}
 	if !each.OffCurve {
 		c.addToTotals(t)
+		c.addToRepeats(each, t)
 	}
 }
 

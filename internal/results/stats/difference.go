@@ -39,30 +39,49 @@ func (t Tally) variance() float64 { return t.Rate() * (1 - t.Rate()) / float64(t
 // General is a mean change as an estimate for prompts like these. Two made-up
 // cases, one won and one lost, keep it honest where few cases differ.
 type General struct {
-	mean, centre, standardError float64
-	cases                       int
+	cases int
+	// sum and squares add up the cases' changes.
+	sum, squares          float64
+	centre, standardError float64
+	spread                DrawSpread
 }
 
-// Generalize summarises the changes of at least two cases.
+// Generalize summarises the changes of some cases. Fewer than two rule nothing out.
 func Generalize(changes []float64) General {
 	var sum, squares float64
 	for _, change := range changes {
 		sum += change
 		squares += change * change
 	}
-	n := float64(len(changes))
+	return generalOf(len(changes), sum, squares)
+}
+
+func generalOf(cases int, sum, squares float64) General {
+	n := float64(cases)
 	// The made-up changes of +1 and -1 add two cases, nothing to the sum, and 2 to the squares.
 	centre := sum / (n + 2)
 	variance := (squares+2)/(n+2) - centre*centre
-	return General{mean: sum / n, centre: centre, standardError: math.Sqrt(variance / (n + 2)), cases: len(changes)}
+	return General{cases: cases, sum: sum, squares: squares, centre: centre, standardError: math.Sqrt(variance / (n + 2))}
 }
 
+// Over returns the estimate for cases that shared their draws.
+func (g General) Over(spread DrawSpread) General {
+	g.spread = spread
+	return g
+}
+
+func (g General) mean() float64 { return g.sum / float64(max(g.cases, 1)) }
+
 func (g General) reach(quantile float64) float64 {
-	return distuv.StudentsT{Sigma: 1, Nu: float64(g.cases - 1)}.Quantile(quantile) * g.standardError
+	if g.cases < 2 {
+		return 2 // the whole range of a change
+	}
+	ofCases := distuv.StudentsT{Sigma: 1, Nu: float64(g.cases - 1)}.Quantile(quantile) * g.standardError
+	return math.Hypot(ofCases, g.spread.reach(quantile))
 }
 
 // Interval returns the mean change with its 95% interval.
-func (g General) Interval() Interval { return changeInterval(g.mean, g.centre, g.reach(0.975)) }
+func (g General) Interval() Interval { return changeInterval(g.mean(), g.centre, g.reach(0.975)) }
 
 // SupportedMargin is the smallest loss that the data can rule out.
 func (g General) SupportedMargin() float64 { return g.reach(0.95) - g.centre }
@@ -72,40 +91,42 @@ func (g General) Drops(margin float64, comparisons int) bool {
 	return g.centre+g.reach(1-0.05/float64(comparisons)) < -margin
 }
 
+// Gains reports whether a gain is shown, as one of several comparisons.
+func (g General) Gains(comparisons int) bool { return g.centre > g.reach(1-0.05/float64(comparisons)) }
+
 // CasesToHold is the fewest cases on which even identical results can show that a margin holds.
 func CasesToHold(margin float64) int {
 	n := 2
-	for unchanged(n).SupportedMargin() >= margin {
+	for generalOf(n, 0, 0).SupportedMargin() >= margin {
 		n += 1 + n/1000 // past a thousand, a near answer will do
 	}
 	return n
 }
 
-// unchanged is what Generalize makes of cases of which none changed.
-func unchanged(cases int) General {
-	return General{cases: cases, standardError: math.Sqrt2 / float64(cases+2)}
+// Trend fits a line to rates against the logarithms of some tool counts, of which there are two or more, in order.
+type Trend []int
+
+// doublings is how often the smallest count must double to reach the largest.
+func (t Trend) doublings() float64 { return math.Log2(float64(t[len(t)-1])) - math.Log2(float64(t[0])) }
+
+// Change is what the line through a case's rates gains over the whole sweep.
+// That is the scale on which the made-up cases win and lose.
+func (t Trend) Change(rates []float64) float64 {
+	var mean float64
+	for _, count := range t {
+		mean += math.Log2(float64(count)) / float64(len(t))
+	}
+	var covariance, variance float64
+	for i, count := range t {
+		level := math.Log2(float64(count)) - mean
+		covariance += level * (rates[i] - rates[0])
+		variance += level * level
+	}
+	return t.doublings() * covariance / variance
 }
 
-// PerDoubling returns the change in pass rate for each doubling of the tool
-// count. rates holds a row for each of at least two cases, with a rate for each count.
-func PerDoubling(counts []int, rates [][]float64) Interval {
-	levels := make([]float64, len(counts))
-	var mean float64
-	for i, count := range counts {
-		levels[i] = math.Log2(float64(count))
-		mean += levels[i] / float64(len(counts))
-	}
-	// Each case's slope is stretched over the whole sweep, the scale on which the made-up cases win and lose.
-	width := levels[len(levels)-1] - levels[0]
-	changes := make([]float64, len(rates))
-	for i, row := range rates {
-		var covariance, variance float64
-		for j, level := range levels {
-			covariance += (level - mean) * (row[j] - row[0])
-			variance += (level - mean) * (level - mean)
-		}
-		changes[i] = width * covariance / variance
-	}
-	whole := Generalize(changes).Interval()
-	return Interval{whole.Value / width, whole.Low / width, whole.High / width}
+// PerDoubling turns an estimate made of the cases' Change into one for each doubling of the tool count.
+func (t Trend) PerDoubling(changes General) Interval {
+	whole := changes.Interval()
+	return Interval{whole.Value / t.doublings(), whole.Low / t.doublings(), whole.High / t.doublings()}
 }

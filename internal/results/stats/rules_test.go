@@ -69,7 +69,9 @@ var _ = DescribeTable("the fewest cases that can show a margin to hold",
 )
 
 var _ = It("gives the slope for each doubling, however the counts are spaced", func() {
-	slope := stats.PerDoubling([]int{5, 10, 40}, [][]float64{{1, 0.9, 0.7}, {0.5, 0.4, 0.2}})
+	trend := stats.Trend{5, 10, 40}
+	changes := []float64{trend.Change([]float64{1, 0.9, 0.7}), trend.Change([]float64{0.5, 0.4, 0.2})}
+	slope := trend.PerDoubling(stats.Generalize(changes))
 	Expect(slope.Value).To(about(-0.1))
 })
 

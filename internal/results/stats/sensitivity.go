@@ -39,10 +39,7 @@ func SensitivityOf(pairs []Pair) Sensitivity {
 // Detectable returns the smallest drop, spread over all cases, that the gate
 // catches four times in five at this number of repeats, if there is one.
 func (s Sensitivity) Detectable(repeats int, alpha float64) (drop float64, exists bool) {
-	if repeats > 3 {
-		alpha /= 2 // from four repeats on, the test of single cases can spend its half
-	}
-	zAlpha := distuv.UnitNormal.Quantile(1 - alpha)
+	zAlpha := suiteQuantile(repeats, alpha)
 	if s.Rate == 0 || !s.catches(s.Rate, repeats, zAlpha) {
 		return 0, false
 	}
@@ -59,9 +56,16 @@ func (s Sensitivity) Detectable(repeats int, alpha float64) (drop float64, exist
 	return caught, true
 }
 
+// suiteQuantile is how many standard errors the suite's test asks for.
+func suiteQuantile(repeats int, alpha float64) float64 {
+	if repeats > 3 {
+		alpha /= 2 // from four repeats on, the test of single cases can spend its half
+	}
+	return distuv.UnitNormal.Quantile(1 - alpha)
+}
+
 // catches approximates the suite's test by a normal one, on the number of passes lost.
 func (s Sensitivity) catches(drop float64, repeats int, zAlpha float64) bool {
-	const zPower = 0.842 // the normal quantile of four in five
 	n := float64(s.Cases)
 	r := float64(repeats)
 	share := drop / s.Rate

@@ -1,0 +1,82 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/results/stats"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// advice words the forecasts, for the first count that each question leaves open, and the trend.
+func (b *Budget) advice() []string {
+	if len(b.Counts) == 0 {
+		return nil
+	}
+	var lines []string
+	if i := slices.IndexFunc(b.Counts, CountChange.wantsRepeats); i >= 0 {
+		lines = append(lines, b.Counts[i].adviseRepeats())
+	}
+	if i := slices.IndexFunc(b.Counts, func(c CountChange) bool { return c.MoreCases != nil }); i >= 0 {
+		lines = append(lines, b.Counts[i].adviseCases())
+	}
+	trend := "For prompts like these, each doubling of the tools changes the pass rate by %s points."
+	return append(lines, fmt.Sprintf(trend, b.PerDoubling)+b.ruledOut())
+}
+
+func (c CountChange) wantsRepeats() bool {
+	return c.MoreRepeats != nil && (c.OnTheseCases == NotShown || c.OnTheseCases == LeftOpen)
+}
+
+func (c CountChange) adviseRepeats() string {
+	more := c.MoreRepeats
+	aim := fmt.Sprintf("a change of %.1f points on these cases at %d tools", 100*more.Sees, c.ToolCount)
+	if more.OutOfReach {
+		return fmt.Sprintf("No reasonable number of repeats would show %s: it takes over %d.", aim, stats.MostRepeats)
+	}
+	return fmt.Sprintf("To see %s, add %s (%s).", aim, more.amount(), more.price())
+}
+
+func (c CountChange) adviseCases() string {
+	more := c.MoreCases
+	aim := fmt.Sprintf("decide %d tools for prompts like these", c.ToolCount)
+	if more.OutOfReach {
+		return fmt.Sprintf("No reasonable number of cases would %s: its change of %+.1f points is too near the margin.",
+			aim, 100*c.Change)
+	}
+	return fmt.Sprintf("To %s, add about %s (%s), if the results so far are typical.", aim, more.amount(), more.price())
+}
+
+// ruledOut says what the data does show at the first count that it cannot decide.
+func (b *Budget) ruledOut() string {
+	i := slices.IndexFunc(b.Counts, func(c CountChange) bool { return c.Outcome == Undecided })
+	if i < 0 || b.Counts[i].SupportedMargin < b.Margin || b.Counts[i].SupportedMargin >= 1 {
+		return ""
+	}
+	c := b.Counts[i]
+	return fmt.Sprintf(" At %d tools the data rules out a loss above %.1f points.", c.ToolCount, 100*c.SupportedMargin)
+}
+
+func (s *Shortfall) amount() string {
+	var parts []string
+	if s.Cases > 0 {
+		parts = append(parts, phrase.Count(s.Cases, "more case"))
+	}
+	if s.Repeats > 0 {
+		parts = append(parts, phrase.Count(s.Repeats, "more repeat"))
+	}
+	return joinWithAnd(parts)
+}
+
+func (s *Shortfall) price() string {
+	text := phrase.Count(s.Requests, "request")
+	// Some servers count no tokens, and then the cost is unknown too.
+	if s.Tokens == 0 {
+		return text
+	}
+	text += ", " + phrase.Count(s.Tokens, "token")
+	if s.Cost != nil {
+		text += fmt.Sprintf(", a cost of %.4f", *s.Cost)
+	}
+	return text
+}

@@ -1,0 +1,179 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// word makes the sentences from the other fields. Call it again after changing an outcome.
+func (b *Budget) word() {
+	b.TheseCases = b.qualified(b.answerOnTheseCases())
+	b.Sentence = b.qualified(b.answerForLikePrompts())
+	b.Advice = b.advice()
+}
+
+// Answers returns the two sentences, each with the arm and the question that it answers.
+func (b *Budget) Answers() []string {
+	if len(b.Counts) == 0 {
+		return []string{fmt.Sprintf("%s: %s.", b.Arm, b.Sentence)}
+	}
+	cases := "these " + phrase.Count(b.Cases+b.Omitted.Unjudged, "case")
+	if b.Cases+b.Omitted.Unjudged == 1 {
+		cases = "this case"
+	}
+	return []string{
+		fmt.Sprintf("%s, on %s, against %s: %s.", b.Arm, cases, phrase.Count(b.Reference, "tool"), b.TheseCases),
+		fmt.Sprintf("%s, for prompts like these, within %.3g points: %s.", b.Arm, 100*b.Margin, b.Sentence),
+	}
+}
+
+// ForLikePrompts is the Outcome, or Better where a gain is shown.
+func (c CountChange) ForLikePrompts() string {
+	if c.Better {
+		return Better
+	}
+	return c.Outcome
+}
+
+// answerForLikePrompts reads "holds to 20 tools, not enough data at 40, drops at 80 and 128".
+func (b *Budget) answerForLikePrompts() string {
+	var parts []string
+	if b.Tools > b.Reference {
+		parts = append(parts, fmt.Sprintf("holds to %d tools", b.Tools))
+	}
+	for _, run := range runsOf(b.Counts, CountChange.ForLikePrompts) {
+		if outcome := run[0].ForLikePrompts(); outcome != Holds {
+			parts = append(parts, outcome+" "+atCounts(run, len(parts) == 0))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+var theseCasesWords = map[string]string{
+	Worse:    "dropped",
+	Better:   "better",
+	NotShown: "no change shown",
+	Holds:    "holds",
+	LeftOpen: "undecided",
+}
+
+// answerOnTheseCases reads "no change shown at 10 tools (…), dropped at 20 (12 cases lost, 4 won)".
+func (b *Budget) answerOnTheseCases() string {
+	var parts []string
+	for _, run := range runsOf(b.Counts, func(c CountChange) string { return c.OnTheseCases }) {
+		outcome := theseCasesWords[run[0].OnTheseCases]
+		parts = append(parts, fmt.Sprintf("%s %s (%s)", outcome, atCounts(run, len(parts) == 0), b.grounds(run)))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// grounds words what the one outcome of some counts rests on.
+func (b *Budget) grounds(run []CountChange) string {
+	first := run[0]
+	switch first.OnTheseCases {
+	case Holds:
+		return fmt.Sprintf("a loss of %.3g points is ruled out", 100*b.Margin)
+	case NotShown:
+		return couldHaveSeen(run) + brokenCases(run)
+	}
+	text := fmt.Sprintf("%s lost, %d won", phrase.Count(first.Paired.Lost, "case"), first.Paired.Won)
+	if len(run) > 1 {
+		text = fmt.Sprintf("at %d, %s", first.ToolCount, text)
+	}
+	if first.OnTheseCases == Better {
+		text += brokenCases(run)
+	}
+	return text
+}
+
+// couldHaveSeen speaks for the count whose test is the weakest.
+func couldHaveSeen(run []CountChange) string {
+	drop := 0.0
+	for _, c := range run {
+		if c.Paired.Detectable == nil {
+			return "no drop could reliably be seen"
+		}
+		drop = max(drop, *c.Paired.Detectable)
+	}
+	return fmt.Sprintf("it could have seen a drop of %.1f points", 100*drop)
+}
+
+// brokenCases keeps the gains of other cases from hiding one that broke.
+func brokenCases(run []CountChange) string {
+	i := slices.IndexFunc(run, func(c CountChange) bool { return c.Paired.Broke > 0 })
+	if i < 0 {
+		return ""
+	}
+	return fmt.Sprintf("; at %d, %s broke beyond doubt", run[i].ToolCount, phrase.Count(run[i].Paired.Broke, "case"))
+}
+
+// runsOf parts the counts into runs of neighbours with the same outcome.
+func runsOf(counts []CountChange, outcome func(CountChange) string) [][]CountChange {
+	var runs [][]CountChange
+	start := 0
+	for i := range counts {
+		if i == len(counts)-1 || outcome(counts[i+1]) != outcome(counts[i]) {
+			runs = append(runs, counts[start:i+1])
+			start = i + 1
+		}
+	}
+	return runs
+}
+
+// atCounts reads "at 10, 20 and 40", followed by "tools" in a sentence's first part.
+func atCounts(run []CountChange, first bool) string {
+	var counts []string
+	for _, c := range run {
+		counts = append(counts, strconv.Itoa(c.ToolCount))
+	}
+	if first {
+		return "at " + joinWithAnd(counts) + " tools"
+	}
+	return "at " + joinWithAnd(counts)
+}
+
+func joinWithAnd(items []string) string {
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// qualified adds what an answer rests on and what it leaves out, so that it cannot be quoted without them.
+func (b *Budget) qualified(answer string) string {
+	switch {
+	case len(b.Counts) == 0:
+		answer = "no count can be compared with " + phrase.Count(b.Reference, "tool")
+	case b.Draws == 1:
+		answer += "; with this one list of tools"
+	case b.Draws > 1:
+		answer += fmt.Sprintf("; over %d draws of tools", b.Draws)
+	}
+	if omitted := b.Omitted.phrases(); len(omitted) > 0 {
+		answer += "; left out: " + joinWithAnd(omitted)
+	}
+	return answer
+}
+
+func (o Omissions) phrases() []string {
+	var phrases []string
+	for _, c := range o.Counts {
+		reason := c.Reason
+		if reason == erringCount {
+			reason = "no verdict for " + phrase.Count(c.Unjudged, "case")
+		}
+		phrases = append(phrases, fmt.Sprintf("%s (%s)", phrase.Count(c.ToolCount, "tool"), reason))
+	}
+	if o.Unjudged > 0 {
+		phrases = append(phrases, phrase.Count(o.Unjudged, "case")+" with no verdict at some count")
+	}
+	if o.OffCurve > 0 {
+		phrases = append(phrases, phrase.Count(o.OffCurve, "case")+" needing more tools than the smallest count")
+	}
+	return phrases
+}
