@@ -8,7 +8,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/display"
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // overview is the rates and the costs of each cell.
@@ -100,8 +99,9 @@ func (r *Report) budgetTable() *display.Table {
 	table := newTable(1, "model", "tools", "lost", "won", "change", "these cases", "prompts like these")
 	for _, b := range r.summary.Budgets {
 		for _, c := range b.Counts {
-			table.Add(b.Arm.String(), strconv.Itoa(c.ToolCount), strconv.Itoa(c.Paired.Lost), strconv.Itoa(c.Paired.Won),
-				c.Paired.Difference.String(), c.OnTheseCases, c.ForLikePrompts())
+			table.Add(b.Arm.String(), strconv.Itoa(c.ToolCount),
+				strconv.Itoa(c.Paired.Lost), strconv.Itoa(c.Paired.Won), c.Paired.Difference.String(),
+				c.OnTheseCases, c.ForLikePrompts())
 		}
 	}
 	return table

@@ -157,11 +157,12 @@ func (c *CountChange) test(pairs []pair, plan outlook) {
 	}
 	test := testPairs(pairs, plan.alpha())
 	c.Paired.measure(pairedTallies(pairs, passScore), test)
+	const rounding = 1e-12 // thirds that cancel leave a little over
 	// One case can change beyond doubt against the run of the others, so the rate must agree with the test.
 	switch {
-	case c.Paired.Change < 0 && (test.drop.Regression || test.lost > 0):
+	case c.Paired.Change < -rounding && (test.drop.Regression || test.lost > 0):
 		c.OnTheseCases = Worse
-	case c.Paired.Change > 0 && (test.gain.Regression || test.won > 0):
+	case c.Paired.Change > rounding && (test.gain.Regression || test.won > 0):
 		c.OnTheseCases = Better
 	case len(test.tested) > 0:
 		c.MoreRepeats = plan.moreRepeats(test.tested, c.Paired.Change)

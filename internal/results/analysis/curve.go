@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -56,7 +55,7 @@ func (s *Summary) curveOf(a *arm) curve {
 			c.omitted.Counts = append(c.omitted.Counts, OmittedCount{count, unaskedCount, len(c.cases)})
 		}
 	}
-	slices.SortStableFunc(c.omitted.Counts, func(x, y OmittedCount) int { return cmp.Compare(x.ToolCount, y.ToolCount) })
+	slices.SortStableFunc(c.omitted.Counts, func(x, y OmittedCount) int { return x.ToolCount - y.ToolCount })
 	c.complete = c.judgedIn(c.cells...)
 	c.omitted.Unjudged = len(c.cases) - len(c.complete)
 	return c
@@ -87,8 +86,9 @@ func (c *curve) judgedIn(cells ...*cell) []*runfile.Case {
 // pairsAt pairs each case at a count with itself at the smallest.
 func (c *curve) pairsAt(at *cell) []pair {
 	var pairs []pair
-	for _, each := range c.judgedIn(c.cells[0], at) {
-		pairs = append(pairs, pair{c: each, toolCount: at.toolCount, base: c.cells[0].strata[each], new: at.strata[each]})
+	smallest := c.cells[0]
+	for _, each := range c.judgedIn(smallest, at) {
+		pairs = append(pairs, pair{c: each, toolCount: at.toolCount, base: smallest.strata[each], new: at.strata[each]})
 	}
 	return pairs
 }

@@ -78,13 +78,16 @@ func (s *Summary) noteDraws() {
 	for _, c := range s.Cells {
 		draws = max(draws, c.Draws)
 	}
-	switch {
-	case draws == 1:
-		s.note("This sweep rests on 1 draw: all cases shared one list of tools, and every figure is about that list. "+
-			"Each repeat draws another, so try --repeat %d.", enoughDraws)
-	case draws > 1:
-		s.note("This sweep rests on %d draws: all cases of a repeat shared one list of tools. "+
-			"The scores and the budget for prompts like these allow for other lists; the other figures are about these.",
-			draws)
+	if draws == 0 {
+		return
 	}
+	text := "all cases of a repeat shared one list of tools. " +
+		"The scores and the budget for prompts like these allow for other lists; the other figures are about these."
+	if draws == 1 {
+		text = "all cases shared one list of tools, and every figure is about that list."
+	}
+	if draws < enoughDraws {
+		text += fmt.Sprintf(" Each repeat draws another: --repeat %d tells how much the lists differ.", enoughDraws)
+	}
+	s.note("This sweep rests on %s: %s", phrase.Count(draws, "draw"), text)
 }

@@ -111,8 +111,9 @@ func TooSmall(cases int, margin float64) string {
 	if cases >= needed {
 		return ""
 	}
-	text := fmt.Sprintf("this sweep is too small to show that a count holds within %.3g points for prompts like these: "+
-		"it has %d cases, and even identical results need %d", 100*margin, cases, needed)
+	text := fmt.Sprintf("this sweep is too small to show that a count holds within %.3g points "+
+		"for prompts like these: it has %d cases, and even identical results need %d",
+		100*margin, cases, needed)
 	if cases < 2 {
 		return text
 	}

@@ -61,7 +61,8 @@ func generalOf(cases int, sum, squares float64) General {
 	// The made-up changes of +1 and -1 add two cases, nothing to the sum, and 2 to the squares.
 	centre := sum / (n + 2)
 	variance := (squares+2)/(n+2) - centre*centre
-	return General{cases: cases, sum: sum, squares: squares, centre: centre, standardError: math.Sqrt(variance / (n + 2))}
+	standardError := math.Sqrt(variance / (n + 2))
+	return General{cases: cases, sum: sum, squares: squares, centre: centre, standardError: standardError}
 }
 
 // Over returns the estimate for cases that shared their draws.
