@@ -36,3 +36,16 @@ var _ = Describe("a priced sweep of 20 cases that always pass", func() {
 		Expect(render(report, reports.Markdown)).To(And(ContainSubstring("cached share"), ContainSubstring("90.0%")))
 	})
 })
+
+var _ = It("does not doubt a sweep whose counts were judged on the very same replies", func() {
+	searched := func(line runfile.Line) {
+		if t, isTrial := line.(*runfile.Trial); isTrial {
+			t.Replies = []runfile.Reply{{ID: t.Case}}
+		}
+	}
+	sweep := made{cases: 20, repeat: 1, counts: []int{5, 20}, passes: always, change: searched}
+	budget := gjson.Get(render(sweep.report(nil), reports.JSON), "budgets.0")
+	Expect(budget.Get("these_cases_sentence").String()).
+		To(Equal("no change shown at 20 tools (the replies are the very same)"))
+	Expect(budget.Get("counts.0.more_repeats").Exists()).To(BeFalse())
+})

@@ -87,10 +87,14 @@ func (r *Report) budgets() []section {
 	var lines []string
 	for _, b := range r.summary.Budgets {
 		lines = slices.Concat(lines, b.Answers(), b.Advice)
+		if b.Trend != "" {
+			lines = append(lines, b.Trend)
+		}
 	}
 	table := r.budgetTable()
 	if len(table.Rows) > 0 {
-		lines = append(lines, "A change is in points against the smallest count, with a 95% interval for these cases.")
+		lines = append(lines, "The table's changes are in points against the smallest count, "+
+			"with 95% intervals for these cases.")
 	}
 	return []section{{Title: "Tool budget", Table: table, Lines: lines}}
 }

@@ -28,9 +28,11 @@ type Budget struct {
 	// Sentence is the answer for prompts like these, and TheseCases that for these very cases.
 	Sentence   string `json:"sentence"`
 	TheseCases string `json:"these_cases_sentence"`
-	// Advice gives the trend, and says what it would take to settle the first count that each question leaves open.
+	// Advice says what it would take to settle the first count that each question leaves open.
 	Advice []string `json:"advice,omitempty"`
-	Margin float64  `json:"margin"`
+	// Trend words PerDoubling, and the loss that is ruled out where the margin is not.
+	Trend  string  `json:"trend_sentence,omitempty"`
+	Margin float64 `json:"margin"`
 	// Cases is the number of cases that have a verdict at every count.
 	Cases int `json:"cases"`
 	// Draws counts the lists of tools, where all cases shared them. It is that of the count which has the fewest.
@@ -87,6 +89,8 @@ type PairedChange struct {
 	Won   int `json:"won"`
 	// Broke counts the lost cases whose fall by itself is more than noise.
 	Broke int `json:"broke"`
+	// SameReplies counts the pairs for which the model was asked only once, as a search gave it the same tools.
+	SameReplies int `json:"same_replies,omitzero"`
 	// P is one-sided, in the direction of the change. Alpha is this count's share of false alarms.
 	P     float64 `json:"p"`
 	Alpha float64 `json:"alpha"`
@@ -182,6 +186,7 @@ func (p *PairedChange) measure(tallies []stats.Pair, test pairedTest) {
 			}
 		}
 	}
+	p.SameReplies = len(tallies) - len(test.tested)
 	p.P = test.drop.Suite
 	if p.Change > 0 {
 		p.P = test.gain.Suite

@@ -8,11 +8,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
-// advice words the forecasts, for the first count that each question leaves open, and the trend.
+// advice words the forecasts, for the first count that each question leaves open.
 func (b *Budget) advice() []string {
-	if len(b.Counts) == 0 {
-		return nil
-	}
 	var lines []string
 	if i := slices.IndexFunc(b.Counts, CountChange.wantsRepeats); i >= 0 {
 		lines = append(lines, b.Counts[i].adviseRepeats())
@@ -20,8 +17,15 @@ func (b *Budget) advice() []string {
 	if i := slices.IndexFunc(b.Counts, func(c CountChange) bool { return c.MoreCases != nil }); i >= 0 {
 		lines = append(lines, b.Counts[i].adviseCases())
 	}
-	trend := "For prompts like these, each doubling of the tools changes the pass rate by %s points."
-	return append(lines, fmt.Sprintf(trend, b.PerDoubling)+b.ruledOut())
+	return lines
+}
+
+func (b *Budget) trend() string {
+	if len(b.Counts) == 0 {
+		return ""
+	}
+	const text = "For prompts like these, each doubling of the tools changes the pass rate by %s points."
+	return fmt.Sprintf(text, b.PerDoubling) + b.ruledOut()
 }
 
 func (c CountChange) wantsRepeats() bool {
@@ -74,7 +78,12 @@ func (s *Shortfall) price() string {
 	if s.Tokens == 0 {
 		return text
 	}
-	text += ", " + phrase.Count(s.Tokens, "token")
+	const million = 1e6
+	if s.Tokens < million {
+		text += ", " + phrase.Count(s.Tokens, "token")
+	} else {
+		text += fmt.Sprintf(", %.1f million tokens", float64(s.Tokens)/million)
+	}
 	if s.Cost != nil {
 		text += fmt.Sprintf(", a cost of %.4f", *s.Cost)
 	}

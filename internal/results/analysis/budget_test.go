@@ -38,10 +38,10 @@ func budgetOf(run *analysis.Run) *analysis.Budget {
 	return &budgets[0]
 }
 
-var _ = It("tells a model that fell from 83% to 70% that it dropped on these cases, and that the rest is open", func() {
+var _ = It("tells a model that fell from 83% to 70% that it dropped on these cases, and no more", func() {
 	b := budgetOf(swept(alike(38, "P P"), alike(12, "P F"), alike(4, "F P"), alike(6, "F F")))
 	Expect(b.Answers()).To(HaveExactElements(
-		"m, on these 60 cases, against 5 tools: dropped at 10 tools (12 cases lost, 4 won).",
+		"m, on these 60 cases, against 5 tools: dropped at 10 tools (12 cases lost, 4 won, p = 0.038).",
 		"m, for prompts like these, within 5 points: not enough data at 10 tools.",
 	))
 	// Four heads or fewer in 16 tosses.
@@ -59,11 +59,12 @@ var _ = DescribeTable("a sweep's two answers",
 	},
 	Entry("share the 5% among the counts",
 		[][]string{alike(5, "P F F"), alike(1, "P P F"), alike(14, "P P P")},
-		`no change shown at 10 tools \(it could have seen a drop of [\d.]+ points\), dropped at 20 \(6 cases lost, 0 won\)`,
+		`no change shown at 10 tools \(it could have seen a drop of [\d.]+ points\), `+
+			`dropped at 20 \(6 cases lost, 0 won, p = 0.016\)`,
 		"not enough data at 10 and 20 tools"),
 	Entry("say better where that is shown",
 		[][]string{alike(20, "F P"), alike(40, "P P")},
-		`better at 10 tools \(0 cases lost, 20 won\)`, "holds to 10 tools, better at 10"),
+		`better at 10 tools \(0 cases lost, 20 won, p < 0.001\)`, "holds to 10 tools, better at 10"),
 	Entry("say it above a count that drops, too",
 		[][]string{alike(30, "F F P"), alike(30, "P F P")},
 		`dropped at 10 tools .*, better at 20 .*`, "drops at 10 tools, better at 20"),
@@ -72,6 +73,9 @@ var _ = DescribeTable("a sweep's two answers",
 	Entry("do not let a healed case hide a broken one",
 		[][]string{alike(1, "PPPPP FFFFF"), alike(1, "FFFFF PPPPP")},
 		`no change shown at 10 tools \(.*; at 10, 1 case broke beyond doubt\)`, "not enough data at 10 tools"),
+	Entry("name the case that decides by itself",
+		[][]string{alike(1, "PPPPPPPP FFFFFFFF"), alike(7, "PPPPFFFF PPPPPFFF")},
+		`dropped at 10 tools \(1 case lost, 7 won; at 10, 1 case broke beyond doubt\)`, "not enough data at 10 tools"),
 	Entry("own up to seeing nothing",
 		[][]string{alike(1, "P F")},
 		`no change shown at 10 tools \(no drop could reliably be seen\)`, "not enough data at 10 tools"),
@@ -173,7 +177,8 @@ var _ = Describe("with shared draws", func() {
 
 	It("decides for the one list of a single draw, and says how to get more", func() {
 		summary := summarize(sharingDraws(swept(alike(60, "P P"))), analysis.Options{})
-		Expect(summary.Budgets[0].Sentence).To(Equal("holds to 10 tools; with this one list of tools"))
+		Expect(summary.Budgets[0].Sentence).
+			To(Equal("holds to 10 tools; with this one list of tools (more repeats draw more)"))
 		Expect(summary.Cells).To(HaveEach(HaveField("Draws", 1)))
 		Expect(summary.Notes).To(ContainElement(And(ContainSubstring("1 draw:"), ContainSubstring("--repeat 5"))))
 	})

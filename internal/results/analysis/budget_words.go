@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/results/stats"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -14,6 +15,7 @@ func (b *Budget) word() {
 	b.TheseCases = b.qualified(b.answerOnTheseCases())
 	b.Sentence = b.qualified(b.answerForLikePrompts())
 	b.Advice = b.advice()
+	b.Trend = b.trend()
 }
 
 // Answers returns the two sentences, each with the arm and the question that it answers.
@@ -61,7 +63,7 @@ var theseCasesWords = map[string]string{
 	LeftOpen: "undecided",
 }
 
-// answerOnTheseCases reads "no change shown at 10 tools (…), dropped at 20 (12 cases lost, 4 won)".
+// answerOnTheseCases reads "no change shown at 10 tools (…), dropped at 20 (12 cases lost, 4 won, p = 0.011)".
 func (b *Budget) answerOnTheseCases() string {
 	var parts []string
 	for _, run := range runsOf(b.Counts, func(c CountChange) string { return c.OnTheseCases }) {
@@ -84,14 +86,27 @@ func (b *Budget) grounds(run []CountChange) string {
 	if len(run) > 1 {
 		text = fmt.Sprintf("at %d, %s", first.ToolCount, text)
 	}
-	if first.OnTheseCases == Better {
-		text += brokenCases(run)
+	// Single cases or further rounds can decide where the test over all cases does not, and its p would mislead.
+	if first.OnTheseCases != LeftOpen && stats.AtMost(first.Paired.P, first.Paired.Alpha) {
+		text += ", " + chance(first.Paired.P)
 	}
-	return text
+	return text + brokenCases(run)
+}
+
+func chance(p float64) string {
+	if p < 0.001 {
+		return "p < 0.001"
+	}
+	return fmt.Sprintf("p = %.2g", p)
 }
 
 // couldHaveSeen speaks for the count whose test is the weakest.
 func couldHaveSeen(run []CountChange) string {
+	exact := func(c CountChange) bool { return c.Paired.Pairs > 0 && c.Paired.SameReplies == c.Paired.Pairs }
+	run = slices.DeleteFunc(slices.Clone(run), exact)
+	if len(run) == 0 {
+		return "the replies are the very same"
+	}
 	drop := 0.0
 	for _, c := range run {
 		if c.Paired.Detectable == nil {
@@ -102,7 +117,7 @@ func couldHaveSeen(run []CountChange) string {
 	return fmt.Sprintf("it could have seen a drop of %.1f points", 100*drop)
 }
 
-// brokenCases keeps the gains of other cases from hiding one that broke.
+// brokenCases names the first count at which a case broke, which the gains of others could hide.
 func brokenCases(run []CountChange) string {
 	i := slices.IndexFunc(run, func(c CountChange) bool { return c.Paired.Broke > 0 })
 	if i < 0 {
@@ -150,7 +165,7 @@ func (b *Budget) qualified(answer string) string {
 	case len(b.Counts) == 0:
 		answer = "no count can be compared with " + phrase.Count(b.Reference, "tool")
 	case b.Draws == 1:
-		answer += "; with this one list of tools"
+		answer += "; with this one list of tools (more repeats draw more)"
 	case b.Draws > 1:
 		answer += fmt.Sprintf("; over %d draws of tools", b.Draws)
 	}

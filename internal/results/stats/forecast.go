@@ -7,7 +7,7 @@ const zPower = 0.842
 
 // The most that a forecast asks for. Beyond these, nobody would run it.
 const (
-	MostMoreCases = 5000
+	MostMoreCases = 2000
 	MostRepeats   = 100
 	mostMoreDraws = 20
 )
