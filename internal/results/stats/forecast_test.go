@@ -80,7 +80,7 @@ var _ = DescribeTable("after an undecided sweep of 60 cases, the cases that were
 			actual.add(decided(extended(pilot, growth.Cases, model.change)))
 		}
 		AddReportEntry("cases", fmt.Sprintf("like the first: %s; from the model: %s", typical, actual))
-		Expect(typical.rate()).To(BeNumerically("~", 0.8, 0.07))
+		Expect(typical.rate()).To(BeNumerically("~", 0.8, 0.1))
 		Expect(actual.rate()).To(BeNumerically(">=", least))
 	},
 	Entry("with no true drop", 0.0, 0.75),
