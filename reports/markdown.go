@@ -26,13 +26,13 @@ var statusIcons = map[string]string{Passed: "✅", Failed: "❌", Incomplete: "�
 func (r *Report) markdown(w *bufio.Writer) error {
 	out := comment{w: w, room: maxComment}
 	status := r.Verdict.Status
-	out.write(fmt.Sprintf("### %s %s: %s\n\n", statusIcons[status], strings.ToUpper(status), escapeMarkdown(r.title())))
+	out.write(fmt.Sprintf("### %s %s: %s\n\n", statusIcons[status], strings.ToUpper(status), display.EscapeMarkdown(r.title())))
 	for _, reason := range firstOf(r.Verdict.Reasons, commentReasons) {
-		out.write("- " + paragraph(reason) + "\n")
+		out.write("- " + display.Paragraph(reason) + "\n")
 	}
 	out.write("\n")
 	for _, note := range r.summary.Notes {
-		out.write("> " + paragraph(note) + "\n\n")
+		out.write("> " + display.Paragraph(note) + "\n\n")
 	}
 	comparisons := r.comparisons(commentRows, false)
 	for _, s := range filled(r.designs(), r.baselineEffects(), r.overview(), r.budgets(), r.floors(), comparisons) {
@@ -42,7 +42,7 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	var explained []string
 	shown, left := r.failures(commentFailures)
 	for _, row := range shown {
-		explained = append(explained, fenced("text", phrase.Clip(r.story(row), 3000)))
+		explained = append(explained, display.Fenced("text", phrase.Clip(r.story(row), 3000)))
 	}
 	out.fold(fmt.Sprintf("Failures (%d of %d)", len(shown), len(shown)+left), explained)
 
@@ -92,15 +92,15 @@ func (c *comment) fold(title string, parts []string) {
 
 func (s section) markdown() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "#### %s\n\n", escapeMarkdown(s.Title))
+	fmt.Fprintf(&out, "#### %s\n\n", display.EscapeMarkdown(s.Title))
 	if s.Table != nil {
 		markdownTable(&out, s.Table)
 	}
 	if s.Code != "" {
-		out.WriteString(fenced("diff", s.Code))
+		out.WriteString(display.Fenced("diff", s.Code))
 	}
 	for _, line := range s.Lines {
-		out.WriteString(paragraph(line) + "\n\n")
+		out.WriteString(display.Paragraph(line) + "\n\n")
 	}
 	return out.String()
 }
@@ -119,7 +119,7 @@ func markdownTable(out *strings.Builder, t *display.Table) {
 
 func markdownRow(out *strings.Builder, cells []string) {
 	for _, cell := range cells {
-		out.WriteString("| " + escapeMarkdown(phrase.Clip(cell, 160)) + " ")
+		out.WriteString("| " + display.EscapeMarkdown(phrase.Clip(cell, 160)) + " ")
 	}
 	out.WriteString("|\n")
 }

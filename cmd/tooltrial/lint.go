@@ -27,7 +27,9 @@ and a warning is what makes models err.`,
 	f.StringSliceVar(&lint.Disabled, "disable", nil, "turn off a `RULE`, or RULE:GLOB for some tools; repeatable")
 	choice(command, &lint.FailOn, "fail-on", "error", "exit 1 on a finding this severe: error, warning, info or never",
 		"error", "warning", "info", "never")
-	choice(command, &lint.Format, "format", "text", "text, json or sarif", "text", "json", "sarif")
+	choice(command, &lint.Format, "format", "text", "text, markdown, json or sarif",
+		"text", "markdown", "json", "sarif")
+	f.BoolVarP(&lint.Verbose, "verbose", "v", false, "list every place of a finding that repeats")
 	listingFlags(f, &lint.MCP)
 	return command
 }

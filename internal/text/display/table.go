@@ -1,4 +1,5 @@
-// Package display lays tables out for a terminal. It assumes that every row is as long as the head.
+// Package display lays text and tables out for a terminal, and escapes text for Markdown.
+// It assumes that every row is as long as the head.
 package display
 
 import (

@@ -90,11 +90,12 @@ type Lint struct {
 	Definitions
 	lint.Options
 	Format, FailOn string
+	Verbose        bool
 }
 
 // Do prints the findings.
 func (l *Lint) Do(ctx context.Context, console Console) error {
-	write, err := lint.Writer(l.Format)
+	write, err := lint.Writer(l.Format, l.Verbose)
 	if err != nil {
 		return err
 	}

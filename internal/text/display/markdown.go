@@ -1,4 +1,4 @@
-package reports
+package display
 
 import (
 	"regexp"
@@ -20,23 +20,24 @@ var (
 	backticks       = regexp.MustCompile("`+")
 )
 
-func escapeMarkdown(text string) string {
+// EscapeMarkdown keeps text from being read as markup, and clips what is very long.
+func EscapeMarkdown(text string) string {
 	text = markup.Replace(phrase.Printable(phrase.Clip(text, 1000)))
 	return edgeUnderscores.ReplaceAllStringFunc(text, func(found string) string {
 		return strings.ReplaceAll(found, "_", `\_`)
 	})
 }
 
-// paragraph also keeps text at the start of a line from opening a list.
-func paragraph(text string) string {
-	return listStart.ReplaceAllStringFunc(escapeMarkdown(text), func(found string) string {
+// Paragraph also keeps text at the start of a line from opening a list.
+func Paragraph(text string) string {
+	return listStart.ReplaceAllStringFunc(EscapeMarkdown(text), func(found string) string {
 		marker := len(found) - 1
 		return found[:marker] + `\` + found[marker:]
 	})
 }
 
-// fenced puts text in a code block that nothing in it can close.
-func fenced(language, text string) string {
+// Fenced puts text in a code block that nothing in it can close.
+func Fenced(language, text string) string {
 	fence := "```"
 	for _, run := range backticks.FindAllString(text, -1) {
 		if len(run) >= len(fence) {
