@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
@@ -130,8 +131,8 @@ type trialLines struct {
 	unsettled int
 }
 
-func (l *trialLines) add(_ int, _ plan.Job, t *runfile.Trial) error {
-	for _, index := range t.Tools {
+func (l *trialLines) add(_ int, job plan.Job, t *runfile.Trial) error {
+	for _, index := range slices.Concat(t.Tools, job.Missed(t)) {
 		if l.described[index] {
 			continue
 		}

@@ -39,6 +39,13 @@ func (f flags) without(names ...string) flags {
 	return slices.DeleteFunc(slices.Clone(f), func(flag []string) bool { return slices.Contains(names, flag[0]) })
 }
 
+func (f flags) only(names ...string) flags {
+	return slices.DeleteFunc(slices.Clone(f), func(flag []string) bool {
+		name, _, _ := strings.Cut(flag[0], "=")
+		return !slices.Contains(names, name)
+	})
+}
+
 // onlyVariant drops the flags that define other variants.
 func (f flags) onlyVariant(name string) flags {
 	return slices.DeleteFunc(slices.Clone(f), func(flag []string) bool {

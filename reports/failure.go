@@ -64,7 +64,9 @@ func (r *Report) brokenCases() map[string]bool {
 }
 
 // story is a row's heading with its explanation.
-func (r *Report) story(row analysis.Row) string { return r.heading(row) + "\n" + r.explain(row) }
+func (r *Report) story(row analysis.Row, definitions analysis.Definitions) string {
+	return r.heading(row) + "\n" + r.explain(row, definitions)
+}
 
 // heading names a row and says how it went.
 func (r *Report) heading(row analysis.Row) string {
@@ -91,13 +93,16 @@ func (r *Report) countOf(row analysis.Row) string {
 	return count
 }
 
-// explain is Explain with the command that reruns the row.
-func (r *Report) explain(row analysis.Row) string {
-	text := Explain(row.Case, trialOf(row))
-	if command := r.rerun(row); command != "" {
-		text += "  rerun   " + command + "\n"
+// explain is Explain with where the definitions at fault are written, and the command that reruns the row.
+func (r *Report) explain(row analysis.Row, definitions analysis.Definitions) string {
+	var places []string
+	for _, name := range []string{row.Reason.Wanted, row.Reason.Tool} {
+		if placed := withPlace(name, definitions.In(row, name)); placed != withPlace(name, nil) {
+			places = append(places, placed)
+		}
 	}
-	return text
+	edit := labelled("tools", strings.Join(places, ", "))
+	return Explain(row.Case, trialOf(row)) + edit + labelled("rerun", r.rerun(row))
 }
 
 // trialOf returns the row's sample or, where none was kept, a stand-in that holds its reason alone.

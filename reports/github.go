@@ -25,11 +25,12 @@ func (r *Report) github(w *bufio.Writer) error {
 		reasons := phrase.PrintableLines(strings.Join(r.Verdict.Reasons, "\n"))
 		fmt.Fprintf(w, "::error title=tooltrial::%s\n", commandData.Replace(reasons))
 	}
+	definitions := r.summary.Definitions()
 	shown, _ := r.failures(maxAnnotations)
 	for _, row := range shown {
 		file := commandProperty.Replace(phrase.Printable(filepath.ToSlash(row.Case.File)))
 		title := commandProperty.Replace(phrase.Printable(row.Case.Suite + "/" + row.Case.ID))
-		message := commandData.Replace(r.heading(row) + "\n" + strings.TrimSuffix(r.explain(row), "\n"))
+		message := commandData.Replace(strings.TrimSuffix(r.story(row, definitions), "\n"))
 		fmt.Fprintf(w, "::%s file=%s,line=%d,title=%s::%s\n", level, file, max(row.Case.Line, 1), title, message)
 	}
 	return nil

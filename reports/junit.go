@@ -51,8 +51,9 @@ type junitProblem struct {
 // junit writes a test case for each case in each cell, and one more where the run is partial or a gate failed.
 func (r *Report) junit(w *bufio.Writer) error {
 	root := junitDocument{Name: "tooltrial"}
+	definitions := r.summary.Definitions()
 	for row := range r.summary.Rows() {
-		root.add(r.junitCase(row))
+		root.add(r.junitCase(row, definitions))
 	}
 	if r.Verdict.Partial || r.Verdict.GateFailed {
 		root.add(junitVerdict(r.Verdict))
@@ -89,7 +90,7 @@ func (n *junitCounts) count(c junitCase) {
 	}
 }
 
-func (r *Report) junitCase(row analysis.Row) junitCase {
+func (r *Report) junitCase(row analysis.Row, definitions analysis.Definitions) junitCase {
 	name := row.Case.ID
 	if len(r.summary.Cells) > 1 {
 		name += fmt.Sprintf(" [%s, %s tools]", row.Cell.Arm, r.countName(row.Cell))
@@ -106,7 +107,8 @@ func (r *Report) junitCase(row analysis.Row) junitCase {
 	if row.Status() == runfile.Pass {
 		return c
 	}
-	problem := &junitProblem{Message: phrase.Printable(row.Reason.Message), Type: row.Reason.Kind, Text: r.story(row)}
+	problem := &junitProblem{Message: phrase.Printable(row.Reason.Message), Type: row.Reason.Kind}
+	problem.Text = r.story(row, definitions)
 	switch {
 	case row.Status() == runfile.Fail:
 		c.Failure = problem

@@ -15,7 +15,7 @@ const maxComment = 60_000
 
 // How much a comment shows.
 const (
-	commentFailures = 15
+	commentFailures = 10
 	commentRows     = 10
 	commentReasons  = 20
 )
@@ -34,23 +34,25 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	for _, note := range r.summary.Notes {
 		out.write("> " + display.Paragraph(note) + "\n\n")
 	}
-	comparisons := r.comparisons(commentRows, false)
-	for _, s := range filled(r.designs(), r.baselineEffects(), r.overview(), r.budgets(), r.floors(), comparisons) {
-		out.write(s.markdown())
+	sorted := r.sortRows()
+	scores := r.briefScores()
+	scores.Title = "Scores" + strings.TrimPrefix(scores.Title, r.title())
+	summaries := []section{scores, r.briefBudgets(sorted), r.briefComparisons()}
+	for _, s := range filled(r.designs(), r.baselineEffects(), summaries, r.briefBaseline()) {
+		out.write(s.markdown("diff"))
+	}
+	for _, c := range r.chapters(sorted, true) {
+		out.writeChapter(c)
+	}
+	for _, s := range filled([]section{r.nextSteps(sorted)}) {
+		out.write(s.markdown("sh"))
 	}
 
-	var explained []string
-	shown, left := r.failures(commentFailures)
-	for _, row := range shown {
-		explained = append(explained, display.Fenced("text", phrase.Clip(r.story(row), 3000)))
+	var details []string
+	for _, s := range filled(r.overview(), r.budgets(), r.floors(), r.breakdowns(commentRows, true)) {
+		details = append(details, s.markdown("diff"))
 	}
-	out.fold(fmt.Sprintf("Failures (%d of %d)", len(shown), len(shown)+left), explained)
-
-	var breakdowns []string
-	for _, s := range filled(r.breakdowns(commentRows, true)) {
-		breakdowns = append(breakdowns, s.markdown())
-	}
-	out.fold("Breakdowns", breakdowns)
+	out.fold("All scores, and breakdowns", details)
 
 	if out.cut {
 		fmt.Fprintln(w, "Parts are left out to fit a comment. The HTML and JSON reports have them.")
@@ -74,6 +76,24 @@ func (c *comment) write(text string) {
 	fmt.Fprint(c.w, text)
 }
 
+// writeChapter folds findings under their title.
+func (c *comment) writeChapter(findings chapter) {
+	if len(findings.entries) == 0 {
+		c.write(display.Paragraph(findings.title) + "\n\n")
+		return
+	}
+	var parts []string
+	for _, e := range findings.entries {
+		parts = append(parts, display.Fenced("text", phrase.Clip(e.heading+"\n"+e.body, 3000)))
+	}
+	if findings.closing != "" {
+		parts = append(parts, findings.closing+"\n\n")
+	}
+	// The title stands outside the fold, as Markdown's escapes mean nothing within a tag.
+	c.write("#### " + display.EscapeMarkdown(findings.title) + "\n\n")
+	c.fold("Findings", parts)
+}
+
 // fold writes as many parts as fit, under a title that opens on a click.
 func (c *comment) fold(title string, parts []string) {
 	const frame = 200 // room for the title and the tags
@@ -90,14 +110,15 @@ func (c *comment) fold(title string, parts []string) {
 	}
 }
 
-func (s section) markdown() string {
+// markdown is given the language of the section's code.
+func (s section) markdown(language string) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "#### %s\n\n", display.EscapeMarkdown(s.Title))
 	if s.Table != nil {
 		markdownTable(&out, s.Table)
 	}
 	if s.Code != "" {
-		out.WriteString(display.Fenced("diff", s.Code))
+		out.WriteString(display.Fenced(language, s.Code))
 	}
 	for _, line := range s.Lines {
 		out.WriteString(display.Paragraph(line) + "\n\n")

@@ -60,6 +60,11 @@ type Options struct {
 	Unchecked bool
 	// Verbose shows every failure and row that was kept.
 	Verbose bool
+	// RunCommand is the whole command that made the run, and ReportCommand one that renders it again from its files.
+	// Both are quoted for a shell, and hold no secret. Suggestions of what to run next add to them where they are given.
+	RunCommand, ReportCommand string
+	// HasPage says that an HTML report is written too, so that none is suggested.
+	HasPage bool
 }
 
 // Check refuses a floor or a margin that is out of range, so that it can be refused before a run.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -40,7 +41,8 @@ func (r *Report) designs() []section {
 		beatenBy := strings.Join(d.BeatenBy, ", ")
 		table.Add(slices.Concat([]string{model, d.Variant, count}, designFigures(d), []string{beatenBy})...)
 	}
-	return []section{{Title: "Which design to ship", Table: table.WithoutEmptyColumns(), Lines: r.designLegend()}}
+	table.WithoutEmptyColumns()
+	return []section{{Title: "Which design to ship", Table: table, Lines: r.designLegend(table)}}
 }
 
 func designFigures(d analysis.Design) []string {
@@ -59,21 +61,30 @@ func designFigures(d analysis.Design) []string {
 	return slices.Concat([]string{analysis.Percent(d.Pass.Rate), "", result}, spendFigures(*d.Spend))
 }
 
-func (r *Report) designLegend() []string {
+// unitsOf mentions cost only where a table has that column.
+func unitsOf(table *display.Table) string {
+	if slices.Contains(table.Head, "cost/1k") {
+		return "Figures are for one case, and cost for 1,000."
+	}
+	return "Figures are for one case."
+}
+
+func (r *Report) designLegend(table *display.Table) []string {
 	designs := r.summary.Designs
 	against := designs[0].Against
-	lines := []string{fmt.Sprintf(
-		"Figures are for one case, and cost for 1,000. A sign marks a change from %s, over the same cases.", against)}
+	lines := []string{fmt.Sprintf("%s A sign marks a change from %s.", unitsOf(table), against)}
 	if slices.ContainsFunc(designs, isUndecided) {
-		lines = append(lines, `"Not shown" means that the cases cannot tell, not that nothing changed.`)
+		lines[0] += ` "Not shown": the cases cannot tell.`
 	}
-	if r.summary.Header.Sweep {
-		lines = append(lines, fmt.Sprintf(
-			"This is the sweep's largest count and, if %s has no answer there, the largest where it has.", against))
+	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
+		lines = append(lines, fmt.Sprintf("These are the sweep's largest count, and the largest where %s answered.", against))
 	}
 	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return len(d.BeatenBy) > 0 }) {
-		lines = append(lines,
-			"A design is beaten by one that is shown to pass more often and to cost less (in tokens, without prices).")
+		saving := "use fewer tokens"
+		if slices.Contains(table.Head, "cost/1k") {
+			saving = "cost less"
+		}
+		lines = append(lines, "A design is beaten by one that is shown to pass more often and to "+saving+".")
 	}
 	for _, d := range designs {
 		if d.Effect != nil && d.Unpaired > 0 {
@@ -106,8 +117,9 @@ func (r *Report) baselineEffects() []section {
 	if len(table.Rows) == 0 {
 		return nil
 	}
-	legend := "Figures are for one case, and cost for 1,000. A sign marks a change, over the cases that pair."
-	return []section{{Title: "Changes from the baseline", Table: table.WithoutEmptyColumns(), Lines: []string{legend}}}
+	table.WithoutEmptyColumns()
+	legend := unitsOf(table) + " A sign marks a change, over the cases that pair."
+	return []section{{Title: "Changes from the baseline", Table: table, Lines: []string{legend}}}
 }
 
 func spendFigures(s analysis.Spend) []string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -20,6 +21,9 @@ const (
 
 var statusColors = map[string]string{Passed: green, Failed: red, Incomplete: yellow, Measured: bold}
 
+// screenWidth is where prose is broken. Commands and the verdict's reasons stay whole, to be copied and searched.
+const screenWidth = 120
+
 func (r *Report) paint(color, text string) string {
 	if !r.color {
 		return text
@@ -27,63 +31,94 @@ func (r *Report) paint(color, text string) string {
 	return "\x1b[" + color + "m" + text + "\x1b[0m"
 }
 
-// text ends with the scores, the choice of a design and the verdict, which is where a terminal leaves the eye.
+// text ends with the scores, what to run next and the verdict, which is where a terminal leaves the eye.
 func (r *Report) text(w *bufio.Writer) error {
-	failures, rows := r.textLimits()
-	r.textFailures(w, failures)
-	overview := r.overview()
-	overview[0].Title = r.title()
-	brief := !r.options.Verbose
-	sections := filled(r.breakdowns(rows, brief), overview, r.budgets(), r.floors(), r.comparisons(2*rows, brief))
-	if err := r.textSections(w, sections); err != nil {
-		return err
+	sorted := r.sortRows()
+	var sections []section
+	if r.options.Verbose {
+		r.textFailures(w, sorted)
+		sections = r.allSections()
+	} else {
+		r.textFindings(w, sorted)
+		sections = r.briefSections(sorted)
 	}
-	for _, note := range r.summary.Notes {
-		fmt.Fprintln(w, "Note: "+phrase.Printable(note))
-	}
-	effects := filled(r.baselineEffects(), r.designs())
-	if len(effects) > 0 && len(r.summary.Notes) > 0 {
-		fmt.Fprintln(w)
-	}
-	if err := r.textSections(w, effects); err != nil {
-		return err
+	for _, s := range filled(sections, []section{r.notes(sorted), r.nextSteps(sorted)}) {
+		if err := r.textSection(w, s); err != nil {
+			return err
+		}
 	}
 	r.textVerdict(w)
 	return nil
 }
 
-// textLimits says how many failures, and rows of a table, to show. A sweep is expected to have failures.
-func (r *Report) textLimits() (failures, rows int) {
-	switch {
-	case r.options.Verbose:
-		return analysis.MaxFailingSamples, 1000
-	case r.summary.Header.Sweep:
-		return 3, 6
-	}
-	return 20, 8
+func (r *Report) allSections() []section {
+	const rows = 1000
+	overview := r.overview()
+	overview[0].Title = r.title()
+	return filled(r.breakdowns(rows, false), overview, r.budgets(), r.floors(), r.comparisons(rows, false),
+		r.baselineEffects(), r.designs())
 }
 
-func (r *Report) textFailures(w io.Writer, limit int) {
-	shown, left := r.failures(limit)
+func (r *Report) briefSections(sorted *sorter) []section {
+	summaries := []section{r.briefScores(), r.briefBudgets(sorted), r.briefComparisons()}
+	return filled(r.briefBaseline(), r.briefServers(sorted), summaries, r.baselineEffects(), r.designs())
+}
+
+// notes also says that the short form is one, where there is more to see.
+func (r *Report) notes(sorted *sorter) section {
+	var s section
+	for _, note := range r.summary.Notes {
+		s.Lines = append(s.Lines, "Note: "+note)
+	}
+	if !r.options.Verbose && (len(sorted.lists) > 0 || len(r.summary.Cells) > 1 || len(r.summary.Floors) > 0) {
+		s.Lines = append(s.Lines, "Left to --verbose: each failing trial, the other scores, and the breakdowns.")
+	}
+	return s
+}
+
+func (r *Report) textFindings(w io.Writer, sorted *sorter) {
+	for _, c := range r.chapters(sorted, false) {
+		fmt.Fprintln(w, r.paint(bold, wrapped("", c.title)))
+		for i, e := range c.entries {
+			fmt.Fprint(w, r.paint(red, wrapped("", e.heading))+"\n"+e.body)
+			// A long entry is set off from the next.
+			if strings.Count(e.body, "\n") > 2 && i < len(c.entries)-1 {
+				fmt.Fprintln(w)
+			}
+		}
+		if c.closing != "" {
+			fmt.Fprintln(w, c.closing)
+		}
+		fmt.Fprintln(w)
+	}
+}
+
+func (r *Report) textFailures(w io.Writer, sorted *sorter) {
+	shown, left := r.failures(analysis.MaxFailingSamples)
 	for _, row := range shown {
-		fmt.Fprintf(w, "%s\n%s\n", r.paint(red, r.heading(row)), r.explain(row))
+		fmt.Fprintf(w, "%s\n%s\n", r.paint(red, r.heading(row)), r.explain(row, sorted.definitions))
 	}
 	if left > 0 {
-		fmt.Fprintf(w, "… and %d more; --verbose, or an HTML report, shows them.\n\n", left)
+		fmt.Fprintf(w, "… and %d more, which the run file and a CSV report hold.\n\n", left)
 	}
 }
 
-func (r *Report) textSections(w io.Writer, sections []section) error {
-	for _, s := range sections {
-		if err := r.textSection(w, s); err != nil {
-			return err
-		}
+// wrapped makes a text printable, and breaks it where it would pass the edge of the screen.
+func wrapped(indent, text string) string {
+	const hanging = "  "
+	if display.Width(indent+text) <= screenWidth {
+		return indent + phrase.Printable(text)
 	}
-	return nil
+	lines := display.Fill(text, screenWidth-len(indent+hanging))
+	return indent + strings.Join(lines, "\n"+indent+hanging)
 }
 
 func (r *Report) textSection(w io.Writer, s section) error {
-	fmt.Fprintln(w, r.paint(bold, phrase.Printable(s.Title)))
+	indent := ""
+	if s.Title != "" {
+		indent = " "
+		fmt.Fprintln(w, r.paint(bold, phrase.Printable(s.Title)))
+	}
 	if s.Table != nil {
 		if err := s.Table.Write(w); err != nil {
 			return err
@@ -93,7 +128,7 @@ func (r *Report) textSection(w io.Writer, s section) error {
 		fmt.Fprintln(w, " "+strings.ReplaceAll(phrase.PrintableLines(s.Code), "\n", "\n "))
 	}
 	for _, line := range s.Lines {
-		fmt.Fprintln(w, " "+phrase.Printable(line))
+		fmt.Fprintln(w, wrapped(indent, line))
 	}
 	fmt.Fprintln(w)
 	return nil

@@ -122,7 +122,11 @@ func (d draw) sameReplies(other draw) bool {
 }
 
 // Reason is the first thing that went wrong in a trial.
-type Reason struct{ Kind, Tool, Message string }
+type Reason struct {
+	Kind, Tool, Message string
+	// Wanted is the tool in whose place Tool was called, and Path the argument at fault.
+	Wanted, Path string
+}
 
 func reasonOf(t *runfile.Trial) Reason {
 	const longest = 240
@@ -130,7 +134,13 @@ func reasonOf(t *runfile.Trial) Reason {
 	case t.Error != nil:
 		return Reason{Kind: t.Error.Kind, Message: phrase.Clip(t.Error.Message, 2*longest)}
 	case len(t.Faults) > 0:
-		return Reason{string(t.Faults[0].Kind), t.Faults[0].Tool, phrase.Clip(t.Faults[0].Message, longest)}
+		first := t.Faults[0]
+		reason := Reason{Kind: string(first.Kind), Tool: first.Tool, Message: phrase.Clip(first.Message, longest)}
+		reason.Path = phrase.Clip(first.Path, longestName)
+		if first.Kind == runfile.WrongTool {
+			reason.Wanted = first.Want
+		}
+		return reason
 	}
 	return Reason{Kind: string(t.Status)}
 }

@@ -40,6 +40,17 @@ func (t *Table) Limit(rows int) *Table {
 	return t
 }
 
+// Transposed returns a table whose head is the first column of t, which must be its only one of labels.
+func (t *Table) Transposed() *Table {
+	lines := make([][]string, len(t.Head))
+	for _, row := range slices.Concat([][]string{t.Head}, t.Rows) {
+		for column, cell := range row {
+			lines[column] = append(lines[column], cell)
+		}
+	}
+	return &Table{Head: lines[0], Rows: lines[1:], Labels: 1}
+}
+
 // WithoutEmptyColumns drops the columns that no row fills, puts a dash in other empty cells, and returns t.
 func (t *Table) WithoutEmptyColumns() *Table {
 	for column := range slices.Backward(t.Head) {

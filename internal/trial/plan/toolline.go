@@ -30,6 +30,18 @@ func (p *Plan) ToolLine(index int) *runfile.Tool {
 	return line
 }
 
+// Missed returns the indexes of the tools that a trial's search did not find. No model saw them, but whoever mends
+// the search needs their definitions.
+func (j Job) Missed(t *runfile.Trial) []int {
+	var missed []*tool.Definition
+	for _, fault := range t.Faults {
+		if fault.Kind == runfile.NotRetrieved {
+			missed = append(missed, tool.Find(j.Offered, fault.Tool))
+		}
+	}
+	return j.Indexes(missed)
+}
+
 // placeOf returns where a user would go to edit a definition.
 func placeOf(origin tool.Origin) (file string, line int) {
 	switch {

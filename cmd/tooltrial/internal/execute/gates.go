@@ -87,6 +87,7 @@ func (r *Run) followBaseline() {
 
 // conclude reports on whatever trials ended. trouble is what went wrong besides them, if anything did.
 func (r *Run) conclude(console Console, results *reports.Results, trouble error) error {
+	r.allowSuggestions(r.Line, r.Out)
 	report, err := results.Report(&r.Options)
 	if err == nil {
 		err = r.publish(console, report)

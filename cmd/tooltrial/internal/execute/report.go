@@ -80,6 +80,7 @@ func (r *Reporting) render(console Console, paths []string) (*reports.Verdict, e
 	}
 	// Shards have no exit code but this one. A whole run has had its own, and may only be wanted as a page.
 	r.Unchecked = !r.Checked && results.Header().Shard.Of == 0
+	r.allowSuggestions("", paths...)
 	report, err := results.Report(&r.Options)
 	if err != nil {
 		return nil, err

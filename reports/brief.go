@@ -1,0 +1,172 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// armName leaves out the model where the run has only one, which the title then names.
+func (r *Report) armName(arm analysis.Arm) string {
+	if len(r.summary.Header.Models) == 1 {
+		return arm.Variant
+	}
+	return arm.String()
+}
+
+// countNames lists a sweep's counts, the smallest first.
+func (r *Report) countNames() []string {
+	if !r.summary.Header.Sweep {
+		return nil
+	}
+	var names []string
+	for _, c := range r.cellsByCount() {
+		names = append(names, r.countName(&c))
+	}
+	return names
+}
+
+// cellsByCount returns one cell for each count.
+func (r *Report) cellsByCount() []analysis.Cell {
+	var cells []analysis.Cell
+	for _, c := range r.summary.Cells {
+		sameCount := func(other analysis.Cell) bool { return r.countName(&other) == r.countName(&c) }
+		if !slices.ContainsFunc(cells, sameCount) {
+			cells = append(cells, c)
+		}
+	}
+	slices.SortStableFunc(cells, func(a, b analysis.Cell) int { return a.ToolCount - b.ToolCount })
+	return cells
+}
+
+// briefScores is one table of the rates, with the only legend for intervals.
+func (r *Report) briefScores() section {
+	s := section{Title: r.title(), Table: r.briefScoreTable()}
+	if models := r.summary.Header.Models; len(models) == 1 {
+		s.Title += " · " + models[0].Name
+	}
+	if len(r.summary.Breakdowns) > 1 && len(r.countNames()) > 1 {
+		s.Table = r.passTable()
+	}
+	legend := "95% intervals are for prompts like these."
+	if len(r.summary.Budgets)+len(r.summary.Comparisons)+len(r.baselineComparisons()) > 0 {
+		legend = "95% intervals: a rate's is for prompts like these, a change's for these cases."
+	}
+	if slices.ContainsFunc(r.summary.Cells, func(c analysis.Cell) bool { return c.Distractors }) {
+		legend += " * is filled with distractors."
+	}
+	s.Lines = []string{legend}
+	return s
+}
+
+// briefScoreTable has a row for each cell, and an interval for the pass rate alone.
+func (r *Report) briefScoreTable() *display.Table {
+	table := newTable(1, r.armHead(), "tools", "shown", "trials", "errors", "pass", "change, points",
+		"selection", "valid", "arguments", "parallel", "retrieved", "tokens", "cost/1k")
+	for _, c := range r.summary.Cells {
+		arm := ""
+		if len(r.summary.Breakdowns) > 1 || len(r.summary.Header.Models) == 1 && r.isVariant(c.Arm) {
+			arm = r.armName(c.Arm)
+		}
+		shown := ""
+		if c.ShownDiffers() {
+			shown = strings.TrimSuffix(fmt.Sprintf("%.1f", c.Shown), ".0")
+		}
+		table.Add(slices.Concat(
+			[]string{arm, r.countLabel(&c), shown, strconv.Itoa(c.Trials), positive(float64(c.Errors), "%.0f")},
+			[]string{passOf(c), r.changeAt(c)},
+			rates(c.Selection, c.Valid, c.Arguments, c.Parallel, c.Retrieved),
+			r.briefSpend(c),
+		)...)
+	}
+	return table.WithoutEmptyColumns()
+}
+
+func (r *Report) isVariant(arm analysis.Arm) bool { return arm.String() != arm.Model }
+
+func (r *Report) armHead() string {
+	if len(r.summary.Header.Models) == 1 {
+		return "variant"
+	}
+	return "model"
+}
+
+func passOf(c analysis.Cell) string {
+	if c.Refused {
+		return strings.TrimSpace("refused " + withInterval(c.Pass))
+	}
+	return withInterval(c.Pass)
+}
+
+func rates(all ...*analysis.Rate) []string {
+	texts := make([]string, len(all))
+	for i, rate := range all {
+		if rate != nil {
+			texts[i] = analysis.Percent(rate.Rate)
+		}
+	}
+	return texts
+}
+
+// briefSpend is a trial's prompt tokens and the cost of a thousand, unless a table of changes has them.
+func (r *Report) briefSpend(c analysis.Cell) []string {
+	switch {
+	case len(r.summary.Designs) > 0, r.summary.Baseline != nil && !r.summary.Header.Sweep:
+		return []string{"", ""}
+	case c.Cost == nil:
+		return []string{positive(c.PromptTokens, "%.0f"), ""}
+	}
+	return []string{positive(c.PromptTokens, "%.0f"), costPerThousand(*c.Cost)}
+}
+
+// changeAt is a cell's change against the smallest count of a sweep.
+func (r *Report) changeAt(c analysis.Cell) string {
+	for _, b := range r.summary.Budgets {
+		i := slices.IndexFunc(b.Counts, func(count analysis.CountChange) bool { return count.ToolCount == c.ToolCount })
+		if b.Arm == c.Arm && i >= 0 {
+			return b.Counts[i].Paired.Difference.String()
+		}
+	}
+	return ""
+}
+
+// passTable sets the arms' curves side by side. Whichever are fewer, the counts or the arms, become its columns.
+func (r *Report) passTable() *display.Table {
+	counts := r.cellsByCount()
+	var arms []analysis.Arm
+	for _, b := range r.summary.Breakdowns {
+		arms = append(arms, b.Arm)
+	}
+	table := newTable(1, "pass at")
+	for _, arm := range arms {
+		table.Head = append(table.Head, r.armName(arm))
+	}
+	for _, count := range counts {
+		row := []string{r.countLabel(&count) + " tools"}
+		for _, arm := range arms {
+			row = append(row, r.passAt(arm, r.countName(&count)))
+		}
+		table.Add(row...)
+	}
+	if len(arms) > len(counts) {
+		return table.Transposed()
+	}
+	return table
+}
+
+func (r *Report) passAt(arm analysis.Arm, count string) string {
+	i := slices.IndexFunc(r.summary.Cells, func(c analysis.Cell) bool { return c.Arm == arm && r.countName(&c) == count })
+	if i < 0 {
+		return "–"
+	}
+	c := r.summary.Cells[i]
+	if c.Errors == 0 || c.Refused {
+		return passOf(c)
+	}
+	return strings.TrimPrefix(passOf(c)+", "+phrase.Count(c.Errors, "error"), ", ")
+}

@@ -1,0 +1,128 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// briefBudgets gives a sweep's answers for each model, and for a variant only those that differ from its reference's.
+func (r *Report) briefBudgets(sorted *sorter) section {
+	s := section{Title: "Tool budget"}
+	var same []string
+	for _, b := range r.summary.Budgets {
+		answers := answersOf(b)
+		if len(r.summary.Breakdowns) == 1 {
+			for _, answer := range answers {
+				s.Lines = append(s.Lines, capital(strings.TrimLeft(answer, ",: ")))
+			}
+			continue
+		}
+		isReference := func(other analysis.Budget) bool { return other.Arm == sorted.references[b.Arm] }
+		if i := slices.IndexFunc(r.summary.Budgets, isReference); i >= 0 {
+			said := answersOf(r.summary.Budgets[i])
+			answers = slices.DeleteFunc(answers, func(answer string) bool { return slices.Contains(said, answer) })
+		}
+		if len(answers) == 0 {
+			same = append(same, r.armName(b.Arm))
+		}
+		for _, answer := range answers {
+			s.Lines = append(s.Lines, r.armName(b.Arm)+answer)
+		}
+	}
+	if len(same) > 0 {
+		s.Lines = append(s.Lines, fmt.Sprintf("The same as for %s: %s.", r.summary.Designs[0].Against, phrase.Some(same, 8)))
+	}
+	return s
+}
+
+// answersOf returns a budget's sentences without the arm that they start with.
+func answersOf(b analysis.Budget) []string {
+	answers := b.Answers()
+	for i, answer := range answers {
+		answers[i] = strings.TrimPrefix(answer, b.Arm.String())
+	}
+	return answers
+}
+
+// briefComparisons words the tests that no table and no reason of the verdict has.
+func (r *Report) briefComparisons() section {
+	s := section{Title: "Comparisons"}
+	for _, c := range r.summary.Comparisons {
+		switch {
+		case c.New.Model != c.Base.Model:
+			s.Lines = append(s.Lines, fmt.Sprintf("%s against %s: %s", c.New, c.Base, c.Sentence))
+		case c.Outcome != analysis.NoneDetected && len(r.countNames()) > 1:
+			// The table of designs is for one count, and may show less than all of them together do.
+			s.Lines = append(s.Lines, fmt.Sprintf("%s, over all counts: %s", r.armName(c.New), c.Sentence))
+		}
+	}
+	for _, c := range r.baselineComparisons() {
+		isSaid := func(reason string) bool { return strings.Contains(reason, c.Sentence) }
+		if !slices.ContainsFunc(r.Verdict.Reasons, isSaid) {
+			s.Lines = append(s.Lines, fmt.Sprintf("%s against the baseline: %s", c.New, c.Sentence))
+		}
+	}
+	return s
+}
+
+// briefBaseline says what is not as it was in the baseline, besides the cases that broke.
+func (r *Report) briefBaseline() []section {
+	const listed, changes = 6, 3
+	b := r.summary.Baseline
+	if b == nil {
+		return nil
+	}
+	differing := differingCases(b, listed)
+	for _, c := range b.Comparisons {
+		if healed := labelsOf(c.Healed); len(healed) > 0 {
+			differing.Lines = append(differing.Lines, fmt.Sprintf("Healed for %s: %s", c.New, phrase.Some(healed, listed)))
+		}
+	}
+	sections := []section{differing}
+	for _, change := range firstOf(b.Changes, changes) {
+		s := changeSection(change, listed)
+		s.Code = changedLines(s.Code)
+		sections = append(sections, s)
+	}
+	var further []string
+	for _, change := range b.Changes[len(sections)-1:] {
+		further = append(further, change.What)
+	}
+	if len(further) > 0 {
+		sections = append(sections, section{Title: "Further changes", Lines: []string{phrase.Some(further, 3)}})
+	}
+	return sections
+}
+
+// changedLines cuts a diff down to the first lines that differ.
+func changedLines(diff string) string {
+	const most = 10
+	lines := slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool {
+		return !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "-")
+	})
+	if more := len(lines) - most; more > 0 {
+		lines = append(lines[:most], "… and "+phrase.Count(more, "more line"))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// briefServers scores the MCP servers of each model, where some trial failed.
+func (r *Report) briefServers(sorted *sorter) []section {
+	const rows = 6
+	var sections []section
+	for _, b := range r.summary.Breakdowns {
+		if _, isVariant := sorted.references[b.Arm]; isVariant || len(b.Faults) == 0 {
+			continue
+		}
+		s := section{Title: "By server", Table: serverTable(b.Servers).WithoutEmptyColumns().Limit(rows)}
+		if len(r.summary.Breakdowns) > 1 {
+			s.Title += ": " + r.armName(b.Arm)
+		}
+		sections = append(sections, s)
+	}
+	return sections
+}

@@ -1,0 +1,218 @@
+package reports
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+)
+
+// finding is the rows that went wrong in one way: the same fault, on the same tools and argument.
+type finding struct {
+	likeness
+	// rows is in the order of the cases, and then of the cells.
+	rows []analysis.Row
+}
+
+// likeness is what the rows of a finding share. Errors share only their kind.
+type likeness struct {
+	kind, tool, wanted, path         string
+	toolDefinition, wantedDefinition *runfile.Tool
+}
+
+// cause is what sets a list of findings apart from the others of its arm.
+type cause int
+
+// The causes, in the order in which they are shown.
+const (
+	noAnswer cause = iota
+	sinceBaseline
+	moreTools
+	otherwise
+	thisVariant
+)
+
+// findingList holds the findings of one cause, the largest first. Those of noAnswer are of all arms.
+type findingList struct {
+	cause    cause
+	arm      analysis.Arm
+	findings []*finding
+	byKey    map[likeness]*finding
+}
+
+// sorter puts each row that did not pass into one finding, or counts it as no worse than its reference.
+type sorter struct {
+	definitions analysis.Definitions
+	sweep       bool
+	// references gives, for each variant, the arm that it is compared with.
+	references map[analysis.Arm]analysis.Arm
+	broken     map[caseInCell]analysis.CaseChange
+	label      func(*runfile.Case) string
+
+	lists []*findingList
+	// alike counts, for each variant, the cases that fail it and nowhere more often than its reference.
+	alike map[analysis.Arm]int
+}
+
+type caseInCell struct {
+	arm       analysis.Arm
+	label     string
+	toolCount int
+}
+
+func (r *Report) sortRows() *sorter {
+	s := &sorter{
+		definitions: r.summary.Definitions(),
+		sweep:       r.summary.Header.Sweep,
+		references:  map[analysis.Arm]analysis.Arm{},
+		broken:      map[caseInCell]analysis.CaseChange{},
+		label:       r.summary.Label,
+		alike:       map[analysis.Arm]int{},
+	}
+	for _, c := range r.summary.Comparisons {
+		if c.New.Model == c.Base.Model {
+			s.references[c.New] = c.Base
+		}
+	}
+	for _, c := range r.baselineComparisons() {
+		for _, change := range c.Broke {
+			s.broken[caseInCell{c.New, change.Case, change.ToolCount}] = change
+		}
+	}
+	var ofCase []analysis.Row
+	for row := range r.summary.Rows() {
+		if len(ofCase) > 0 && ofCase[0].Case != row.Case {
+			s.addCase(ofCase)
+			ofCase = ofCase[:0]
+		}
+		ofCase = append(ofCase, row)
+	}
+	s.addCase(ofCase)
+	s.order(r.summary.Cells)
+	return s
+}
+
+func (r *Report) baselineComparisons() []analysis.Comparison {
+	if r.summary.Baseline == nil {
+		return nil
+	}
+	return r.summary.Baseline.Comparisons
+}
+
+func (s *sorter) addCase(rows []analysis.Row) {
+	// listed has each arm that the case fails, and says whether that is in a finding.
+	listed := map[analysis.Arm]bool{}
+	for _, row := range rows {
+		arm := row.Cell.Arm
+		switch {
+		case row.Status() == runfile.Pass, row.Cell.Refused:
+		case row.Status() == runfile.Error:
+			s.listFor(noAnswer, analysis.Arm{}).add(likeness{kind: row.Reason.Kind}, row)
+		default:
+			why, differs := s.causeOf(row, rows)
+			listed[arm] = listed[arm] || differs
+			if differs {
+				s.listFor(why, arm).add(s.likenessOf(row), row)
+			}
+		}
+	}
+	for arm, isListed := range listed {
+		if !isListed {
+			s.alike[arm]++
+		}
+	}
+}
+
+// causeOf is false for a variant's failure that says nothing beyond its reference's.
+func (s *sorter) causeOf(row analysis.Row, ofCase []analysis.Row) (why cause, differs bool) {
+	reference, isVariant := s.references[row.Cell.Arm]
+	twin := slices.IndexFunc(ofCase, func(other analysis.Row) bool {
+		sameCount := other.Cell.AllTools == row.Cell.AllTools && other.Cell.ToolCount == row.Cell.ToolCount
+		return other.Cell.Arm == reference && !other.Cell.Refused && (sameCount || !s.sweep)
+	})
+	asItsTwin := isVariant && twin >= 0 && ofCase[twin].Fails() > 0 && !failsMoreOften(row, ofCase[twin])
+	_, broke := s.changeOf(row)
+	if asItsTwin {
+		_, twinBroke := s.changeOf(ofCase[twin])
+		return sinceBaseline, broke && !twinBroke
+	}
+	smallest := slices.IndexFunc(ofCase, func(other analysis.Row) bool { return other.Cell.Arm == row.Cell.Arm })
+	switch {
+	case broke:
+		return sinceBaseline, true
+	case isVariant:
+		return thisVariant, true
+	case failsMoreOften(row, ofCase[smallest]):
+		return moreTools, true
+	}
+	return otherwise, true
+}
+
+// changeOf says how a row broke since the baseline, if it did.
+func (s *sorter) changeOf(row analysis.Row) (change analysis.CaseChange, broke bool) {
+	change, broke = s.broken[caseInCell{row.Cell.Arm, s.label(row.Case), row.Cell.ToolCount}]
+	return change, broke
+}
+
+// failsMoreOften is false where either row has no verdict.
+func failsMoreOften(row, than analysis.Row) bool {
+	return row.Fails()*than.Passes() > than.Fails()*row.Passes()
+}
+
+func (s *sorter) likenessOf(row analysis.Row) likeness {
+	why := row.Reason
+	return likeness{
+		kind: why.Kind, tool: why.Tool, wanted: why.Wanted, path: why.Path,
+		toolDefinition:   s.definitions.In(row, why.Tool),
+		wantedDefinition: s.definitions.In(row, why.Wanted),
+	}
+}
+
+func (s *sorter) find(why cause, arm analysis.Arm) *findingList {
+	i := slices.IndexFunc(s.lists, func(l *findingList) bool { return l.cause == why && l.arm == arm })
+	if i < 0 {
+		return nil
+	}
+	return s.lists[i]
+}
+
+func (s *sorter) listFor(why cause, arm analysis.Arm) *findingList {
+	if list := s.find(why, arm); list != nil {
+		return list
+	}
+	list := &findingList{cause: why, arm: arm, byKey: map[likeness]*finding{}}
+	s.lists = append(s.lists, list)
+	return list
+}
+
+func (l *findingList) add(key likeness, row analysis.Row) {
+	if l.byKey[key] == nil {
+		l.byKey[key] = &finding{likeness: key}
+		l.findings = append(l.findings, l.byKey[key])
+	}
+	l.byKey[key].rows = append(l.byKey[key].rows, row)
+}
+
+// order also gives every variant a list, so that one which broke nothing is said to.
+func (s *sorter) order(cells []analysis.Cell) {
+	for variant := range s.references {
+		s.listFor(thisVariant, variant)
+	}
+	column := func(l *findingList) int {
+		return slices.IndexFunc(cells, func(c analysis.Cell) bool { return c.Arm == l.arm })
+	}
+	slices.SortFunc(s.lists, func(a, b *findingList) int {
+		return cmp.Or(column(a)-column(b), int(a.cause-b.cause))
+	})
+	for _, list := range s.lists {
+		slices.SortStableFunc(list.findings, func(a, b *finding) int {
+			return cmp.Or(len(firstOfEachCase(b.rows))-len(firstOfEachCase(a.rows)), len(b.rows)-len(a.rows))
+		})
+	}
+}
+
+// firstOfEachCase takes rows that are in the order of the cases.
+func firstOfEachCase(rows []analysis.Row) []analysis.Row {
+	return slices.CompactFunc(slices.Clone(rows), func(a, b analysis.Row) bool { return a.Case == b.Case })
+}

@@ -1,0 +1,164 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// chapter is a list of findings in words. Its title counts all of them, also those that get no entry.
+type chapter struct {
+	title   string
+	entries []entry
+	// closing counts what was left out, and may be empty.
+	closing string
+}
+
+// allowance is how many findings of a list are shown, and how many of those at what depth.
+type allowance struct {
+	entries, deep int
+	depth         depth
+}
+
+// chapters words the findings. A terminal has little room, and a page that folds has more.
+func (r *Report) chapters(sorted *sorter, roomy bool) []chapter {
+	var chapters []chapter
+	leads := true
+	for _, list := range sorted.lists {
+		allowed := r.allowanceOf(list, leads, len(sorted.lists))
+		if roomy {
+			allowed = allowance{commentFailures, commentFailures, withExample}
+		}
+		c := chapter{title: r.titleOf(list, sorted)}
+		shown := firstOf(list.findings, allowed.entries)
+		for i, f := range shown {
+			told := casesOnly
+			if i < allowed.deep {
+				told = allowed.depth
+			}
+			c.entries = append(c.entries, r.entry(f, sorted, told))
+		}
+		if left := list.findings[len(shown):]; len(left) > 0 {
+			c.closing = fmt.Sprintf("… and %s, in %s",
+				phrase.Count(len(left), "more finding"), phrase.Count(len(casesIn(left)), "case"))
+		}
+		chapters = append(chapters, c)
+		leads = leads && (list.cause == noAnswer || len(shown) == 0)
+	}
+	return chapters
+}
+
+// allowanceOf gives most to the leading list of a test that failed, whose reader has come to mend it.
+func (r *Report) allowanceOf(list *findingList, leads bool, lists int) allowance {
+	oneCell := len(r.summary.Cells) == 1
+	switch {
+	case list.cause == noAnswer:
+		return allowance{5, 1, withRerun}
+	case leads && oneCell && r.Verdict.Status != Passed:
+		return allowance{20, 6, withExample}
+	case leads && lists <= 2 && r.Verdict.Status != Passed:
+		return allowance{4, 1, withExample}
+	case leads:
+		return allowance{3, 1, withRerun}
+	case list.cause == otherwise:
+		return allowance{entries: 2}
+	}
+	return allowance{2, 1, withRerun}
+}
+
+func casesIn(findings []*finding) map[*runfile.Case]bool {
+	cases := map[*runfile.Case]bool{}
+	for _, f := range findings {
+		for _, row := range f.rows {
+			cases[row.Case] = true
+		}
+	}
+	return cases
+}
+
+func (r *Report) titleOf(list *findingList, sorted *sorter) string {
+	cases := phrase.Count(len(casesIn(list.findings)), "case")
+	title := ""
+	switch list.cause {
+	case noAnswer:
+		return cases + " got no answer"
+	case thisVariant:
+		return r.variantTitle(list, sorted)
+	case sinceBaseline:
+		title = cases + " broke since the baseline"
+	case moreTools:
+		title = cases + " broke as tools were added"
+	case otherwise:
+		title = cases + " failed" + r.otherwiseWords(list.arm, sorted)
+	}
+	if len(r.summary.Breakdowns) > 1 {
+		title = r.armName(list.arm) + ": " + title
+	}
+	return title + kindsIn(list)
+}
+
+// otherwiseWords sets the remaining failures apart from those that have a list before them.
+func (r *Report) otherwiseWords(arm analysis.Arm, sorted *sorter) string {
+	switch {
+	case sorted.find(moreTools, arm) != nil:
+		return " even with the fewest tools"
+	case sorted.find(sinceBaseline, arm) != nil:
+		return " besides"
+	}
+	return ""
+}
+
+func (r *Report) variantTitle(list *findingList, sorted *sorter) string {
+	reference := sorted.references[list.arm].Variant
+	broke := "no case broke"
+	if len(list.findings) > 0 {
+		broke = phrase.Count(len(casesIn(list.findings)), "case") + " broke" + kindsIn(list)
+	} else if sorted.find(sinceBaseline, list.arm) != nil {
+		broke = "no other case broke"
+	}
+	parts := []string{broke}
+	i := slices.IndexFunc(r.summary.Comparisons, func(c analysis.Comparison) bool { return c.New == list.arm })
+	if healed := labelsOf(r.summary.Comparisons[i].Healed); len(healed) > 0 {
+		parts = append(parts, fmt.Sprintf("%d healed (%s)", len(healed), phrase.Some(healed, 2)))
+	}
+	if alike := sorted.alike[list.arm]; alike > 0 {
+		parts = append(parts, fmt.Sprintf("%d failed in both", alike))
+	}
+	return fmt.Sprintf("%s against %s: %s", r.armName(list.arm), reference, strings.Join(parts, ", "))
+}
+
+// labelsOf names each case once, however many counts it changed at.
+func labelsOf(changes []analysis.CaseChange) []string {
+	var labels []string
+	seen := map[string]bool{}
+	for _, change := range changes {
+		if !seen[change.Case] {
+			seen[change.Case] = true
+			labels = append(labels, change.Case)
+		}
+	}
+	return labels
+}
+
+// kindsIn counts the cases of each kind of fault, where the entries do not show that at a glance.
+func kindsIn(list *findingList) string {
+	if len(list.findings) <= 2 {
+		return ""
+	}
+	byKind := map[string][]*finding{}
+	for _, f := range list.findings {
+		byKind[f.kind] = append(byKind[f.kind], f)
+	}
+	var counts []analysis.Count
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		counts = append(counts, analysis.Count{Name: kind, Count: len(casesIn(byKind[kind]))})
+	}
+	slices.SortStableFunc(counts, func(a, b analysis.Count) int { return cmp.Compare(b.Count, a.Count) })
+	return " (" + analysis.ListCounts(counts, 4) + ")"
+}
