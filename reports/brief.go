@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
@@ -53,6 +54,12 @@ func (r *Report) briefScores() section {
 	if len(r.summary.Breakdowns) > 1 && len(r.countNames()) > 1 {
 		s.Table = r.passTable()
 	}
+	s.Lines = []string{r.legend()}
+	return s
+}
+
+// legend says what the intervals of the whole report are about.
+func (r *Report) legend() string {
 	legend := "95% intervals are for prompts like these."
 	if len(r.summary.Budgets)+len(r.summary.Comparisons)+len(r.baselineComparisons()) > 0 {
 		legend = "95% intervals: a rate's is for prompts like these, a change's for these cases."
@@ -60,8 +67,7 @@ func (r *Report) briefScores() section {
 	if slices.ContainsFunc(r.summary.Cells, func(c analysis.Cell) bool { return c.Distractors }) {
 		legend += " * is filled with distractors."
 	}
-	s.Lines = []string{legend}
-	return s
+	return legend
 }
 
 // briefScoreTable has a row for each cell, and an interval for the pass rate alone.
@@ -70,7 +76,7 @@ func (r *Report) briefScoreTable() *display.Table {
 		"selection", "valid", "arguments", "parallel", "retrieved", "tokens", "cost/1k")
 	for _, c := range r.summary.Cells {
 		arm := ""
-		if len(r.summary.Breakdowns) > 1 || len(r.summary.Header.Models) == 1 && r.isVariant(c.Arm) {
+		if len(r.summary.Breakdowns) > 1 || len(r.summary.Header.Models) != 1 || c.Variant != runfile.BaseVariant {
 			arm = r.armName(c.Arm)
 		}
 		shown := ""
@@ -86,8 +92,6 @@ func (r *Report) briefScoreTable() *display.Table {
 	}
 	return table.WithoutEmptyColumns()
 }
-
-func (r *Report) isVariant(arm analysis.Arm) bool { return arm.String() != arm.Model }
 
 func (r *Report) armHead() string {
 	if len(r.summary.Header.Models) == 1 {

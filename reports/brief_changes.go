@@ -9,43 +9,36 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
-// briefBudgets gives a sweep's answers for each model, and for a variant only those that differ from its reference's.
+// briefBudgets gives a sweep's answers for each model, and for a variant only where they are not its reference's.
 func (r *Report) briefBudgets(sorted *sorter) section {
 	s := section{Title: "Tool budget"}
+	budgets := r.summary.Budgets
 	var same []string
-	for _, b := range r.summary.Budgets {
-		answers := answersOf(b)
-		if len(r.summary.Breakdowns) == 1 {
-			for _, answer := range answers {
-				s.Lines = append(s.Lines, capital(strings.TrimLeft(answer, ",: ")))
-			}
+	var reference analysis.Arm
+	for _, b := range budgets {
+		i := slices.IndexFunc(budgets, func(other analysis.Budget) bool { return other.Arm == sorted.references[b.Arm] })
+		if i >= 0 && slices.EqualFunc(b.Counts, budgets[i].Counts, sameOutcomes) {
+			same = append(same, r.armName(b.Arm))
+			reference = budgets[i].Arm
 			continue
 		}
-		isReference := func(other analysis.Budget) bool { return other.Arm == sorted.references[b.Arm] }
-		if i := slices.IndexFunc(r.summary.Budgets, isReference); i >= 0 {
-			said := answersOf(r.summary.Budgets[i])
-			answers = slices.DeleteFunc(answers, func(answer string) bool { return slices.Contains(said, answer) })
-		}
-		if len(answers) == 0 {
-			same = append(same, r.armName(b.Arm))
-		}
-		for _, answer := range answers {
-			s.Lines = append(s.Lines, r.armName(b.Arm)+answer)
+		for _, answer := range b.Answers() {
+			answer = strings.TrimPrefix(answer, b.Arm.String())
+			if len(r.summary.Breakdowns) == 1 {
+				s.Lines = append(s.Lines, capital(strings.TrimLeft(answer, ",: ")))
+			} else {
+				s.Lines = append(s.Lines, r.armName(b.Arm)+answer)
+			}
 		}
 	}
 	if len(same) > 0 {
-		s.Lines = append(s.Lines, fmt.Sprintf("The same as for %s: %s.", r.summary.Designs[0].Against, phrase.Some(same, 8)))
+		s.Lines = append(s.Lines, fmt.Sprintf("The same outcomes as %s: %s.", reference.Variant, phrase.Some(same, 8)))
 	}
 	return s
 }
 
-// answersOf returns a budget's sentences without the arm that they start with.
-func answersOf(b analysis.Budget) []string {
-	answers := b.Answers()
-	for i, answer := range answers {
-		answers[i] = strings.TrimPrefix(answer, b.Arm.String())
-	}
-	return answers
+func sameOutcomes(a, b analysis.CountChange) bool {
+	return a.ToolCount == b.ToolCount && a.OnTheseCases == b.OnTheseCases && a.ForLikePrompts() == b.ForLikePrompts()
 }
 
 // briefComparisons words the tests that no table and no reason of the verdict has.

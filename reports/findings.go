@@ -126,27 +126,35 @@ func (s *sorter) addCase(rows []analysis.Row) {
 
 // causeOf is false for a variant's failure that says nothing beyond its reference's.
 func (s *sorter) causeOf(row analysis.Row, ofCase []analysis.Row) (why cause, differs bool) {
-	reference, isVariant := s.references[row.Cell.Arm]
-	twin := slices.IndexFunc(ofCase, func(other analysis.Row) bool {
-		sameCount := other.Cell.AllTools == row.Cell.AllTools && other.Cell.ToolCount == row.Cell.ToolCount
-		return other.Cell.Arm == reference && !other.Cell.Refused && (sameCount || !s.sweep)
-	})
-	asItsTwin := isVariant && twin >= 0 && ofCase[twin].Fails() > 0 && !failsMoreOften(row, ofCase[twin])
+	twin, hasTwin := s.twinOf(row, ofCase)
 	_, broke := s.changeOf(row)
-	if asItsTwin {
-		_, twinBroke := s.changeOf(ofCase[twin])
+	if hasTwin && !failsMoreOften(row, twin) {
+		_, twinBroke := s.changeOf(twin)
 		return sinceBaseline, broke && !twinBroke
 	}
+	_, isVariant := s.references[row.Cell.Arm]
 	smallest := slices.IndexFunc(ofCase, func(other analysis.Row) bool { return other.Cell.Arm == row.Cell.Arm })
 	switch {
 	case broke:
 		return sinceBaseline, true
-	case isVariant:
+	case hasTwin:
 		return thisVariant, true
-	case failsMoreOften(row, ofCase[smallest]):
+	case !isVariant && failsMoreOften(row, ofCase[smallest]):
 		return moreTools, true
 	}
 	return otherwise, true
+}
+
+// twinOf returns the reference's row for a variant's, if that has a verdict.
+func (s *sorter) twinOf(row analysis.Row, ofCase []analysis.Row) (twin analysis.Row, found bool) {
+	for _, other := range ofCase {
+		sameCount := other.Cell.AllTools == row.Cell.AllTools && other.Cell.ToolCount == row.Cell.ToolCount
+		isJudged := other.Status() != runfile.Error && !other.Cell.Refused
+		if other.Cell.Arm == s.references[row.Cell.Arm] && isJudged && (sameCount || !s.sweep) {
+			return other, true
+		}
+	}
+	return twin, false
 }
 
 // changeOf says how a row broke since the baseline, if it did.

@@ -35,6 +35,9 @@ func (r *Report) chapters(sorted *sorter, roomy bool) []chapter {
 		if roomy {
 			allowed = allowance{commentFailures, commentFailures, withExample}
 		}
+		if roomy && r.options.Verbose {
+			allowed = allowance{len(list.findings), len(list.findings), withExample}
+		}
 		c := chapter{title: r.titleOf(list, sorted)}
 		shown := firstOf(list.findings, allowed.entries)
 		for i, f := range shown {
@@ -105,7 +108,10 @@ func (r *Report) titleOf(list *findingList, sorted *sorter) string {
 
 // otherwiseWords sets the remaining failures apart from those that have a list before them.
 func (r *Report) otherwiseWords(arm analysis.Arm, sorted *sorter) string {
+	reference, isVariant := sorted.references[arm]
 	switch {
+	case isVariant:
+		return " where " + reference.Variant + " has no verdict"
 	case sorted.find(moreTools, arm) != nil:
 		return " even with the fewest tools"
 	case sorted.find(sinceBaseline, arm) != nil:

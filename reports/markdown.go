@@ -49,7 +49,9 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	}
 
 	var details []string
-	for _, s := range filled(r.overview(), r.budgets(), r.floors(), r.breakdowns(commentRows, true)) {
+	overview := r.overview()
+	overview[0].Lines = nil // the legend stands above
+	for _, s := range filled(overview, r.budgets(), r.floors(), r.breakdowns(commentRows, true)) {
 		details = append(details, s.markdown("diff"))
 	}
 	out.fold("All scores, and breakdowns", details)

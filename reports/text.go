@@ -55,6 +55,7 @@ func (r *Report) allSections() []section {
 	const rows = 1000
 	overview := r.overview()
 	overview[0].Title = r.title()
+	overview[0].Lines = []string{r.legend()}
 	return filled(r.breakdowns(rows, false), overview, r.budgets(), r.floors(), r.comparisons(rows, false),
 		r.baselineEffects(), r.designs())
 }
@@ -64,6 +65,8 @@ func (r *Report) briefSections(sorted *sorter) []section {
 	return filled(r.briefBaseline(), r.briefServers(sorted), summaries, r.baselineEffects(), r.designs())
 }
 
+const leftOut = "Left to --verbose, or to a page by --report FILE.html: each failure, the other scores, the breakdowns."
+
 // notes also says that the short form is one, where there is more to see.
 func (r *Report) notes(sorted *sorter) section {
 	var s section
@@ -71,7 +74,7 @@ func (r *Report) notes(sorted *sorter) section {
 		s.Lines = append(s.Lines, "Note: "+note)
 	}
 	if !r.options.Verbose && (len(sorted.lists) > 0 || len(r.summary.Cells) > 1 || len(r.summary.Floors) > 0) {
-		s.Lines = append(s.Lines, "Left to --verbose: each failing trial, the other scores, and the breakdowns.")
+		s.Lines = append(s.Lines, leftOut)
 	}
 	return s
 }
