@@ -164,7 +164,8 @@ func (r *Report) passTable() *display.Table {
 }
 
 func (r *Report) passAt(arm analysis.Arm, count string) string {
-	i := slices.IndexFunc(r.summary.Cells, func(c analysis.Cell) bool { return c.Arm == arm && r.countName(&c) == count })
+	isWanted := func(c analysis.Cell) bool { return c.Arm == arm && r.countName(&c) == count }
+	i := slices.IndexFunc(r.summary.Cells, isWanted)
 	if i < 0 {
 		return "–"
 	}

@@ -16,7 +16,8 @@ func (r *Report) briefBudgets(sorted *sorter) section {
 	var same []string
 	var reference analysis.Arm
 	for _, b := range budgets {
-		i := slices.IndexFunc(budgets, func(other analysis.Budget) bool { return other.Arm == sorted.references[b.Arm] })
+		isReference := func(other analysis.Budget) bool { return other.Arm == sorted.references[b.Arm] }
+		i := slices.IndexFunc(budgets, isReference)
 		if i >= 0 && slices.EqualFunc(b.Counts, budgets[i].Counts, sameOutcomes) {
 			same = append(same, r.armName(b.Arm))
 			reference = budgets[i].Arm
@@ -72,7 +73,8 @@ func (r *Report) briefBaseline() []section {
 	differing := differingCases(b, listed)
 	for _, c := range b.Comparisons {
 		if healed := labelsOf(c.Healed); len(healed) > 0 {
-			differing.Lines = append(differing.Lines, fmt.Sprintf("Healed for %s: %s", c.New, phrase.Some(healed, listed)))
+			line := fmt.Sprintf("Healed for %s: %s", c.New, phrase.Some(healed, listed))
+			differing.Lines = append(differing.Lines, line)
 		}
 	}
 	sections := []section{differing}

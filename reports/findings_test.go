@@ -76,7 +76,8 @@ var _ = Describe("the short form", func() {
 	})
 
 	It("labels intervals once, and mentions no cost where there are no prices", func() {
-		varied := text(nil, design{name: "base", outcomes: "PF", tokens: 9}, design{name: "new", outcomes: "PP", tokens: 5})
+		dear := design{name: "base", outcomes: "PF", tokens: 9}
+		varied := text(nil, dear, design{name: "new", outcomes: "PP", tokens: 5})
 		Expect(strings.Count(varied, "prompts like these")).To(Equal(1))
 		Expect(varied).To(And(ContainSubstring("a change's for these cases"), Not(ContainSubstring("cost"))))
 	})

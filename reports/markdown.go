@@ -26,7 +26,8 @@ var statusIcons = map[string]string{Passed: "✅", Failed: "❌", Incomplete: "�
 func (r *Report) markdown(w *bufio.Writer) error {
 	out := comment{w: w, room: maxComment}
 	status := r.Verdict.Status
-	out.write(fmt.Sprintf("### %s %s: %s\n\n", statusIcons[status], strings.ToUpper(status), display.EscapeMarkdown(r.title())))
+	title := display.EscapeMarkdown(r.title())
+	out.write(fmt.Sprintf("### %s %s: %s\n\n", statusIcons[status], strings.ToUpper(status), title))
 	for _, reason := range firstOf(r.Verdict.Reasons, commentReasons) {
 		out.write("- " + display.Paragraph(reason) + "\n")
 	}

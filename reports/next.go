@@ -18,8 +18,9 @@ const maxSuggestions = 3
 // The flags of a run that another command needs too.
 var (
 	serverFlags = []string{"--mcp", "--mcp-config", "--mcp-env", "--mcp-name", "--header"}
-	modelFlags  = slices.Concat(serverFlags, []string{"--base-url", "--api", "--stream", "--param", "--config", "--timeout"})
-	trialFlags  = slices.Concat(modelFlags, []string{"--distractors", "--pick", "--draw", "--embedder", "--retriever"})
+	modelFlags  = slices.Concat(serverFlags,
+		[]string{"--base-url", "--api", "--stream", "--param", "--config", "--timeout"})
+	trialFlags = slices.Concat(modelFlags, []string{"--distractors", "--pick", "--draw", "--embedder", "--retriever"})
 )
 
 // adviser fits commands to a result.

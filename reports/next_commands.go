@@ -22,7 +22,7 @@ func (a adviser) explain() suggestion {
 	}
 	row := f.rows[0]
 	return suggestion{
-		"find by experiment which tool makes " + phrase.Clip(row.Case.ID, 60) + " fail",
+		"find by experiment which tool makes the case " + phrase.Clip(row.Case.ID, 60) + " fail",
 		a.command("explain", trialFlags, a.selectCase(row.Case, false), a.sameOffer(row)),
 	}
 }
@@ -142,7 +142,10 @@ func (a adviser) moreCases() suggestion {
 		return suggestion{}
 	}
 	words := []string{"--append", "--out", file, "--cases", "50", "--model", a.summary.Cells[0].Model}
-	return suggestion{"have more cases drafted into the suite, to narrow the intervals", a.command("init", modelFlags, words)}
+	return suggestion{
+		"have more cases drafted into the suite, to narrow the intervals",
+		a.command("init", modelFlags, words),
+	}
 }
 
 func (a adviser) lint() suggestion {

@@ -61,7 +61,7 @@ type Options struct {
 	// Verbose shows every failure and row that was kept.
 	Verbose bool
 	// RunCommand is the whole command that made the run, and ReportCommand one that renders it again from its files.
-	// Both are quoted for a shell, and hold no secret. Suggestions of what to run next add to them where they are given.
+	// Both are quoted for a shell, and hold no secret. Where they are given, suggestions add flags to them.
 	RunCommand, ReportCommand string
 	// HasPage says that an HTML report is written too, so that none is suggested.
 	HasPage bool

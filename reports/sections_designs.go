@@ -77,7 +77,7 @@ func (r *Report) designLegend(table *display.Table) []string {
 		lines[0] += ` "Not shown": the cases cannot tell.`
 	}
 	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
-		lines = append(lines, fmt.Sprintf("These are the sweep's largest count, and the largest where %s answered.", against))
+		lines = append(lines, "These are the sweep's largest count, and the largest where "+against+" answered.")
 	}
 	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return len(d.BeatenBy) > 0 }) {
 		saving := "use fewer tokens"

@@ -62,7 +62,13 @@ func (r *Report) allSections() []section {
 
 func (r *Report) briefSections(sorted *sorter) []section {
 	summaries := []section{r.briefScores(), r.briefBudgets(sorted), r.briefComparisons()}
-	return filled(r.briefBaseline(), r.briefServers(sorted), summaries, r.baselineEffects(), r.designs())
+	sections := filled(r.briefBaseline(), r.briefServers(sorted), summaries, r.baselineEffects(), r.designs())
+	for _, s := range sections {
+		if s.Table != nil {
+			s.Table.Narrow(screenWidth, "latency", "requests", "tokens", "parallel", "valid")
+		}
+	}
+	return sections
 }
 
 const leftOut = "Left to --verbose, or to a page by --report FILE.html: each failure, the other scores, the breakdowns."

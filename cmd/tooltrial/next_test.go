@@ -29,7 +29,7 @@ func crowded() string {
 var _ = DescribeTable("every command that a report suggests runs", func(want string, commands ...string) {
 	folder := folderWith(map[string]string{
 		"it's a.yaml": rerunFiles["a.yaml"], "b.yaml": rerunFiles["b.yaml"], "crowded.yaml": crowded(),
-		"mail.json": `[{"name": "mail", "description": "Tell the time."}]`,
+		"bad.json": `[{"name": "clock", "description": "Ring."}, {"name": "mail", "description": "Tell the time."}]`,
 	})
 	var report string
 	for _, command := range commands {
@@ -41,7 +41,7 @@ var _ = DescribeTable("every command that a report suggests runs", func(want str
 		Expect(session.ExitCode()).To(BeElementOf(0, 1), "%s\n%s", line[1], session.Err.Contents())
 		names = append(names, strings.Fields(line[1])[1])
 	}
-	Expect(strings.Join(names, " ")).To(Equal(want), report)
+	Expect(strings.Join(names, " ")).To(Equal(want), "%s", report)
 },
 	Entry("after a pass", "sweep", `run b.yaml --model mock`),
 	Entry("after a confusion", "explain lint report", `run "it's a.yaml" --model mock --out "my run.jsonl"`),
@@ -53,9 +53,10 @@ var _ = DescribeTable("every command that a report suggests runs", func(want str
 		`sweep crowded.yaml --model mock --counts 1,2 --record r.jsonl`, `sweep crowded.yaml --replay r.jsonl`),
 	Entry("after a search that missed", "recall run",
 		`run example:basics --model mock --retrieve bm25:1 --only bm25:1`),
-	Entry("after an open comparison", "explain run run", `run "it's a.yaml" --model mock --variant v=mail.json`),
+	Entry("after an open comparison", "explain run run", `run "it's a.yaml" --model mock --variant v=bad.json`),
 	Entry("after a replay with gaps", "run",
-		`run "it's a.yaml" --model mock --record r.jsonl`, `run "it's a.yaml" --replay r.jsonl --repeat 2 --report p.html`),
+		`run "it's a.yaml" --model mock --record r.jsonl`,
+		`run "it's a.yaml" --replay r.jsonl --repeat 2 --report p.html`),
 )
 
 var _ = It("suggests no command with a secret in it", func() {
@@ -75,7 +76,7 @@ var _ = It("fits a sweep with three variants on a screen or two", func() {
 	Expect(lines[len(lines)-1]).To(HavePrefix("MEASURED: "))
 	for _, line := range lines {
 		if !strings.Contains(line, "tooltrial sweep") {
-			Expect(display.Width(line)).To(BeNumerically("<=", 120), line)
+			Expect(display.Width(line)).To(BeNumerically("<=", 120), "%s", line)
 		}
 	}
 })

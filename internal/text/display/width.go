@@ -1,6 +1,7 @@
 package display
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -27,4 +28,26 @@ func Fill(text string, width int) []string {
 		}
 	}
 	return lines
+}
+
+// Narrow drops the columns with these heads, one after another, until the table fits a width.
+func (t *Table) Narrow(width int, heads ...string) {
+	for _, head := range heads {
+		if column := slices.Index(t.Head, head); column >= 0 && t.width() > width {
+			t.dropColumn(column)
+		}
+	}
+}
+
+func (t *Table) width() int {
+	const padding = 2
+	total := 0
+	for column, head := range t.Head {
+		widest := Width(head)
+		for _, row := range t.Rows {
+			widest = max(widest, Width(row[column]))
+		}
+		total += widest + padding
+	}
+	return total
 }
