@@ -47,7 +47,7 @@ var _ = DescribeTable("every command that a report suggests runs", func(want str
 	Entry("after a confusion", "explain lint report", `run "it's a.yaml" --model mock --out "my run.jsonl"`),
 	Entry("where a page is written", "explain lint", `run "it's a.yaml" --model mock --report page.html`),
 	Entry("after missing calls", "tune lint run", `run example:basics --model mock`),
-	Entry("after a drop", "explain sweep init",
+	Entry("after a drop", "explain sweep lint",
 		`sweep crowded.yaml --model mock --counts 1,2 --draw shared --seed 3 --report page.html`),
 	Entry("after a replayed drop", "recall lint sweep",
 		`sweep crowded.yaml --model mock --counts 1,2 --record r.jsonl`, `sweep crowded.yaml --replay r.jsonl`),
