@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
@@ -16,7 +17,8 @@ import (
 // internal, and may change in any release.
 //
 // The first model is the subject, and the last the writer. A recording notes the settings under the command's name,
-// so that a replay needs no flags. repeat holds where neither the options nor that note give one.
+// so that a replay needs no flags. repeat holds where neither the options nor that note give one. Words after
+// the name stand for the method, which decides what is asked.
 func NewExperiment(command string, repeat int, options *Options, all ...*suites.Suite) (*rounds.Experiment, error) {
 	e := &experiment{Options: *options, command: command}
 	if err := e.recall(); err != nil {
@@ -44,22 +46,50 @@ func NewExperiment(command string, repeat int, options *Options, all ...*suites.
 		Writer:  e.described[len(e.described)-1],
 		Seed:    settings.Seed,
 		Connect: e.connect,
+		Method: e.method,
+		Former: len(e.Replay) > 0 && len(e.method) == 0,
 	}
 	if len(all) == 0 {
 		return prepared, nil
 	}
 	settings.Models = e.described[:1]
-	trials, err := plan.New(all, settings)
-	if err != nil {
+	settings.Only = e.Only
+	if err := e.plan(prepared, all, settings); err != nil {
 		return nil, err
 	}
-	prepared.Jobs = slices.Collect(trials.JobsByCase)
 	return prepared, nil
+}
+
+// plan gives an experiment its jobs, once they have passed the checks of a run.
+func (e *experiment) plan(prepared *rounds.Experiment, all []*suites.Suite, settings plan.Settings) error {
+	trials, err := plan.New(all, settings)
+	if err != nil {
+		return err
+	}
+	run := &Plan{options: e.Options, trials: trials}
+	if err := run.checkAPIs(); err != nil {
+		return err
+	}
+	prepared.Warnings = slices.Concat(trials.Warnings, run.warnings)
+	prepared.Jobs = slices.Collect(trials.JobsByCase)
+	prepared.Under = func(variant plan.Variant) ([]plan.Job, []string, error) {
+		varied := settings
+		varied.Variants = []plan.Variant{variant}
+		varied.Only = []string{variant.Name}
+		trials, err := plan.New(all, varied)
+		if err != nil {
+			return nil, nil, err
+		}
+		return slices.Collect(trials.JobsByCase), trials.Warnings, nil
+	}
+	return nil
 }
 
 type experiment struct {
 	Options
 	command   string
+	// method holds the words after the command's name in the note that a replay follows.
+	method []string
 	described []*runfile.Model
 	// recorded holds how the models of a replay were asked, by their places in Models.
 	recorded map[int]*runfile.Model
@@ -80,11 +110,10 @@ func (e *experiment) recall() error {
 		return err
 	}
 	e.recorded = map[int]*runfile.Model{}
-	for _, note := range slices.Backward(notes) {
-		if note.Command == e.command && (len(e.Models) == 0 || e.Models[0].Name == note.Model.Name) {
-			e.follow(note)
-			return nil
-		}
+	if note, found := e.noteAmong(notes); found {
+		e.method = strings.Fields(note.Command)[1:]
+		e.follow(note)
+		return nil
 	}
 	// A recording that has no note of the experiment has one of how each model was asked.
 	setups, err := file.Setups()
@@ -96,6 +125,31 @@ func (e *experiment) recall() error {
 		}
 	}
 	return err
+}
+
+// noteAmong returns the last note of this command and model: one of the same method, or else of the latest.
+func (e *experiment) noteAmong(notes []recording.Experiment) (best recording.Experiment, found bool) {
+	name, _, _ := strings.Cut(e.command, " ")
+	distance := func(note recording.Experiment) int {
+		switch note.Command {
+		case e.command:
+			return 0
+		case name:
+			return 2
+		}
+		return 1
+	}
+	for _, note := range notes {
+		recorded, _, _ := strings.Cut(note.Command, " ")
+		if recorded != name || len(e.Models) > 0 && e.Models[0].Name != note.Model.Name {
+			continue
+		}
+		if !found || distance(note) <= distance(best) {
+			best = note
+			found = true
+		}
+	}
+	return best, found
 }
 
 func (e *experiment) follow(note recording.Experiment) {

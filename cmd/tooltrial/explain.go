@@ -24,6 +24,8 @@ suspect with fresh calls. It offers the suite's tools, or as many as --counts sa
 	}
 	explain.Budget = diagnose.DefaultBudget
 	command.Flags().Var(positive{&explain.Budget}, "budget", "the most trials to spend on one case")
+	command.Flags().StringArrayVar(&explain.Variants, "variant", nil,
+		"explain the failures of a tool file or a design, as `NAME=FILE`")
 	experimentFlags(command, &explain.Experiment)
 	return command
 }

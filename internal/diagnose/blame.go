@@ -1,4 +1,4 @@
-// Package diagnose finds by experiment the definitions that make cases fail, and tests better ones.
+// Package diagnose finds by experiment the definitions that make cases fail.
 // docs/statistics.md gives the methods.
 package diagnose
 
@@ -20,6 +20,8 @@ const (
 	// One set is judged until the evidence reaches a bound either way, or for so many trials.
 	evidenceBound, mostPerJudgement = 3, 12
 	mostCulprits                    = 3
+	// steadyProof is how often a steady model must confirm a culprit, since few servers are wholly steady.
+	steadyProof = 2
 )
 
 // Try returns a fresh trial for each job, as an experiment does.
@@ -72,53 +74,82 @@ type Count struct {
 
 func (c Count) smoothed() float64 { return float64(c.Passes+1) / float64(c.Repeats+2) }
 
+func (c Count) varies() bool { return c.Passes > 0 && c.Passes < c.Repeats }
+
 type inquiry struct {
 	*Explanation
 	job    plan.Job
 	try    Try
 	budget int
+	// steady is set where a second answer to a request would repeat the first.
+	steady   bool
+	suspects []*tool.Definition
 	// called counts the trials in which each tool was called.
 	called map[string]int
 }
 
 // Blame finds which of the tools of a job make its case fail, within a budget of trials.
 func Blame(try Try, job plan.Job, budget int) *Explanation {
+	q := newInquiry(try, job, budget)
+	q.screen()
+	q.pursue()
+	return q.Explanation
+}
+
+func newInquiry(try Try, job plan.Job, budget int) *inquiry {
 	e := &Explanation{Case: job.ID, prompt: job.Prompt()}
-	var suspects []*tool.Definition
+	q := &inquiry{Explanation: e, job: job, try: try, budget: budget, called: map[string]int{}}
 	for _, d := range job.Offered {
 		if indispensable(job.Case.Case, d) {
 			e.expected = append(e.expected, d)
 		} else {
-			suspects = append(suspects, d)
+			q.suspects = append(q.suspects, d)
 		}
 	}
-	q := inquiry{Explanation: e, job: job, try: try, budget: budget, called: map[string]int{}}
-	outcome, err := q.run(suspects)
-	e.Outcome = outcome
-	if err != nil {
-		e.Outcome = Unfinished
-		e.Reason = err.Error()
+	return q
+}
+
+// screen asks with all the tools, which settles a case that passes.
+func (q *inquiry) screen() {
+	times := batch
+	if q.steady {
+		times = 1
 	}
-	return e
+	err := q.sample(&q.Others.With, q.suspects, times)
+	if err != nil || q.Others.With.Passes == times {
+		q.settle(Passes, err)
+	}
+}
+
+// pursue settles a case that the screening has not.
+func (q *inquiry) pursue() {
+	if q.Outcome == "" {
+		q.settle(q.run(q.suspects))
+	}
+}
+
+func (q *inquiry) settle(outcome Outcome, err error) {
+	q.Outcome = outcome
+	if err != nil {
+		q.Outcome = Unfinished
+		q.Reason = err.Error()
+	}
 }
 
 // indispensable is narrower than a case's needs, which hold its temptations too.
 func indispensable(c *suites.Case, d *tool.Definition) bool {
 	callsIt := func(call suites.Expected) bool { return call.Tool == d.Name }
 	return slices.ContainsFunc(c.Steps, func(step *suites.Step) bool {
-		demanded := step.ToolChoice == d.Name || step.AnyCall && slices.Contains(c.Needs, d)
+		demanded := step.ToolChoice == d.Name || step.AnyCall && tool.Find(c.Needs, d.Name) != nil
 		return demanded || slices.ContainsFunc(slices.Concat(step.Expect...), callsIt)
 	})
 }
 
 func (q *inquiry) run(suspects []*tool.Definition) (Outcome, error) {
-	if err := q.sample(&q.Others.With, suspects, batch); err != nil || q.Others.With.Passes == batch {
-		return Passes, err
-	}
 	if len(suspects) == 0 {
 		return NotTheTools, nil
 	}
-	if better, err := q.better(&q.Others, nil, suspects); err != nil || !better {
+	if better, err := q.better(&q.Others, nil, suspects, 1); err != nil || !better {
 		return NotTheTools, err
 	}
 	removed, rest, err := q.removeLikeliest(suspects)
@@ -129,7 +160,7 @@ func (q *inquiry) run(suspects []*tool.Definition) (Outcome, error) {
 	outcome := NoSingleTool
 	for _, d := range removed {
 		evidence := Comparison{Tool: d.Name, definition: d}
-		confirmed, err := q.better(&evidence, rest, append(slices.Clone(rest), d))
+		confirmed, err := q.better(&evidence, rest, append(slices.Clone(rest), d), steadyProof)
 		if err != nil {
 			return Unfinished, err
 		}
@@ -163,10 +194,11 @@ func (q *inquiry) removeLikeliest(suspects []*tool.Definition) (removed, rest []
 // that ends the shortest bad prefix.
 func (q *inquiry) likeliest(suspects []*tool.Definition) (int, error) {
 	most := slices.MaxFunc(suspects, func(a, b *tool.Definition) int { return q.called[a.Name] - q.called[b.Name] })
-	if q.called[most.Name] >= 2 {
+	if calls := q.called[most.Name]; calls >= 2 || q.steady && calls > 0 {
 		return slices.Index(suspects, most), nil
 	}
-	goodUpTo, badFrom := 0, len(suspects)
+	goodUpTo := 0
+	badFrom := len(suspects)
 	for badFrom-goodUpTo > 1 {
 		middle := (goodUpTo + badFrom) / 2
 		good, err := q.good(suspects[:middle])

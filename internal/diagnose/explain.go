@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/rounds"
@@ -31,24 +32,40 @@ func (s Subject) String() string {
 // Explanations is what explain found.
 type Explanations struct {
 	Subject
+	// Variant is empty for the definitions as the suite has them.
+	Variant string `json:"variant,omitempty"`
 	Cases []*Explanation `json:"cases"`
 }
 
 // Explain looks for the culprits of each job's case, within a budget of trials for each.
 func Explain(x *rounds.Experiment, budget int) *Explanations {
-	const casesAtOnce = 64
-	all := make([]*Explanation, len(x.Jobs))
-	var group errgroup.Group
-	group.SetLimit(casesAtOnce)
-	for i, job := range x.Jobs {
-		group.Go(func() error {
-			all[i] = Blame(x.Try, job, budget)
-			all[i].Suite = job.Suite.Name
-			return nil
-		})
+	found := &Explanations{Subject: Subject{Model: x.Subject.Name}}
+	var inquiries []*inquiry
+	for _, job := range x.Jobs {
+		q := newInquiry(x.Try, job, budget)
+		q.Suite = job.Suite.Name
+		q.steady = x.Steady()
+		inquiries = append(inquiries, q)
+		found.Cases = append(found.Cases, q.Explanation)
+		if job.Variant != runfile.BaseVariant {
+			found.Variant = job.Variant
+		}
 	}
-	_ = group.Wait() // each case holds its own error
-	return &Explanations{Subject{x.Subject.Name, x.Mock()}, all}
+	// A prompt cache serves requests with the same tools while they follow each other. So the whole lists go first,
+	// and then no more cases take turns than there are workers.
+	for _, stage := range []func(*inquiry){(*inquiry).screen, (*inquiry).pursue} {
+		var group errgroup.Group
+		group.SetLimit(x.Workers())
+		for _, q := range inquiries {
+			group.Go(func() error {
+				stage(q)
+				return nil
+			})
+		}
+		_ = group.Wait() // each case holds its own error
+	}
+	found.Mock = x.Mock()
+	return found
 }
 
 func (c Count) String() string { return fmt.Sprintf("%d of %d", c.Passes, c.Repeats) }
@@ -70,8 +87,12 @@ func (all *Explanations) Write(w io.Writer) error {
 			return err
 		}
 	}
+	subject := all.Subject.String()
+	if all.Variant != "" {
+		subject += ", variant " + phrase.Printable(all.Variant)
+	}
 	fmt.Fprintf(out, "%s, %s: %d pass, %d traced to a tool, %d not traced, %d unfinished (%s)\n",
-		all.Subject, phrase.Count(len(all.Cases), "case"),
+		subject, phrase.Count(len(all.Cases), "case"),
 		counts[Passes], counts[Blamed], counts[NotTheTools]+counts[NoSingleTool], counts[Unfinished],
 		phrase.Count(trials, "trial"))
 	return out.Flush()

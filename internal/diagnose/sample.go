@@ -39,15 +39,15 @@ func (q *inquiry) sample(count *Count, others []*tool.Definition, n int) error {
 		if q.Reason == "" && len(t.Faults) > 0 {
 			q.Reason = t.Faults[0].Message
 		}
-		for _, name := range calledIn(t) {
+		for _, name := range CalledIn(t) {
 			q.called[name]++
 		}
 	}
 	return nil
 }
 
-// calledIn names once each tool that a trial called and was judged on.
-func calledIn(t *runfile.Trial) (names []string) {
+// CalledIn names once each tool that a trial called and was judged on.
+func CalledIn(t *runfile.Trial) (names []string) {
 	for _, call := range t.Calls {
 		if !call.Ignored && !slices.Contains(names, call.Name) {
 			names = append(names, call.Name)
@@ -56,8 +56,20 @@ func calledIn(t *runfile.Trial) (names []string) {
 	return names
 }
 
-// better reports whether the case is shown to pass more often with the fewer tools.
-func (q *inquiry) better(c *Comparison, fewer, more []*tool.Definition) (bool, error) {
+// better reports whether the case is shown to pass more often with the fewer tools. A steady model shows it by
+// passing so many times with them and failing as often with the more, unless its answers turn out to vary.
+func (q *inquiry) better(c *Comparison, fewer, more []*tool.Definition, times int) (bool, error) {
+	if q.steady {
+		if err := q.sample(&c.Without, fewer, times); err != nil || c.Without.Passes == 0 {
+			return false, err
+		}
+		if err := q.sample(&c.With, more, times-c.With.Repeats); err != nil {
+			return false, err
+		}
+		if !c.With.varies() && !c.Without.varies() {
+			return c.With.Passes == 0, nil
+		}
+	}
 	for c.Without.Repeats < mostPerSet {
 		err := q.sample(&c.Without, fewer, batch)
 		if err == nil && c.With.Repeats < c.Without.Repeats {
@@ -78,6 +90,10 @@ func (q *inquiry) good(others []*tool.Definition) (bool, error) {
 	high := q.Others.Without.smoothed()
 	low := q.Others.With.smoothed()
 	var count Count
+	if q.steady && len(others) > 0 {
+		err := q.sample(&count, others, 1)
+		return count.Passes > 0, err
+	}
 	evidence := 0.0
 	for len(others) > 0 && math.Abs(evidence) < evidenceBound && count.Repeats < mostPerJudgement {
 		if err := q.sample(&count, others, 1); err != nil {

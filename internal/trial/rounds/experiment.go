@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/suites"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // Experiment asks rounds of fresh trials, which no run has asked. Once it is started it is safe for concurrent use,
@@ -24,6 +25,14 @@ type Experiment struct {
 	Seed int64
 	// Connect opens the recording, if there is one, and says how trials are run.
 	Connect func() (Config, error)
+	// Under returns the jobs as a variant has them, and the warnings of its design. It is nil without suites.
+	Under func(plan.Variant) (jobs []plan.Job, warnings []string, err error)
+	// Warnings says what the subject's API lacks, and what a design leaves as it is.
+	Warnings []string
+	// Method holds the words after the command's name under which a replayed experiment was recorded.
+	Method []string
+	// Former is set for the replay of a recording with no such words, which only an earlier release's requests fit.
+	Former bool
 
 	runner    *Runner
 	recording *recording.File
@@ -32,10 +41,10 @@ type Experiment struct {
 	draws     map[series]int
 }
 
-// series is what draws are counted for: a case, as two suites may share an id, or a question to the writer.
+// series is what draws are counted for: a case under a variant, or a question to the writer.
 // Each counts on from the same number, so a recorded experiment resumes.
 type series struct {
-	of    *suites.Case
+	suite, id, variant string
 	label string
 }
 
@@ -67,11 +76,24 @@ func (e *Experiment) closeRecording() error {
 // Mock reports whether the built-in mock has answered a trial.
 func (e *Experiment) Mock() bool { return e.mock.Load() }
 
+// Steady reports whether the subject is asked at temperature 0, so that a second answer would repeat the first.
+func (e *Experiment) Steady() bool {
+	temperature, _ := jsonx.Parse(e.Subject.Params["temperature"])
+	for _, key := range []string{"generationConfig", "generation_config"} {
+		config, _ := jsonx.Parse(e.Subject.Params[key])
+		temperature = cmp.Or(config.Get("temperature"), temperature)
+	}
+	return !e.Former && temperature.Is(jsonx.Number) && temperature.Rat().Sign() == 0
+}
+
+// Workers returns how many trials run at once. The experiment must have been started.
+func (e *Experiment) Workers() int { return cap(e.runner.workers) }
+
 // Try runs a round, and returns a fresh trial for each job. A trial without a verdict is an error.
 func (e *Experiment) Try(jobs ...plan.Job) ([]*runfile.Trial, error) {
 	fresh := slices.Clone(jobs)
 	for i, job := range fresh {
-		fresh[i].Repeat = e.draw(series{of: job.Case.Case})
+		fresh[i].Repeat = e.draw(series{suite: job.Suite.Name, id: job.ID, variant: job.Variant})
 	}
 	trials := make([]*runfile.Trial, len(jobs))
 	err := e.runner.Round(slices.Values(fresh), func(place int, _ plan.Job, t *runfile.Trial) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/harness"
@@ -28,10 +29,16 @@ type Experiment struct {
 	Format     string
 	DryRun     bool
 
-	// command names the experiment in a recording. repeat is its default.
+	// command names the experiment in a recording.
 	command string
-	repeat  int
+	// formerRepeat, unless it is 0, is the default for the replay of an earlier release's recording.
+	formerRepeat int
+	// variants holds what --variant gives.
+	variants []string
 }
+
+// method follows a command's name in a recording. It changes whenever the command makes other requests than it did.
+const method = " 2"
 
 // resolveModels fills in the options' models, says how each is reached, and returns the files that say so.
 func resolveModels(console Console, flags settings.Flags, use settings.Use, into *harness.Options) ([]string, error) {
@@ -59,14 +66,16 @@ func stopped(console Console, err error) error {
 func (e *Experiment) prepare(
 	ctx context.Context, console Console, writer string, outputs ...string,
 ) (*rounds.Experiment, error) {
-	t := &e.Trials
-	counts, err := parseCounts(e.Counts)
 	if e.Format != "text" && e.Format != "json" {
-		err = fmt.Errorf("--format takes text or json here, not %q", e.Format)
-	} else if len(e.Models.Names) > 1 {
-		err = errors.New("give one --model here")
+		return nil, fmt.Errorf("--format takes text or json here, not %q", e.Format)
 	}
-	if err != nil {
+	if len(e.Models.Names) > 1 {
+		return nil, errors.New("give one --model here")
+	}
+	t := &e.Trials
+	counts, countsErr := parseCounts(e.Counts)
+	variantFiles, variantErr := e.readVariant()
+	if err := errors.Join(countsErr, variantErr); err != nil {
 		return nil, err
 	}
 	all, files, err := e.Load(ctx, console)
@@ -80,11 +89,30 @@ func (e *Experiment) prepare(
 	if len(counts) > 0 {
 		t.Counts = []int{slices.Max(counts)}
 	}
-	planned, err := harness.NewExperiment(e.command, e.repeat, t, all...)
+	planned, err := harness.NewExperiment(e.command, 1, t, all...)
+	if err == nil && planned.Former && e.formerRepeat > 0 {
+		planned, err = harness.NewExperiment(e.command, e.formerRepeat, t, all...)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return planned, output.Guard(append(outputs, t.Record), slices.Concat(files, settingFiles, t.Replay))
+	for _, warning := range planned.Warnings {
+		console.Say("warning: %s", warning)
+	}
+	inputs := slices.Concat(files, variantFiles, settingFiles, t.Replay)
+	return planned, output.Guard(append(outputs, t.Record), inputs)
+}
+
+// readVariant has the one variant, if there is one, run in the place of the base.
+func (e *Experiment) readVariant() (files []string, err error) {
+	if len(e.variants) > 1 {
+		return nil, errors.New("give one --variant here")
+	}
+	for _, pair := range e.variants {
+		name, _, _ := strings.Cut(pair, "=")
+		e.Trials.Only = []string{name}
+	}
+	return readVariants(e.variants, nil, &e.Trials)
 }
 
 func (e *Experiment) use() settings.Use {
@@ -99,7 +127,7 @@ func (e *Experiment) use() settings.Use {
 
 func (e *Experiment) resolve(console Console, writer string, all []*suites.Suite) ([]string, error) {
 	use := e.use()
-	searches, err := settings.ResolveRetrieval(e.Retrievers, e.Models, use, retrieverNames(all, nil))
+	searches, err := settings.ResolveRetrieval(e.Retrievers, e.Models, use, retrieverNames(all, e.Trials.Designs))
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +157,7 @@ func forecast(f *runfile.Forecast, times int, jobs []plan.Job) {
 	var estimator conversation.Estimator
 	for _, job := range jobs {
 		f.Model = job.Model.Name
-		f.Variant = runfile.BaseVariant
+		f.Variant = job.Variant
 		f.Trials += times
 		f.ToolCount = max(f.ToolCount, len(job.Offered))
 		requests, once := estimator.Usage(job)

@@ -15,12 +15,14 @@ type Explain struct {
 	Experiment
 	// Budget is the most trials for one case.
 	Budget int
+	// Variants holds at most one NAME=FILE, which is explained in the place of the base.
+	Variants []string
 }
 
 // Do runs the experiments and prints what they show.
 func (e *Explain) Do(ctx context.Context, console Console) error {
-	e.command = "explain"
-	e.repeat = 1
+	e.command = "explain" + method
+	e.variants = e.Variants
 	experiment, err := e.prepare(ctx, console, "")
 	if err != nil {
 		return err
@@ -29,7 +31,7 @@ func (e *Explain) Do(ctx context.Context, console Console) error {
 		var most runfile.Forecast
 		forecast(&most, e.Budget, experiment.Jobs)
 		console.Say("This is the most that it can ask, by --budget. " +
-			"A case that passes takes 5 trials, and one with a clear culprit about 50.")
+			"A case that passes takes 5 trials, and one with a clear culprit about 50; at temperature 0, far fewer.")
 		return reports.WriteForecast(console.Out, []runfile.Forecast{most}, reports.Format(e.Format))
 	}
 	if err := experiment.Start(ctx); err != nil {
