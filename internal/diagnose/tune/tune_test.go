@@ -1,7 +1,8 @@
-package diagnose_test
+package tune_test
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -10,8 +11,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness"
-	"github.com/tooltrial/tooltrial/internal/diagnose"
+	"github.com/tooltrial/tooltrial/internal/diagnose/tune"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -22,8 +24,8 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 		return Suite(strings.Replace(Read(Root("suites", "examples", "shop.yaml")), original, "Gets data.", 1))
 	}
 
-	// tune has a scripted writer reword check_inventory, given its brief, and returns the outcome and every brief.
-	tune := func(ctx context.Context, reword func(brief string) string) (*diagnose.Tuned, *diagnose.Tuning, []string) {
+	// reworded has a scripted writer reword check_inventory, given its brief, and returns the outcome and every brief.
+	reworded := func(ctx context.Context, reword func(brief string) string) (*tune.Tuned, *tune.Tuning, []string) {
 		writer := Serve(Answering(func(request string) string {
 			brief := gjson.Get(request, "messages.0.content").Str
 			if !strings.HasPrefix(brief, "Rewrite the description of the tool check_inventory") {
@@ -33,35 +35,45 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 		}))
 		models := []harness.Model{{Name: harness.Mock}, {Name: "writer", BaseURL: writer.URL}}
 		options := &harness.Options{Models: models}
-		x := Must(harness.NewExperiment("tune", diagnose.DefaultRepeat, options, spoiled()))
+		x := Must(harness.NewExperiment("tune", 1, options, spoiled()))
 		Expect(x.Start(ctx)).To(Succeed())
 		defer x.Close()
-		tuning := Must(diagnose.Split(x.Jobs, x.Seed, diagnose.DefaultRounds))
-		return Must(tuning.Run(x, GinkgoWriter.Printf)), tuning, writer.Requests()
+		tuning := Must(tune.Split(x, tune.Options{Rounds: tune.DefaultRounds, Say: GinkgoWriter.Printf}))
+		return Must(tuning.Run()), tuning, writer.Requests()
+	}
+
+	expectUnseen := func(tuning *tune.Tuning, requests []string) {
+		sentIn := func(job plan.Job) bool { return strings.Contains(strings.Join(requests, ""), job.Prompt()) }
+		Expect(tuning.Search).To(ContainElement(Satisfy(sentIn)))
+		Expect(tuning.HeldOut).NotTo(ContainElement(Satisfy(sentIn)))
 	}
 
 	It("accepts a real improvement, judged on prompts that the writer never saw", func(ctx SpecContext) {
-		tuned, tuning, briefs := tune(ctx, func(string) string { return original })
-		Expect(tuned.Verdict).To(Equal(diagnose.Better), tuned.Reason)
+		tuned, tuning, briefs := reworded(ctx, func(string) string { return original })
+		Expect(tuned.Verdict).To(Equal(tune.Better), tuned.Reason)
 		Expect(tuned.Diff()).To(And(MatchRegexp(`\n- .*Gets data`), MatchRegexp(`\n\+ .*in stock`)))
-		for _, job := range tuning.HeldOut {
-			Expect(briefs).NotTo(ContainElement(ContainSubstring(job.Prompt())))
-		}
+		expectUnseen(tuning, briefs)
+	})
+
+	It("keeps those prompts from the writer in every round", func(ctx SpecContext) {
+		_, tuning, briefs := reworded(ctx, func(brief string) string { return fmt.Sprint("Wording ", len(brief)) })
+		Expect(len(briefs)).To(BeNumerically(">", tune.DefaultRounds))
+		expectUnseen(tuning, briefs)
 	})
 
 	It("rejects a rewrite that only fits the cases it saw", func(ctx SpecContext) {
-		tuned, _, _ := tune(ctx, func(brief string) string {
-			_, failures, _ := strings.Cut(brief, "What went wrong")
+		tuned, _, _ := reworded(ctx, func(brief string) string {
+			_, failures, _ := strings.Cut(brief, "and did not:")
 			oddWords := regexp.MustCompile(`sold out|units|left|有货`).FindAllString(failures, -1)
 			return "Gets data: " + strings.Join(oddWords, ", ")
 		})
 		Expect(tuned.Search.After.Passes).To(BeNumerically(">", tuned.Search.Before.Passes))
-		Expect(tuned).To(And(HaveField("Verdict", diagnose.NotBetter), HaveField("Reason", ContainSubstring("chance"))))
+		Expect(tuned).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Reason", ContainSubstring("chance"))))
 	})
 
 	It("rejects a rewrite that gains but steals calls", func(ctx SpecContext) {
-		tuned, _, _ := tune(ctx, func(string) string { return original + " Say hello, and thanks for today." })
+		tuned, _, _ := reworded(ctx, func(string) string { return original + " Say hello, and thanks for today." })
 		Expect(tuned.Search.After.Passes).To(BeNumerically(">", tuned.Search.Before.Passes))
-		Expect(tuned).To(And(HaveField("Verdict", diagnose.NotBetter), HaveField("Reason", ContainSubstring("steals"))))
+		Expect(tuned).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Reason", ContainSubstring("steals"))))
 	})
 })
