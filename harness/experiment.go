@@ -46,8 +46,8 @@ func NewExperiment(command string, repeat int, options *Options, all ...*suites.
 		Writer:  e.described[len(e.described)-1],
 		Seed:    settings.Seed,
 		Connect: e.connect,
-		Method: e.method,
-		Former: len(e.Replay) > 0 && len(e.method) == 0,
+		Method:  e.method,
+		Former:  len(e.Replay) > 0 && len(e.method) == 0,
 	}
 	if len(all) == 0 {
 		return prepared, nil
@@ -87,9 +87,9 @@ func (e *experiment) plan(prepared *rounds.Experiment, all []*suites.Suite, sett
 
 type experiment struct {
 	Options
-	command   string
+	command string
 	// method holds the words after the command's name in the note that a replay follows.
-	method []string
+	method    []string
 	described []*runfile.Model
 	// recorded holds how the models of a replay were asked, by their places in Models.
 	recorded map[int]*runfile.Model

@@ -33,8 +33,8 @@ func (s Subject) String() string {
 type Explanations struct {
 	Subject
 	// Variant is empty for the definitions as the suite has them.
-	Variant string `json:"variant,omitempty"`
-	Cases []*Explanation `json:"cases"`
+	Variant string         `json:"variant,omitempty"`
+	Cases   []*Explanation `json:"cases"`
 }
 
 // Explain looks for the culprits of each job's case, within a budget of trials for each.

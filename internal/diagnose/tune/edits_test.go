@@ -65,7 +65,7 @@ var _ = Describe("a rewrite", func() {
 
 	It("goes on to the rival, with the calls that it stole, and asks only the failing cases of a failure", func() {
 		l := stockLab(describing("Does no good."), confused)
-		Expect(l.run()).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Trials", 8+4)))
+		Expect(l.run()).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Trials", 8+4+4)))
 		Expect(l.briefs[1]).To(MatchRegexp(`called price for .* should not have:\n- "Is .*\(the right choice: stock\)`))
 	})
 

@@ -53,13 +53,18 @@ func (l *lab) Ask(_ context.Context, q asker.Question) (*client.Answer, error) {
 func (l *lab) run() *tune.Tuned {
 	model := harness.Model{Name: harness.Mock}
 	if l.steady {
-		model.Params = map[string]any{"temperature": json.Number("0")}
+		model.Params = map[string]json.RawMessage{"temperature": []byte("0")}
 	}
-	x := Must(harness.NewExperiment("tune", 1, &harness.Options{Models: []harness.Model{model}, Seed: &l.seed}, l.suite))
+	options := &harness.Options{Models: []harness.Model{model}, Seed: &l.seed, Concurrency: 1}
+	x := Must(harness.NewExperiment("tune", 1, options, l.suite))
+	connect := x.Connect
 	x.Connect = func() (rounds.Config, error) {
-		return rounds.Config{Concurrency: 1, Asker: asker.Config{Source: l}}, nil
+		config, err := connect()
+		config.Asker.Source = l
+		return config, err
 	}
-	l.tuning = Must(tune.Split(x, tune.Options{Rounds: tune.DefaultRounds, Rename: l.rename, Say: func(string, ...any) {}}))
+	quiet := func(string, ...any) {}
+	l.tuning = Must(tune.Split(x, tune.Options{Rounds: tune.DefaultRounds, Rename: l.rename, Say: quiet}))
 	Expect(x.Start(context.Background())).To(Succeed())
 	defer x.Close()
 	tuned := Must(l.tuning.Run())

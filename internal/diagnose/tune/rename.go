@@ -15,6 +15,9 @@ import (
 // leastUses tells a name that the model keeps reaching for from a slip.
 const leastUses = 2
 
+// renameSteps is two because a call's arguments are only judged once its tool has the right name.
+const renameSteps = 2
+
 // These are the names that every provider takes.
 var (
 	validToolName      = lazy.Regexp(`^[a-zA-Z_][a-zA-Z0-9_-]{0,63}$`)
@@ -55,13 +58,39 @@ func habitsIn(mistakes []mistake) []habit {
 	return all
 }
 
-// rename returns the best draft with the names that have not been tried, and a word on each.
+// tryNames goes before any rewrite, since it costs no writer and mends what no description could.
+func (s *search) tryNames() error {
+	if !s.options.Rename {
+		s.hintAtNames()
+		return nil
+	}
+	for step := 0; step < renameSteps && !s.isDone(); step++ {
+		renamed, changes := s.rename()
+		if len(changes) == 0 {
+			break
+		}
+		next, err := s.consider(renamed, "renaming "+phrase.Some(changes, rewritesPerRound))
+		if err != nil {
+			return err
+		}
+		// A right name may only bring the next mistake to light.
+		if next != nil && s.failures(next) <= s.failures(s.best) {
+			s.start = next
+		}
+	}
+	if len(s.habitsTried) == 0 {
+		s.options.Say("nothing to rename: the model used no other name for a tool or a parameter more than once")
+	}
+	return nil
+}
+
+// rename returns a draft with the names that have not been tried, and a word on each.
 func (s *search) rename() (renamed draft, changes []string) {
-	renamed = s.best.draft
+	renamed = s.start.draft
 	settled := map[habit]bool{}
-	for _, h := range habitsIn(s.searchMistakes(s.best)) {
+	for _, h := range habitsIn(s.searchMistakes(s.start)) {
 		target := habit{tool: h.tool, path: h.path}
-		place := s.best.draft.place(h.tool)
+		place := s.start.draft.place(h.tool)
 		if place < 0 || settled[target] || s.habitsTried[h] {
 			continue
 		}
@@ -115,7 +144,7 @@ func (t *Tuning) checkToolName(h habit, d draft) error {
 // hintAtNames says what --rename would try.
 func (s *search) hintAtNames() {
 	var hints []string
-	for _, h := range habitsIn(s.searchMistakes(s.best)) {
+	for _, h := range habitsIn(s.searchMistakes(s.start)) {
 		hints = append(hints, phrase.Clip(h.String(), 200))
 	}
 	if len(hints) > 0 {

@@ -11,11 +11,11 @@ import (
 // rewritesPerRound is the most tools that the writer is asked about in one round.
 const rewritesPerRound = 5
 
-// rewrite returns the best draft with new words for the fewest tools that account for its mistakes, and their names.
+// rewrite returns a draft with new words for the fewest tools that account for its mistakes, and their names.
 // So of two rivals, one is rewritten now, and the other in a later round if that was not enough.
 func (s *search) rewrite() (rewritten draft, names []string, _ error) {
-	rewritten = s.best.draft
-	mistakes := s.searchMistakes(s.best)
+	rewritten = s.start.draft
+	mistakes := s.searchMistakes(s.start)
 	open := slices.Clone(mistakes)
 	var asked []int
 	for len(asked) < rewritesPerRound {
@@ -45,7 +45,7 @@ func (s *search) mostAtFault(mistakes []mistake, skipped []int) int {
 	for _, m := range mistakes {
 		// In a tie the missed tool goes before the thief, as its own words are the likelier fault.
 		for _, name := range []string{m.missed, m.misused, m.thief} {
-			if place := s.best.draft.place(name); place >= 0 && !slices.Contains(skipped, place) {
+			if place := s.start.draft.place(name); place >= 0 && !slices.Contains(skipped, place) {
 				blame[place]++
 				places = append(places, place)
 			}

@@ -1,9 +1,9 @@
 package tune
 
 import (
+	"fmt"
 	"slices"
-
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"strings"
 )
 
 // The search ends early once it has left no more than one failure in so many. What remains is mostly noise.
@@ -13,6 +13,8 @@ const enoughOneIn = 3
 type search struct {
 	*Tuning
 	base, best *side
+	// start is what the next draft is made from: the best, or a renaming of it that may yet need other changes.
+	start *side
 	// theft says whose calls the best draft steals, if it does.
 	theft string
 	// drafts holds every side that has been tried.
@@ -28,7 +30,7 @@ type search struct {
 func (t *Tuning) newSearch() *search {
 	base := newSide(unedited(t.own), t.experiment.Jobs)
 	return &search{
-		Tuning: t, base: base, best: base,
+		Tuning: t, base: base, best: base, start: base,
 		turns: map[int]int{}, textsTried: map[int][]string{}, habitsTried: map[habit]bool{},
 	}
 }
@@ -38,8 +40,8 @@ func (s *search) run() error {
 		return err
 	}
 	s.options.Say("as written: %s search trials pass", s.base.count(s.Search, s.repeat))
-	if !s.options.Rename {
-		s.hintAtNames()
+	if err := s.tryNames(); err != nil {
+		return err
 	}
 	for round := 1; round <= s.options.Rounds && !s.isDone(); round++ {
 		if err := s.round(round); err != nil {
@@ -59,59 +61,51 @@ func (s *search) isDone() bool {
 }
 
 func (s *search) round(number int) error {
-	if s.options.Rename {
-		renamed, changes := s.rename()
-		if err := s.consider(renamed, number, "renaming", changes); err != nil || s.isDone() {
-			return err
-		}
-	}
 	rewritten, names, err := s.rewrite()
-	if err != nil {
+	if err != nil || len(names) == 0 {
 		return err
 	}
-	return s.consider(rewritten, number, "rewriting", names)
+	_, err = s.consider(rewritten, fmt.Sprintf("round %d, rewriting %s", number, strings.Join(names, ", ")))
+	return err
 }
 
-// consider tries a draft, and keeps it if it does better than the best so far.
-func (s *search) consider(d draft, round int, verb string, changes []string) error {
-	if len(changes) == 0 {
-		return nil
-	}
-	what := verb + " " + phrase.Some(changes, rewritesPerRound)
-	next, err := s.sideOf(d)
-	if err != nil {
-		s.refuse(what, err)
-		return nil
+// consider tries a draft, and keeps it if it does better than the best so far. Its side is nil if it was refused.
+func (s *search) consider(d draft, what string) (*side, error) {
+	next, refusal := s.sideOf(d)
+	if refusal != nil {
+		s.refuse(what, refusal)
+		return nil, nil
 	}
 	s.drafts = append(s.drafts, next)
 	// A draft that mends nothing is not worth asking the other cases.
 	failing := s.best.failing(s.Search, s.repeat)
 	if err := s.askUpTo(s.repeat, failing, next); err != nil {
-		return err
+		return nil, err
 	}
-	if next.count(failing, s.repeat).Passes <= s.best.count(failing, s.repeat).Passes {
-		s.options.Say("round %d, %s: the failing cases do no better", round, what)
-		return nil
+	if s.theft == "" && next.count(failing, s.repeat).Passes <= s.best.count(failing, s.repeat).Passes {
+		s.options.Say("%s: the failing cases do no better", what)
+		return next, nil
 	}
 	if err := s.askUpTo(s.repeat, s.Search, next); err != nil {
-		return err
+		return nil, err
 	}
-	s.options.Say("round %d, %s: %s search trials pass", round, what, next.count(s.Search, s.repeat))
+	s.options.Say("%s: %s search trials pass", what, next.count(s.Search, s.repeat))
 	if s.failures(next) >= s.failures(s.base) {
-		return nil
+		return next, nil
 	}
 	theft, err := s.theftIn(s.Search, s.base, next)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if theft != "" {
-		s.options.Say("round %d: %s", round, theft)
+		s.options.Say("but %s", theft)
 	}
 	if s.prefers(next, theft) {
 		s.best = next
+		s.start = next
 		s.theft = theft
 	}
-	return nil
+	return next, nil
 }
 
 // prefers puts a draft that steals no calls before one that passes more, which would only be rejected.

@@ -118,7 +118,7 @@ func (t *Tuning) steady() bool { return t.experiment.Steady() && t.repeat == 1 }
 func (t *Tuning) Most() (search, heldOut, writer int) {
 	drafts := t.options.Rounds
 	if t.options.Rename {
-		drafts *= 2
+		drafts += renameSteps
 	}
 	search = (1 + drafts) * t.repeat
 	heldOut = 2

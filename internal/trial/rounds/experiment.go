@@ -45,7 +45,7 @@ type Experiment struct {
 // Each counts on from the same number, so a recorded experiment resumes.
 type series struct {
 	suite, id, variant string
-	label string
+	label              string
 }
 
 // Start makes the experiment ready to ask, until ctx ends.

@@ -30,7 +30,9 @@ type Tune struct {
 // renaming is the word by which a recording notes --rename.
 const renaming = "rename"
 
-func (t *Tune) beside(suffix string) string { return strings.TrimSuffix(t.Out, filepath.Ext(t.Out)) + suffix }
+func (t *Tune) beside(suffix string) string {
+	return strings.TrimSuffix(t.Out, filepath.Ext(t.Out)) + suffix
+}
 
 func (t *Tune) diffFile() string { return t.beside(".diff") }
 
