@@ -21,7 +21,8 @@ const stockSchema = `{"type":"object","properties":{"pid":{"type":"string","patt
 // stockAndPrice has eight cases for each tool, whose ids begin with its name.
 func stockAndPrice() *suites.Suite {
 	text := "tools:\n- {name: stock, description: Gets data., parameters: " + stockSchema + "}\n" +
-		"- {name: price, description: Gets the price., parameters: {type: object, properties: {currency: {}}}}\ncases:\n"
+		"- {name: price, description: Gets the price., parameters: {type: object, properties: {currency: {}}}}\n" +
+		"cases:\n"
 	for i := range 8 {
 		text += fmt.Sprintf("- {id: stock%d, prompt: Is number %[1]d on the shelf?, expect: [{stock: {pid: P}}]}\n", i)
 		text += fmt.Sprintf("- {id: price%d, prompt: How dear is number %[1]d?, expect: [price]}\n", i)

@@ -42,9 +42,11 @@ func (t *Tuning) Run() (*Tuned, error) {
 }
 
 func (s *search) conclude(result *Tuned) error {
-	run, judge := s.run, s.judgeBest
+	run := s.run
+	judge := s.judgeBest
 	if s.experiment.Former {
-		run, judge = s.runAsFormerly, s.judgeAsFormerly
+		run = s.runAsFormerly
+		judge = s.judgeAsFormerly
 	}
 	if err := run(); err != nil {
 		return err
