@@ -1,0 +1,3 @@
+# The tools as written, behind a search by words.
+design:
+  retrieve: {by: bm25, top: 5}
