@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tooltrial/tooltrial/suites/examples"
 )
 
 // A suite may come from a stranger, and whatever it has us read for a prompt goes to a server.
@@ -16,7 +18,7 @@ import (
 // sendable returns the real path of a file that the suite may have sent: a regular file of at most limit bytes, in
 // or below the suite's folder, with no dot file or folder on the way. That holds before and after links are followed.
 func (p *parser) sendable(written string, limit int64) (string, error) {
-	if strings.HasPrefix(p.file, "example:") {
+	if strings.HasPrefix(p.file, examples.Prefix) {
 		return "", errors.New("an example has no folder to send files from")
 	}
 	folder, err := filepath.Abs(filepath.Dir(p.file))

@@ -82,7 +82,7 @@ func (p *parser) readToolItem(item *jsonx.Value) []*Tool {
 	}
 	var tools []*Tool
 	for _, path := range paths {
-		found, err := tool.ReadFile(path)
+		found, err := p.readToolFile(path)
 		p.problems.Include(err, p.file, item.Position)
 		tools = append(tools, found...)
 	}

@@ -3,10 +3,13 @@ package suites
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites/examples"
 	"github.com/tooltrial/tooltrial/suites/internal/distractors"
 )
 
@@ -17,6 +20,18 @@ func ReadTools(path string) ([]*Tool, error) {
 		return distractors.Builtin(), nil
 	}
 	return tool.ReadFile(path)
+}
+
+// readToolFile reads a tool file that the suite names. An example's is in the binary, whatever the folder holds.
+func (p *parser) readToolFile(path string) ([]*Tool, error) {
+	if !strings.HasPrefix(p.file, examples.Prefix) {
+		return tool.ReadFile(path)
+	}
+	text, err := fs.ReadFile(examples.Files(), path)
+	if err != nil {
+		return nil, err
+	}
+	return tool.ParseFile(examples.Prefix+path, text)
 }
 
 // ToolsFrom returns the definitions in values that encode as JSON in a shape

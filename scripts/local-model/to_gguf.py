@@ -1,5 +1,5 @@
-"""Fetch a SmolLM2 model, or a Granite 4.0 one with attention in every layer,
-from Hugging Face and write it as 8-bit GGUF for llama-server.
+"""Fetch ibm-granite/granite-4.0-350m, or another Granite 4.0 model with attention
+in every layer, from Hugging Face and write it as 8-bit GGUF for llama-server.
 
 Usage: to_gguf.py MODEL OUT.gguf   (MODEL is a name on the hub, or a folder)
 Needs: pip install gguf huggingface_hub safetensors ml_dtypes
@@ -20,9 +20,10 @@ folder = Path(model if Path(model).is_dir() else snapshot_download(model, allow_
 config = json.loads((folder / "config.json").read_text())
 tokenizer = json.loads((folder / "tokenizer.json").read_text())
 heads, kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
-granite = config["model_type"].startswith("granite")
+if not config["model_type"].startswith("granite") or "mamba" in config.get("layer_types", []):
+    sys.exit(f"{model} is not a Granite model with attention in every layer")
 
-writer = gguf.GGUFWriter(out, "granite" if granite else "llama")
+writer = gguf.GGUFWriter(out, "granite")
 writer.add_context_length(config["max_position_embeddings"])
 writer.add_embedding_length(config["hidden_size"])
 writer.add_block_count(config["num_hidden_layers"])
@@ -31,12 +32,11 @@ writer.add_head_count(heads)
 writer.add_head_count_kv(kv_heads)
 writer.add_rope_freq_base(config["rope_theta"])
 writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-if granite:
-    writer.add_attention_scale(config["attention_multiplier"])
-    writer.add_embedding_scale(config["embedding_multiplier"])
-    writer.add_residual_scale(config["residual_multiplier"])
-    writer.add_logit_scale(config["logits_scaling"])
-    writer.add_chat_template((folder / "chat_template.jinja").read_text())
+writer.add_attention_scale(config["attention_multiplier"])
+writer.add_embedding_scale(config["embedding_multiplier"])
+writer.add_residual_scale(config["residual_multiplier"])
+writer.add_logit_scale(config["logits_scaling"])
+writer.add_chat_template((folder / "chat_template.jinja").read_text())
 
 vocabulary = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
 # The marks around a call are added tokens too, and must stay in the text for the server's parser.
@@ -45,7 +45,7 @@ kinds = {
     for token in tokenizer["added_tokens"]
 }
 writer.add_tokenizer_model("gpt2")
-writer.add_tokenizer_pre("dbrx" if granite else "smollm")
+writer.add_tokenizer_pre("dbrx")
 writer.add_token_list(vocabulary)
 writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in vocabulary])
 writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])

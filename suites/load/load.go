@@ -16,9 +16,6 @@ import (
 	"github.com/tooltrial/tooltrial/suites/examples"
 )
 
-// examplePrefix marks the name of a suite that ships inside the binary, as in example:shop.
-const examplePrefix = "example:"
-
 // File reads one suite. options may be nil.
 func File(path string, options *suites.Options) (*suites.Suite, error) {
 	text, err := read(path)
@@ -33,7 +30,7 @@ func File(path string, options *suites.Options) (*suites.Suite, error) {
 }
 
 func read(path string) ([]byte, error) {
-	name, isExample := strings.CutPrefix(path, examplePrefix)
+	name, isExample := strings.CutPrefix(path, examples.Prefix)
 	if !isExample {
 		return document.ReadText(path, document.MaxBytes)
 	}

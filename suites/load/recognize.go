@@ -14,6 +14,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites/examples"
 	"github.com/tooltrial/tooltrial/suites/internal/bfcl"
 )
 
@@ -34,7 +35,7 @@ func hasSuiteExtension(path string) bool {
 // IsSuite reports whether a file is meant as a suite, rather than as a tool file or something else.
 // A suite with mistakes counts, so that it is reported and never passed over.
 func IsSuite(path string) bool {
-	if strings.HasPrefix(path, examplePrefix) {
+	if strings.HasPrefix(path, examples.Prefix) {
 		return !IsDesign(path)
 	}
 	if !hasSuiteExtension(path) {

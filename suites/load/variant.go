@@ -7,6 +7,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/suites"
+	"github.com/tooltrial/tooltrial/suites/examples"
 )
 
 // These are for text that cannot be parsed.
@@ -17,7 +18,7 @@ var (
 
 // Variant reads what a variant is made of: a tool file, or a design. Without an error, just one of the two is returned.
 func Variant(path string) ([]*suites.Tool, *suites.Design, error) {
-	if !IsDesign(path) && !strings.HasPrefix(path, examplePrefix) {
+	if !IsDesign(path) && !strings.HasPrefix(path, examples.Prefix) {
 		tools, err := suites.ReadTools(path)
 		return tools, nil, err
 	}

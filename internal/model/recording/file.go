@@ -1,15 +1,18 @@
 package recording
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/suites/examples"
 )
 
 // File is an open recording. Memory holds where each line is, not what it says. It is safe for concurrent use.
@@ -29,7 +32,7 @@ type File struct {
 
 func newFile() *File { return &File{byKey: map[string]*entry{}, byCase: map[string][]*entry{}} }
 
-// Open opens recordings for replay, as one.
+// Open opens recordings for replay, as one. A path may be example:NAME.
 func Open(paths ...string) (*File, error) {
 	f := newFile()
 	for _, path := range paths {
@@ -40,7 +43,19 @@ func Open(paths ...string) (*File, error) {
 	return f, nil
 }
 
+func (f *File) openExample(name string) error {
+	text, err := examples.Recording(name)
+	if err != nil {
+		return err
+	}
+	_, err = f.scanText(examples.Prefix+name, bytes.NewReader(text))
+	return err
+}
+
 func (f *File) openForReading(path string) error {
+	if name, isExample := strings.CutPrefix(path, examples.Prefix); isExample {
+		return f.openExample(name)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return err

@@ -43,14 +43,18 @@ type wholeLines struct {
 
 // scan indexes a file. It passes over a last line that a killed writer left torn.
 func (f *File) scan(file *os.File) (wholeLines, error) {
-	var whole wholeLines
 	from, err := f.asUTF8(file)
 	if err != nil {
-		return whole, err
+		return wholeLines{}, err
 	}
+	return f.scanText(file.Name(), from)
+}
+
+func (f *File) scanText(name string, from io.ReaderAt) (wholeLines, error) {
+	var whole wholeLines
 	for line, err := range jsonl.Lines(io.NewSectionReader(from, 0, math.MaxInt64), maxLine) {
 		if err != nil {
-			return whole, fmt.Errorf("%s:%d: %w", file.Name(), line.Number, err)
+			return whole, fmt.Errorf("%s:%d: %w", name, line.Number, err)
 		}
 		// Any line may have a byte order mark, as recordings can be joined with cat.
 		text := bytes.TrimSpace(bytes.TrimPrefix(line.Text, []byte("\uFEFF")))
@@ -65,7 +69,7 @@ func (f *File) scan(file *os.File) (wholeLines, error) {
 			break
 		}
 		if err := checkLine(text, valid, opened); err != nil {
-			return whole, fmt.Errorf("%s:%d: %w", file.Name(), line.Number, err)
+			return whole, fmt.Errorf("%s:%d: %w", name, line.Number, err)
 		}
 		indent := bytes.IndexByte(line.Text, text[0])
 		f.index(text, from, line.Offset+int64(indent))

@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/suites/examples"
 )
 
 // ErrBusy is the refusal of a second writer.
@@ -27,6 +29,9 @@ type writer struct {
 
 // Extend opens a recording to add to it, creating it if need be. A second writer is refused.
 func Extend(path string) (*File, error) {
+	if strings.HasPrefix(path, examples.Prefix) {
+		return nil, fmt.Errorf("%s: an example's recording can only be replayed", path)
+	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}

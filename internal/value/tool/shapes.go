@@ -24,6 +24,11 @@ func ReadFile(path string) ([]*Definition, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ParseFile(path, text)
+}
+
+// ParseFile returns the definitions in the text of a tool file.
+func ParseFile(path string, text []byte) ([]*Definition, error) {
 	root, err := document.Parse(path, text)
 	if mistaken := document.Mistaken(path, text, root, "a tool file"); mistaken != nil {
 		return nil, mistaken
