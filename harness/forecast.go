@@ -1,12 +1,16 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 )
 
 // peek opens, for reading alone, the recording that the run would add to, if there is one yet.
@@ -21,32 +25,92 @@ func (p *Plan) peek() (err error) {
 	return err
 }
 
+// cell is what a forecast is made for.
+type cell struct {
+	model, variant string
+	count          int
+}
+
+func cellOf(job plan.Job) cell { return cell{job.Model.Name, job.Variant, job.Count} }
+
 // Forecast estimates the run without asking anything or writing any file.
 func (p *Plan) Forecast() ([]runfile.Forecast, error) {
 	if err := p.peek(); err != nil {
 		return nil, err
 	}
-	type cell struct {
-		model, variant string
-		count          int
-	}
-	var forecasts []runfile.Forecast
-	places := map[cell]int{}
+	cells := map[cell]*runfile.Forecast{}
 	var estimator conversation.Estimator
 	for job := range p.jobs() {
-		key := cell{job.Model.Name, job.Variant, job.Count}
-		if _, known := places[key]; !known {
-			places[key] = len(forecasts)
-			forecasts = append(forecasts, runfile.Forecast{Model: key.model, Variant: key.variant})
+		key := cellOf(job)
+		if cells[key] == nil {
+			cells[key] = &runfile.Forecast{Model: key.model, Variant: key.variant}
 		}
-		f := &forecasts[places[key]]
+		f := cells[key]
 		f.Trials++
 		f.ToolCount = max(f.ToolCount, job.ToolCount)
-		if p.answers != nil || len(p.options.Replay) > 0 || p.recording != nil && p.isRecorded(job) {
-			continue
+		if p.wouldAsk(job) {
+			requests, usage := estimator.Usage(job)
+			f.Add(requests, usage, job.Model.Prices)
 		}
-		requests, usage := estimator.Usage(job)
-		f.Add(requests, usage, job.Model.Prices)
+	}
+	if p.Header.Sweep && len(p.options.Replay) == 0 {
+		if err := p.forecastDraws(cells, &estimator); err != nil {
+			return nil, err
+		}
+	}
+	var forecasts []runfile.Forecast
+	for _, key := range slices.SortedFunc(maps.Keys(cells), p.compareCells) {
+		forecasts = append(forecasts, *cells[key])
 	}
 	return forecasts, nil
+}
+
+func (p *Plan) wouldAsk(job plan.Job) bool {
+	if p.answers != nil || len(p.options.Replay) > 0 {
+		return false
+	}
+	return p.recording == nil || !p.isRecorded(job)
+}
+
+// compareCells orders cells by count, and then as the variants and the models were given.
+func (p *Plan) compareCells(a, b cell) int {
+	variant := func(c cell) int { return slices.Index(p.Header.Variants, c.variant) }
+	model := func(c cell) int {
+		return slices.IndexFunc(p.Header.Models, func(m runfile.Model) bool { return m.Name == c.model })
+	}
+	return cmp.Or(cmp.Compare(a.count, b.count), cmp.Compare(variant(a), variant(b)), cmp.Compare(model(a), model(b)))
+}
+
+// forecastDraws adds to a sweep's cells what each draw would use with a prompt cache.
+func (p *Plan) forecastDraws(cells map[cell]*runfile.Forecast, estimator *conversation.Estimator) error {
+	own, err := p.forecastDraw(plan.Own, estimator.Cache())
+	if err != nil {
+		return err
+	}
+	shared, err := p.forecastDraw(plan.Shared, estimator.Cache())
+	if err != nil {
+		return err
+	}
+	for key, f := range cells {
+		f.ByDraw = &runfile.DrawForecasts{Chosen: cmp.Or(p.trials.Draw, plan.Own), Own: own[key], Shared: shared[key]}
+	}
+	return nil
+}
+
+func (p *Plan) forecastDraw(draw string, cache *conversation.CacheEstimator) (map[cell]runfile.Estimate, error) {
+	settings := p.trials.Settings
+	settings.Draw = draw
+	trials, err := plan.New(p.suites, settings)
+	if err != nil {
+		return nil, err
+	}
+	estimates := map[cell]runfile.Estimate{}
+	for job := range trials.Jobs() {
+		if p.wouldAsk(job) {
+			estimate := estimates[cellOf(job)]
+			estimate.Add(cache.Usage(job), job.Model.Prices)
+			estimates[cellOf(job)] = estimate
+		}
+	}
+	return estimates, nil
 }

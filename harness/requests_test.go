@@ -23,13 +23,9 @@ var _ = DescribeTable("the bytes of requests are pinned", func(api string) {
 	suite := Must(load.File("testdata/requests.yaml", nil))
 	options := &harness.Options{Models: []harness.Model{plain, streamed}, Concurrency: 1}
 
-	// Case by case, since a whole run orders its trials for a prompt cache.
-	for _, c := range suite.Cases {
-		options.Cases = []string{c.ID}
-		run := Must(harness.Run(context.Background(), options, suite))
-		Expect(run.Trials).To(HaveEach(HaveField("Error", BeNil())))
-	}
+	run := Must(harness.Run(context.Background(), options, suite))
 
+	Expect(run.Trials).To(HaveEach(HaveField("Error", BeNil())))
 	ExpectGolden(api+".jsonl", strings.Join(server.Requests(), "\n")+"\n")
 },
 	Entry("on Chat Completions", "chat"),

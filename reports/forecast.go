@@ -14,11 +14,12 @@ import (
 
 // forecastTotal is the sum of a dry run's cells.
 type forecastTotal struct {
-	Trials   int                `json:"trials"`
-	Requests int                `json:"requests"`
-	Usage    runfile.Usage      `json:"estimated_usage"`
-	Cost     *float64           `json:"estimated_cost"`
-	Cells    []runfile.Forecast `json:"cells"`
+	Trials   int                    `json:"trials"`
+	Requests int                    `json:"requests"`
+	Usage    runfile.Usage          `json:"estimated_usage"`
+	Cost     *float64               `json:"estimated_cost"`
+	ByDraw   *runfile.DrawForecasts `json:"by_draw,omitzero"`
+	Cells    []runfile.Forecast     `json:"cells"`
 }
 
 // WriteForecast shows what a run would ask and cost, as JSON or, for any other format, as text.
@@ -33,11 +34,14 @@ func WriteForecast(w io.Writer, forecasts []runfile.Forecast, format Format) err
 	_, err := fmt.Fprintf(w, "\nDry run: %s, about %d prompt tokens and %d reply tokens. Nothing was sent.\n"+
 		"%s Reasoning, retries and further rounds of a step add to it.\n",
 		phrase.Count(total.Requests, "request"), total.Usage.Prompt, total.Usage.Completion, total.costSentence())
-	return err
+	if err != nil || total.ByDraw == nil {
+		return err
+	}
+	return writeDraws(w, total.ByDraw)
 }
 
 func totalOf(forecasts []runfile.Forecast) forecastTotal {
-	total := forecastTotal{Cells: forecasts}
+	total := forecastTotal{Cells: forecasts, ByDraw: drawsOf(forecasts)}
 	cost := 0.0
 	for _, f := range forecasts {
 		total.Trials += f.Trials
@@ -53,25 +57,25 @@ func totalOf(forecasts []runfile.Forecast) forecastTotal {
 
 func (t forecastTotal) costSentence() string {
 	unpriced := func(f runfile.Forecast) bool { return f.Cost == nil && f.Requests > 0 }
+	subject := "The estimated cost"
+	if t.ByDraw != nil {
+		subject = "With no cache, the estimated cost"
+	}
 	switch {
 	case t.Cost == nil:
 		return "Set prices in tooltrial.yaml to see the cost."
 	case slices.ContainsFunc(t.Cells, unpriced):
-		return fmt.Sprintf("The estimated cost is %.4f, for the models that have prices.", *t.Cost)
+		return fmt.Sprintf("%s is %.4f, for the models that have prices.", subject, *t.Cost)
 	}
-	return fmt.Sprintf("The estimated cost is %.4f.", *t.Cost)
+	return fmt.Sprintf("%s is %.4f.", subject, *t.Cost)
 }
 
 func forecastTable(forecasts []runfile.Forecast) *display.Table {
 	table := newTable(1, "model", "tools", "trials", "requests", "prompt tokens", "reply tokens", "cost")
 	for _, f := range forecasts {
-		cost := ""
-		if f.Cost != nil {
-			cost = fmt.Sprintf("%.4f", *f.Cost)
-		}
 		arm := Arm{Model: f.Model, Variant: f.Variant}
 		table.Add(arm.String(), strconv.Itoa(f.ToolCount), strconv.Itoa(f.Trials), strconv.Itoa(f.Requests),
-			strconv.Itoa(f.Usage.Prompt), strconv.Itoa(f.Usage.Completion), cost)
+			strconv.Itoa(f.Usage.Prompt), strconv.Itoa(f.Usage.Completion), costCell(f.Cost))
 	}
 	return table.WithoutEmptyColumns()
 }

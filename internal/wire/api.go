@@ -40,6 +40,9 @@ type API struct {
 	SearchTool *tool.Definition
 	// SearchesByName is set where the model sees a deferred tool's name and description, and asks for it by name.
 	SearchesByName bool
+	// MarkTools returns an encoder of tools that asks for the request's list to be cached.
+	// It is nil where the provider caches unasked.
+	MarkTools func(r *Request) func(*tool.Definition) []byte
 }
 
 // Codec speaks one API in both directions.

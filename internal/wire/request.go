@@ -26,6 +26,8 @@ type Request struct {
 	Parallel   *bool
 	// Format describes structured output.
 	Format *tool.Definition
+	// CacheTools asks the provider to cache the tools. That changes no answer, so recordings leave it out.
+	CacheTools bool
 
 	// former holds, by index, the items that older recordings have in another form, or lack (nil).
 	former map[int][]byte
@@ -34,8 +36,13 @@ type Request struct {
 // Forces reports whether a tool choice demands a call.
 func Forces(choice string) bool { return choice != "" && choice != "auto" && choice != "none" }
 
-// Append appends the request's document.
-func (r *Request) Append(out []byte) []byte { return r.API.AppendRequest(out, r, r.API.EncodeTool) }
+// Append appends the request's document, as it is sent.
+func (r *Request) Append(out []byte) []byte {
+	if r.CacheTools && r.API.MarkTools != nil {
+		return r.API.AppendRequest(out, r, r.API.MarkTools(r))
+	}
+	return r.API.AppendRequest(out, r, r.API.EncodeTool)
+}
 
 // TextMessage writes a message of plain text as a suite has it.
 func TextMessage(role, text string) []byte {

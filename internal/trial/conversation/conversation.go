@@ -33,6 +33,8 @@ type Player struct {
 	Live func(ctx context.Context, call wire.Call) string
 	// Leaderboard sets our own rules aside for BFCL's.
 	Leaderboard bool
+	// Answered, if set, is called after each answer or failure that the recording did not hold.
+	Answered func()
 }
 
 type conversation struct {
@@ -93,6 +95,7 @@ func Lacks(job plan.Job) []wire.Lack {
 
 func (p *Player) begin(job plan.Job) (*conversation, error) {
 	request := asker.NewRequest(job.Model)
+	request.CacheTools = job.SharesList()
 	if job.System != "" {
 		request.Say("system", job.System)
 	}

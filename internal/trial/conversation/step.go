@@ -42,6 +42,9 @@ func (c *conversation) round(ctx context.Context, t *turn) (again bool, err erro
 	if err != nil {
 		return false, err
 	}
+	if c.Answered != nil && !answer.Stored {
+		c.Answered()
+	}
 	c.trial.Retries += answer.Retries
 	c.trial.Shown = len(c.offer.Shown())
 	if answer.Failure != nil {

@@ -24,19 +24,23 @@ type Job struct {
 	Retrieve *suites.Retrieval
 }
 
-// SharesDraw reports whether the case is in a sweep whose lists are drawn for a prompt cache to serve.
-func (c *Case) SharesDraw() bool { return c.pool != nil && c.pool.Shared() }
+// SharesList reports whether the job sends a list that was drawn for a prompt cache to serve.
+// A search of our own sends only what it finds for the case.
+func (j Job) SharesList() bool {
+	sendsAll := j.Retrieve == nil || j.Retrieve.Mode == suites.Provider
+	return j.pool != nil && j.pool.Shared() && sendsAll
+}
 
 // Jobs yields the shard's trials. Each repeat is whole before the next begins, so a stopped run covers the most cases.
-// Within one, the trials of a model and variant that get the same list come together, for a prompt cache to serve.
+// Under a shared draw, and in a plain run with variants, the trials that get one list come together for a prompt cache.
 func (p *Plan) Jobs() iter.Seq[Job] {
 	switch {
-	case len(p.Counts) == 0:
-		return p.plainJobs
 	case p.Draw == Shared:
 		return p.sharedJobs
+	case len(p.Counts) == 0 && len(p.arms) > 1:
+		return p.plainJobs
 	}
-	return p.JobsByCase // no two cases share a list
+	return p.JobsByCase
 }
 
 // JobsByCase yields the same trials as Jobs, with each repeat in the order of the suites' cases.

@@ -6,15 +6,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"sync"
-	"sync/atomic"
 
-	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/system/interrupt"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
-	"github.com/tooltrial/tooltrial/internal/trial/plan"
 )
 
 // DefaultConcurrency is the number of workers, where the user gives none.
@@ -32,6 +28,8 @@ type Config struct {
 type Runner struct {
 	Asker  *asker.Asker
 	player conversation.Player
+	// asksServers is set where requests may reach a server, which may have a prompt cache.
+	asksServers bool
 
 	// running ends when no further trial may start.
 	running context.Context
@@ -54,6 +52,8 @@ func Start(ctx context.Context, config Config) (*Runner, error) {
 		tasks:   make(chan func()),
 		workers: make(chan struct{}, cmp.Or(config.Concurrency, DefaultConcurrency)),
 	}
+	from := config.Asker
+	r.asksServers = !from.Replay && from.Source == nil && from.BatchOut == "" && len(from.BatchIn) == 0
 	r.running, r.stop = context.WithCancelCause(ctx)
 	opened, err := asker.Open(r.running, config.Asker)
 	if err != nil {
@@ -74,36 +74,6 @@ func (r *Runner) Close() error {
 	return errors.Join(r.Asker.Close(), r.player.Retrievers.Close())
 }
 
-// Receiver is given each trial as it ends, one at a time, with its job's place in the round. An error stops the runner.
-type Receiver func(place int, job plan.Job, t *runfile.Trial) error
-
-// Round runs the jobs, and keeps no trial. It returns why the runner stopped, if that touched this round.
-func (r *Runner) Round(jobs iter.Seq[plan.Job], receive Receiver) error {
-	var underWay sync.WaitGroup
-	var cutShort atomic.Bool
-	started := 0
-	for job := range jobs {
-		place := started
-		started++
-		underWay.Add(1)
-		r.assign(func() {
-			defer underWay.Done()
-			if err := r.run(place, job, receive); err != nil {
-				r.stop(err)
-				cutShort.Store(true)
-			}
-		})
-		if cutShort.Load() {
-			break
-		}
-	}
-	underWay.Wait()
-	if cutShort.Load() {
-		return context.Cause(r.running)
-	}
-	return nil
-}
-
 // assign waits until an idle worker takes the task, or there is room for a new one.
 func (r *Runner) assign(task func()) {
 	select {
@@ -116,28 +86,4 @@ func (r *Runner) assign(task func()) {
 			}
 		}()
 	}
-}
-
-func (r *Runner) run(place int, job plan.Job, receive Receiver) error {
-	if err := context.Cause(r.running); err != nil {
-		return err
-	}
-	t, err := r.player.Play(r.requests, job)
-	if err != nil {
-		return err
-	}
-	t.Suite = job.Suite.Name
-	t.Case = job.ID
-	t.Model = job.Model.Name
-	t.Variant = job.Variant
-	t.Repeat = job.Repeat
-	t.ToolCount = job.ToolCount
-	t.AllTools = job.Count == plan.All
-
-	r.ending.Lock()
-	defer r.ending.Unlock()
-	if err := receive(place, job, t); err != nil {
-		return err
-	}
-	return r.Asker.Observe(t)
 }

@@ -15,6 +15,7 @@ import (
 // API is Messages.
 var API = &wire.API{
 	Name: "anthropic", Codec: codec{}, Provider: Provider, ListKey: "messages",
+	MarkTools:  markTools,
 	SearchTool: tool.Hosted(searchByWords+"_20251119", searchByWords),
 }
 

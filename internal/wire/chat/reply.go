@@ -17,6 +17,8 @@ type reader struct {
 	*wire.Reply
 	// firstChoiceCalls is set once the first choice has had a call.
 	firstChoiceCalls bool
+	// reused is the count of cached tokens in llama.cpp's timings. Its older builds give it nowhere else.
+	reused int
 }
 
 func (codec) Echoes(string) []gjson.Result { return nil }
@@ -31,6 +33,8 @@ func (r *reader) envelope(body string) (choice gjson.Result, failure *wire.Failu
 			openai.ReadUsage(&r.Usage, value)
 		case "x_groq":
 			openai.ReadUsage(&r.Usage, value.Get("usage"))
+		case "timings":
+			r.reused = cmp.Or(wire.Count(value.Get("cache_n")), r.reused)
 		case "choices":
 			choice = r.choiceIn(value)
 		case "error":
@@ -47,6 +51,7 @@ func (r *reader) envelope(body string) (choice gjson.Result, failure *wire.Failu
 			}
 		}
 	}
+	r.Usage.Cached = cmp.Or(r.Usage.Cached, min(r.reused, r.Usage.Prompt))
 	if failure != nil && wire.EndingOf(finishOf(choice)).IsVerdict() {
 		return choice, nil
 	}

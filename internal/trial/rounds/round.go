@@ -1,0 +1,107 @@
+package rounds
+
+import (
+	"context"
+	"iter"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+)
+
+// Receiver is given each trial as it ends, one at a time, with its job's place in the round. An error stops the runner.
+type Receiver func(place int, job plan.Job, t *runfile.Trial) error
+
+// round is one call of [Runner.Round].
+type round struct {
+	*Runner
+	receive  Receiver
+	warming  *warming
+	underWay sync.WaitGroup
+	cutShort atomic.Bool
+}
+
+// Round runs the jobs, and keeps no trial. It returns why the runner stopped, if that touched this round.
+// Of neighbouring jobs that share a drawn list, the first goes alone, while other lists keep the workers busy.
+func (r *Runner) Round(jobs iter.Seq[plan.Job], receive Receiver) error {
+	this := &round{Runner: r, receive: receive, warming: newWarming()}
+	place := 0
+	for job := range jobs {
+		this.admit(task{place: place, job: job})
+		place++
+		if this.cutShort.Load() {
+			break
+		}
+	}
+	this.sendHeld(0)
+	this.underWay.Wait()
+	if this.cutShort.Load() {
+		return context.Cause(r.running)
+	}
+	return nil
+}
+
+func (r *round) admit(t task) {
+	if r.asksServers && t.job.SharesList() {
+		if t.job.Repeat != r.warming.lastJob.Repeat {
+			r.sendHeld(0) // a repeat is whole before the next begins
+		}
+		r.warming.add(t)
+		r.sendHeld(heldPerWorker * cap(r.workers))
+		return
+	}
+	r.underWay.Add(1)
+	r.assign(func() { r.perform(t) })
+}
+
+// sendHeld starts the held trials that may go out, and waits for others until no more than limit are held.
+func (r *round) sendHeld(limit int) {
+	for !r.cutShort.Load() && r.warming.await(limit) {
+		// The trial is chosen once a worker is free, since an earlier list may be warm by then.
+		chosen := make(chan task, 1)
+		r.underWay.Add(1)
+		r.assign(func() { r.perform(<-chosen) })
+		chosen <- r.warming.take()
+	}
+}
+
+func (r *round) perform(t task) {
+	defer r.underWay.Done()
+	player := &r.player
+	if l := t.warms; l != nil {
+		player = new(r.player)
+		player.Answered = func() { r.warming.report(l, true) }
+		defer r.warming.report(l, false)
+	}
+	if err := r.run(player, t); err != nil {
+		r.stop(err)
+		r.cutShort.Store(true)
+	}
+}
+
+func (r *round) run(player *conversation.Player, next task) error {
+	if err := context.Cause(r.running); err != nil {
+		return err
+	}
+	job := next.job
+	t, err := player.Play(r.requests, job)
+	if err != nil {
+		return err
+	}
+	t.Suite = job.Suite.Name
+	t.Case = job.ID
+	t.Model = job.Model.Name
+	t.Variant = job.Variant
+	t.Repeat = job.Repeat
+	t.ToolCount = job.ToolCount
+	t.AllTools = job.Count == plan.All
+
+	r.ending.Lock()
+	defer r.ending.Unlock()
+	if err := r.receive(next.place, job, t); err != nil {
+		return err
+	}
+	return r.Asker.Observe(t)
+}
