@@ -1,21 +1,19 @@
-// Package starter writes a first suite for a set of tools.
-// It assumes that the tools have been loaded, and trusts no draft of a model's until it has checked it.
+// Package starter writes a first suite for a set of tools, or adds to one: with placeholders, or with drafted cases.
+// It assumes that the tools have been loaded, and writes no suite that does not load.
 package starter
 
 import (
-	"cmp"
 	_ "embed"
-	"regexp"
+	"errors"
 	"slices"
-	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/author/drafting"
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/text/words"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/system/output"
+	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
-	"github.com/tooltrial/tooltrial/internal/value/schema"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // Example is the suite for someone who has no tools yet.
@@ -23,95 +21,117 @@ import (
 //go:embed starter.yaml
 var Example []byte
 
-// Suite is a suite to be written.
+// Suite is a suite to be written or added to.
 type Suite struct {
+	Path string
+	// Tools are those to write cases for.
 	Tools []*tool.Definition
-	// ToolFile is the path by which the suite refers to its tools. If empty, they are written inline.
-	ToolFile string
-	// Writer, if set, drafts the cases, and Say is told of each draft that is dropped.
-	Writer *rounds.Experiment
-	Say    func(format string, args ...any)
+	// Files holds, by the file that tools were read from, the path by which a new suite refers to it.
+	// Other tools are written inline.
+	Files map[string]string
 
-	document suitewriter.Document
-	ids      suitewriter.IDs
+	// old is nil for a new suite.
+	old *existing
 }
 
-// YAML writes the suite.
-func (s *Suite) YAML() ([]byte, error) {
-	s.ids = suitewriter.IDs{}
-	tools := jsonx.NewArray()
-	cases := jsonx.NewArray()
-	for _, d := range s.Tools {
-		tools.Items = append(tools.Items, jsonx.MustParse(string(tool.Bare(d))))
-		if !tool.IsFunction(d) {
-			continue
-		}
-		drafted, err := s.drafts(d)
-		if err != nil {
-			return nil, err
-		}
-		if len(drafted) == 0 {
-			drafted = append(drafted, s.newCase(d.Name, placeholder(d), "placeholder").Add("expect", texts(d.Name)))
-		}
-		cases.Items = append(cases.Items, drafted...)
-	}
-	farewell := s.newCase("no-call", "Thank you, goodbye!", "no-call").Add("expect", jsonx.NewArray())
-	cases.Items = append(cases.Items, farewell)
-	if s.ToolFile != "" {
-		tools = jsonx.NewString(s.ToolFile)
-	}
-	root := jsonx.Pair("tools", tools).Add("cases", cases)
-	if s.Writer != nil {
-		s.document.Comment(root, "The cases tagged model-written are drafts by "+s.Writer.Writer.Name+
-			". Review each before you rely on it, then remove the tag.")
-	}
-	s.document.Comment(root, "A case tagged placeholder only repeats its tool's description, which is too easy. "+
-		"Put a user's words in its place, and add the arguments that you expect.")
-	return s.document.YAML(root)
+// Content is what a suite is to get. Its zero value gives a placeholder for each tool.
+type Content struct {
+	// Drafts may be nil. Writer names their model.
+	Drafts *drafting.Result
+	Writer string
+	// OnlyDrafts leaves out the placeholders for tools that have no case.
+	OnlyDrafts bool
 }
 
-func (s *Suite) newCase(id, prompt string, tags ...string) *jsonx.Value {
-	return jsonx.Pair("id", jsonx.NewString(s.ids.For(id))).
-		Add("tags", texts(tags...)).
-		Add("prompt", jsonx.NewString(prompt))
+// Job returns the drafting of so many cases for the suite.
+func (s *Suite) Job(count int) *drafting.Job {
+	job := &drafting.Job{Tools: s.Tools, Subjects: s.Tools, Count: count, Path: s.Path}
+	if s.old != nil {
+		job.Tools = s.old.tools
+		job.Old = s.old.cases
+		job.Shared = s.old.file.Root.Without("tools", "cases", "distractors", "require", "retrieve")
+	}
+	return job
 }
 
-func texts(all ...string) *jsonx.Value {
+// Text returns the whole suite with the content, and how many cases that adds.
+func (s *Suite) Text(content Content) (text []byte, added int, err error) {
+	w := &writer{Content: content, document: &suitewriter.Document{}, ids: suitewriter.IDs{}}
+	if content.Drafts != nil {
+		w.document = &content.Drafts.Document
+	}
+	if s.old != nil {
+		return s.old.with(w, s.Tools)
+	}
+	w.describes = document.HasExtension(s.Path, ".json")
+	cases := w.cases(s.Tools, drafting.Uncovered(s.Tools, nil))
+	if !content.OnlyDrafts {
+		farewell := w.newCase("no-call", "no-call").Add("prompt", jsonx.NewString("Thank you, goodbye!"))
+		cases.Items = append(cases.Items, farewell.Add("expect", jsonx.NewArray()))
+	}
+	text, err = w.whole(jsonx.Pair("tools", s.toolList()).Add("cases", cases))
+	if err == nil {
+		_, err = suites.Parse(s.Path, text, nil)
+	}
+	if err != nil {
+		return nil, 0, errors.Join(errors.New("these tools make no suite that would run, so none was written"), err)
+	}
+	return text, len(cases.Items), nil
+}
+
+func (s *Suite) toolList() *jsonx.Value {
 	list := jsonx.NewArray()
-	for _, text := range all {
-		list.Items = append(list.Items, jsonx.NewString(text))
+	var named []string
+	for _, d := range s.Tools {
+		file := s.Files[tool.OriginOf(d).File]
+		if file == "" {
+			list.Items = append(list.Items, jsonx.MustParse(string(tool.Bare(d))))
+		} else if !slices.Contains(named, file) {
+			named = append(named, file)
+			list.Items = append(list.Items, jsonx.NewString(file))
+		}
+	}
+	if len(list.Items) == 1 && len(named) == 1 {
+		return list.Items[0]
 	}
 	return list
 }
 
-var firstSentence = regexp.MustCompile(`^.*?(?:\.\s|。|\n|$)`)
+// Exists reports whether the suite is one that is added to.
+func (s *Suite) Exists() bool { return s.old != nil }
 
-// placeholder makes a prompt of a tool's description, with a value for each required parameter.
-func placeholder(d *tool.Definition) string {
-	prompt := strings.TrimRight(firstSentence.FindString(strings.TrimSpace(d.Description)), ".。 \r\n")
-	prompt = cmp.Or(phrase.Clip(prompt, 200), strings.Join(words.Split(d.Name), " "))
-	root := tool.SchemaOf(d).Node
-	for _, name := range root.Required() {
-		node, _ := root.Property(name)
-		if value := sample(node); value != "" {
-			prompt += " (" + name + ": " + value + ")"
-		}
+// Inputs returns the other files that a suite which is added to reads.
+func (s *Suite) Inputs() []string {
+	if s.old == nil {
+		return nil
 	}
-	return prompt + "."
+	return s.old.files
 }
 
-var samples = map[string]string{
-	"date": "2031-03-01", "date-time": "2031-03-01T09:00:00Z",
-	"email": "someone@example.com", "uri": "https://example.com/",
-	"string": `"example"`, "integer": "1", "number": "1", "boolean": "true",
+// Write gives the suite's file the content, and returns how many cases that added.
+func (s *Suite) Write(content Content) (added int, err error) {
+	if s.old != nil {
+		return s.extend(content)
+	}
+	text, added, err := s.Text(content)
+	if err != nil {
+		return 0, err
+	}
+	if err := output.Fresh("it has appeared meanwhile; choose another name with --out", s.Path); err != nil {
+		return 0, err
+	}
+	return added, output.WriteBytes(s.Path, text)
 }
 
-func sample(node *schema.Node) string {
-	stated := []*jsonx.Value{node.Keyword("default"), node.Keyword("minimum")}
-	for _, value := range slices.Concat(node.Keyword("examples").List(), node.Choices(), stated) {
-		if value.Given() {
-			return value.String()
-		}
+// extend reads the file again, as its owner may have saved it while the drafts were made.
+func (s *Suite) extend(content Content) (added int, err error) {
+	current, err := Open(s.Path, s.Tools)
+	if err != nil {
+		return 0, err
 	}
-	return cmp.Or(samples[node.Keyword("format").Str()], samples[node.Type()])
+	text, added, err := current.Text(content)
+	if err != nil || added == 0 {
+		return 0, err
+	}
+	return added, current.old.file.Replace(text)
 }

@@ -77,7 +77,7 @@ func (f *File) Replace(text []byte) error {
 		return err
 	}
 	if current, err := os.ReadFile(target); err != nil || !bytes.Equal(current, f.saved) {
-		return document.Problem{File: f.path, Message: "the file was changed meanwhile, and is left so; import again"}
+		return document.Problem{File: f.path, Message: "the file was changed meanwhile, and is left so; try again"}
 	}
 	return os.Rename(next.Name(), target)
 }

@@ -2,31 +2,38 @@ package suitewriter
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
-// WithCases returns the file's text with further cases after its last one. Every byte that it has stays.
+// WithCases returns the file's text with further cases after its last one. Every byte that it has stays, but for
+// the brackets of an empty list in YAML.
 func (f *File) WithCases(d *Document, cases *jsonx.Value) ([]byte, error) {
 	old := f.Root.Get("cases")
 	refusal := document.Problem{File: f.path, Message: "to be added to, `cases` must be a list that is written out"}
-	if !old.Is(jsonx.Array) {
+	if old.Is(jsonx.String) {
+		refusal.Message += fmt.Sprintf("; write `- %s` on a line below it, and new cases follow that", old.Text)
+	}
+	if old.Given() && !old.Is(jsonx.Array) {
 		return nil, refusal
 	}
-	indent, isBlock := f.blockIndent()
+	opened := f.opened()
+	indent, isBlock := opened.blockIndent()
 	var text []byte
 	if isBlock {
 		lines, err := d.YAML(jsonx.Pair("cases", cases))
 		if err != nil {
 			return nil, err
 		}
-		text = f.withLines(lines, indent)
+		text = opened.withLines(lines, indent)
 	} else {
 		text = f.withItems(cases)
 	}
@@ -35,6 +42,33 @@ func (f *File) WithCases(d *Document, cases *jsonx.Value) ([]byte, error) {
 		return nil, refusal
 	}
 	return text, nil
+}
+
+// TakesComments reports whether further cases are written as YAML. In brackets they are JSON, which has no comments.
+func (f *File) TakesComments() bool {
+	_, isBlock := f.opened().blockIndent()
+	return isBlock
+}
+
+var noCases = lazy.Regexp(`(?m)^(cases:)[ \t]*\[[ \t]*\]`)
+
+// opened returns a YAML file that has no cases as one that has a bare `cases:`, and any other as it is.
+func (f *File) opened() *File {
+	old := f.Root.Get("cases")
+	if len(old.List()) > 0 || document.HasExtension(f.path, ".json") {
+		return f
+	}
+	text := noCases().ReplaceAll(f.Text, []byte("$1"))
+	if old == nil && bytes.HasSuffix(f.Text, []byte("\n")) {
+		text = f.insert(len(f.Text), "cases:\n")
+	} else if old == nil {
+		text = f.insert(len(f.Text), "\ncases:\n")
+	}
+	root, err := document.Parse(f.path, text)
+	if err != nil {
+		return f
+	}
+	return &File{Text: text, Root: root, path: f.path}
 }
 
 // blockIndent returns how far the dashes of the cases are indented, if they are written with dashes.
@@ -48,6 +82,9 @@ func (f *File) blockIndent() (indent int, isBlock bool) {
 	}
 	for pair := range slices.Chunk(root.Content, 2) {
 		list := pair[len(pair)-1]
+		if pair[0].Value == "cases" && list.Kind == yaml.ScalarNode && list.Value == "" {
+			return pair[0].Column + 1, true
+		}
 		if pair[0].Value != "cases" || list.Kind != yaml.SequenceNode || list.Style&yaml.FlowStyle != 0 {
 			continue
 		}
@@ -117,6 +154,9 @@ func (f *File) withItems(cases *jsonx.Value) []byte {
 		lines := "\n" + string(jsonx.Indent(c.Append(nil)))
 		added.WriteString("," + strings.ReplaceAll(lines, "\n", "\n    "))
 	}
+	if len(f.Root.Get("cases").List()) == 0 {
+		return f.insert(len(before), strings.TrimPrefix(added.String(), ","))
+	}
 	return f.insert(len(before), added.String())
 }
 
@@ -130,10 +170,11 @@ func (f *File) insert(offset int, added string) []byte {
 // isKeptIn reports whether a text says all that the file does, and has so many further cases at the end.
 func (f *File) isKeptIn(text []byte, added int) bool {
 	root, err := document.Parse(f.path, text)
-	count := len(f.Root.Get("cases").Items)
-	if err != nil || len(root.Get("cases").List()) != count+added {
+	old := f.Root.Get("cases").List()
+	all := root.Get("cases").List()
+	if err != nil || len(all) != len(old)+added {
 		return false
 	}
-	kept := root.Without().Set("cases", jsonx.NewArray(root.Get("cases").Items[:count]...))
-	return jsonx.Equal(kept, f.Root)
+	sameCases := slices.EqualFunc(all[:len(old)], old, jsonx.Equal)
+	return sameCases && jsonx.Equal(root.Without("cases"), f.Root.Without("cases"))
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v4"
 
@@ -29,8 +30,17 @@ func (d *Document) Comment(v *jsonx.Value, text string) *jsonx.Value {
 		d.comments = map[*jsonx.Value]string{}
 	}
 	line := phrase.Printable(phrase.Clip(strings.Join(strings.Fields(text), " "), longestComment))
+	line = strings.Map(allowedInComment, line)
 	d.comments[v] = strings.TrimPrefix(d.comments[v]+"\n# "+line, "\n")
 	return v
+}
+
+// allowedInComment replaces the characters that YAML takes only as escapes, which a comment cannot hold.
+func allowedInComment(r rune) rune {
+	if r == '\uFEFF' || r == '\uFFFE' || r == '\uFFFF' {
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // Share has v written once: each further use is an alias with this name. It returns v.

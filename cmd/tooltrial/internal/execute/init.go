@@ -3,90 +3,136 @@ package execute
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/kballard/go-shellquote"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/internal/author/drafting"
 	"github.com/tooltrial/tooltrial/internal/author/starter"
 	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/load"
 )
 
-// Init writes a starter suite.
+// Init writes a starter suite, or adds to one.
 type Init struct {
 	Definitions
 	Models settings.Flags
 	Trials harness.Options
 	Out    string
+	// Cases is zero where no number is given.
+	Cases          int
+	Append, DryRun bool
 }
 
 // Do writes the suite, once it is known to load.
 func (n *Init) Do(ctx context.Context, console Console) error {
-	taken := output.Fresh("choose another name with --out", n.Out)
-	if err := errors.Join(taken, output.Guard([]string{n.Out}, nil)); err != nil {
+	if n.Cases > drafting.MaxCases {
+		return fmt.Errorf("--cases takes up to %d at once; --append adds more", drafting.MaxCases)
+	}
+	_, exists := output.Older(n.Out)
+	adds := n.Append && exists
+	if !adds {
+		if err := output.Fresh("add to it with --append, or choose another name with --out", n.Out); err != nil {
+			return err
+		}
+	}
+	if err := output.Guard([]string{n.Out}, nil); err != nil {
 		return err
 	}
-	text, err := n.draft(ctx, console)
+	if !adds && !n.given() {
+		return n.writeExample(console)
+	}
+	suite, err := n.open(ctx, console, adds)
 	if err != nil {
 		return err
 	}
-	suite, err := suites.Parse(n.Out, text, nil)
-	if err != nil {
-		return errors.Join(errors.New("these tools make no suite that would run, so none was written"), err)
+	if n.drafts() {
+		return n.draft(ctx, console, suite)
 	}
-	if err := output.WriteBytes(n.Out, text); err != nil {
+	if !n.DryRun {
+		return n.write(console, suite, starter.Content{})
+	}
+	_, added, err := suite.Text(starter.Content{})
+	if err == nil {
+		n.sayWouldWrite(console, added)
+	}
+	return err
+}
+
+func (n *Init) drafts() bool {
+	return len(n.Models.Names) > 0 || n.Cases > 0 || n.Trials.Record != "" || len(n.Trials.Replay) > 0
+}
+
+func (n *Init) writeExample(console Console) error {
+	if n.drafts() {
+		return errors.New("--model drafts cases for your tools: give a tool file, or --mcp")
+	}
+	suite, err := suites.Parse(n.Out, starter.Example, nil)
+	if err != nil {
+		return errors.Join(errors.New("the starter suite is YAML; choose another name with --out"), err)
+	}
+	if n.DryRun {
+		n.sayWouldWrite(console, len(suite.Cases))
+		return nil
+	}
+	if err := output.WriteBytes(n.Out, starter.Example); err != nil {
 		return err
 	}
-	try := shellquote.Join("tooltrial", "run", n.Out, "--model", "mock")
-	console.Say("wrote %s, with %s. Try it with no key:\n  %s", n.Out, phrase.Count(len(suite.Cases), "case"), try)
+	n.sayWritten(console, len(suite.Cases))
 	return nil
 }
 
-func (n *Init) draft(ctx context.Context, console Console) ([]byte, error) {
-	drafting := len(n.Models.Names) > 0
-	if !n.given() && drafting {
-		return nil, errors.New("--model drafts cases for your tools: give a tool file, or --mcp")
-	}
-	if !n.given() {
-		return starter.Example, nil
-	}
+func (n *Init) open(ctx context.Context, console Console, adds bool) (*starter.Suite, error) {
 	tools, err := n.read(ctx, console)
 	if err != nil {
 		return nil, err
 	}
-	suite := starter.Suite{Tools: tools, ToolFile: n.toolFile(tools), Say: console.Say}
-	if !drafting {
-		return suite.YAML()
+	if adds {
+		return starter.Open(n.Out, tools)
 	}
-	if _, err := resolveModels(console, n.Models, settings.Asking, &n.Trials); err != nil {
-		return nil, err
-	}
-	suite.Writer, err = harness.NewExperiment("init", 1, &n.Trials)
-	if err != nil {
-		return nil, err
-	}
-	if err := suite.Writer.Start(ctx); err != nil {
-		return nil, err
-	}
-	text, err := suite.YAML()
-	return text, stopped(console, errors.Join(err, suite.Writer.Close()))
+	return &starter.Suite{Path: n.Out, Tools: tools, Files: n.toolFiles()}, nil
 }
 
-// toolFile returns the path from the suite to the one tool file that holds all the tools, if there is one.
-func (n *Init) toolFile(tools []*tool.Definition) string {
-	if n.MCP.given() || len(tools) == 0 {
-		return ""
-	}
-	if tool.OriginOf(tools[0]).File != n.Paths[0] || load.IsSuite(n.Paths[0]) {
-		return ""
-	}
+// toolFiles returns the path from the suite to each of the tool files that were given.
+func (n *Init) toolFiles() map[string]string {
+	paths := map[string]string{}
 	from, _ := filepath.Abs(filepath.Dir(n.Out))
-	to, _ := filepath.Abs(n.Paths[0])
-	path, _ := filepath.Rel(from, to) // with no such path, the tools go inline
-	return filepath.ToSlash(path)
+	for _, file := range load.ToolFiles(n.Paths) {
+		if load.IsSuite(file) || load.IsDesign(file) {
+			continue
+		}
+		to, _ := filepath.Abs(file)
+		path, _ := filepath.Rel(from, to) // with no such path, the tools go inline
+		paths[file] = filepath.ToSlash(path)
+	}
+	return paths
+}
+
+func (n *Init) write(console Console, suite *starter.Suite, content starter.Content) error {
+	added, err := suite.Write(content)
+	switch {
+	case err != nil:
+		return err
+	case !suite.Exists():
+		n.sayWritten(console, added)
+	case added == 0:
+		console.Say("added nothing to %s, which has a case for each tool; --cases drafts more", n.Out)
+	default:
+		console.Say("added %s to %s", phrase.Count(added, "case"), n.Out)
+	}
+	return nil
+}
+
+func (n *Init) sayWritten(console Console, cases int) {
+	try := shellquote.Join("tooltrial", "run", n.Out, "--model", "mock")
+	console.Say("wrote %s, with %s. Try it with no key:\n  %s", n.Out, phrase.Count(cases, "case"), try)
+}
+
+func (n *Init) sayWouldWrite(console Console, cases int) {
+	console.Say("Dry run: this would write %s to %s, and ask no model.", phrase.Count(cases, "case"), n.Out)
 }
