@@ -77,7 +77,8 @@ var _ = Describe("init with a writer", func() {
 
 	It("covers every parameter and value, and hides the label from the second opinion", func() {
 		Expect(draft(0, "tools.json --cases 8")).NotTo(ContainSubstring("not covered"))
-		Expect(string(tooltrial(folder, "lint", "suite.yaml").Out.Contents())).NotTo(MatchRegexp("uncovered|no-no-call"))
+		findings := string(tooltrial(folder, "lint", "suite.yaml").Out.Contents())
+		Expect(findings).To(And(ContainSubstring("info"), Not(MatchRegexp("uncovered|no-no-call"))))
 		opinions := slices.DeleteFunc(server.Requests(), isBrief)
 		Expect(opinions).To(HaveLen(8))
 		for _, request := range opinions {
@@ -212,7 +213,8 @@ var _ = Describe("init with a writer", func() {
 		if strings.Contains(head, "\r\n") {
 			Expect(text).NotTo(MatchRegexp("[^\r]\n"))
 		}
-		Expect(cases(name, "model-written")).To(And(HaveLen(3), HaveEach(HaveField("ID", HavePrefix("get-weather")))))
+		ofUncovered := HaveField("ID", HavePrefix("get-weather"))
+		Expect(cases(name, "model-written")).To(HaveExactElements(ofUncovered, ofUncovered, Not(ofUncovered)))
 	},
 		Entry("of YAML from Windows", "s.yaml", "\uFEFF# mine\r\ncases:\r\n- id: get-weather-direct # taken\r\n"+
 			"  prompt: What hour is it in Bern?\r\n  expect: [get_time]\r\n", "# the tools\r\ntools: tools.json\r\n"),
@@ -242,6 +244,8 @@ var _ = Describe("init with a writer", func() {
 		Entry("a suite that is there", "cases: []", "tools.json --out s.yaml", "--append"),
 		Entry("a spreadsheet's suite", "tools: tools.json\ncases: old.csv", "--append --out s.yaml", "`- old.csv`"),
 		Entry("a spreadsheet", "", "tools.json --append --out old.csv", "not to a spreadsheet"),
+		Entry("bare carriage returns", "tools: tools.json\rcases:\r- {prompt: a, expect: []}\r",
+			"--append --out s.yaml", "LF or CRLF"),
 		Entry("a broken suite", "tools: tools.json\ncases: [{promt: a}]", "--append --out s.yaml", "does not load"),
 		Entry("tools that the suite lacks", "tools: {name: a}\ncases: [{prompt: b, expect: [a]}]",
 			"tools.json --append --out s.yaml", "does not offer get_weather"),

@@ -127,7 +127,7 @@ func (w *work) draft(writer *rounds.Experiment, round int, orders []*order) {
 		}
 		reply := answers[i].Reply
 		drafts := rounds.Filled(reply).Get("cases").List()
-		o.byMock = reply.FromMock() && isParroted(drafts, queries[i].Prompt)
+		o.byMock = reply.FromMock() && isParroted(drafts)
 		if o.byMock {
 			drafts = o.templates()
 		}

@@ -10,14 +10,9 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
-// isParroted recognises how the mock fills in a form where no script tells it to: with the first thing in quotes,
-// which in a brief is one word.
-func isParroted(drafts []*jsonx.Value, brief string) bool {
-	if len(drafts) != 1 {
-		return false
-	}
-	prompt := drafts[0].Get("prompt").Str()
-	return !strings.Contains(prompt, " ") && strings.Contains(brief, prompt)
+// isParroted recognises how the mock fills in a form where no script tells it to: with words out of the instructions.
+func isParroted(drafts []*jsonx.Value) bool {
+	return len(drafts) == 1 && strings.Contains(instructions, drafts[0].Get("prompt").Str())
 }
 
 var (

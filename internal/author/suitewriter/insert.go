@@ -25,6 +25,10 @@ func (f *File) WithCases(d *Document, cases *jsonx.Value) ([]byte, error) {
 	if old.Given() && !old.Is(jsonx.Array) {
 		return nil, refusal
 	}
+	if bytes.Contains(f.Text, []byte("\r")) && !bytes.Contains(f.Text, []byte("\n")) {
+		refusal.Message = "its lines end in a bare carriage return; to add to it, save it with LF or CRLF"
+		return nil, refusal
+	}
 	opened := f.opened()
 	indent, isBlock := opened.blockIndent()
 	var text []byte

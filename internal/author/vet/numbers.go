@@ -52,7 +52,8 @@ func (p *Prompt) number(literal string) Evidence {
 		return Implied
 	case p.converts(wanted):
 		return Implied
-	case p.foreign && (len(p.numbers) == 0 || wanted <= 100 && !hasDigit(p.text)):
+	// Small numbers are often spelt out, and of other languages' words for them only the Chinese are known here.
+	case p.foreign && (len(p.numbers) == 0 || wanted <= 100 && !strings.ContainsFunc(p.text, words.Unspaced)):
 		return Implied
 	}
 	return Absent
