@@ -264,6 +264,11 @@ var _ = Describe("init with a writer", func() {
 		Expect(tooltrial(folder, "run", "suite.yaml", "--model", "mock", "--min-pass", "0.5")).To(gexec.Exit(0))
 	})
 
+	It("gives the mock placeholders where no number is asked for", func() {
+		Expect(tooltrial(folder, "init", "tools.json", "--model", "mock").Err).To(gbytes.Say("cannot write cases"))
+		Expect(cases("suite.yaml", "placeholder")).To(HaveLen(2))
+	})
+
 	It("with no model, appends a placeholder for each tool that has no case", func() {
 		write("suite.yaml", "tools: tools.json\ncases:\n  - {prompt: Late, expect: [get_time]}\n")
 		for range 2 {

@@ -128,10 +128,14 @@ func (w *work) draft(writer *rounds.Experiment, round int, orders []*order) {
 		reply := answers[i].Reply
 		drafts := rounds.Filled(reply).Get("cases").List()
 		o.byMock = reply.FromMock() && isParroted(drafts)
-		if o.byMock {
-			drafts = o.templates()
+		switch {
+		case !o.byMock:
+			w.take(o, drafts)
+		case w.Count > 0:
+			w.take(o, o.templates())
+		default:
+			w.Summary.mockDeclined = true
 		}
-		w.take(o, drafts)
 	}
 }
 

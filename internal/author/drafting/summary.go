@@ -47,6 +47,8 @@ type Summary struct {
 	// Skipped names the tools that no case could expect, each with the cause.
 	Skipped []string
 
+	// mockDeclined is set where the mock was asked for no number of cases, which leaves the placeholders.
+	mockDeclined            bool
 	dropped                 [len(reasons)]int
 	lost, implied, loosened int
 	// tools, parameters and values name what no case expects. subjects counts all the tools that were drafted for.
@@ -93,6 +95,9 @@ func (s *Summary) noteGaps(drafted *subject) {
 
 // Lines words the summary. Each line is fit for a terminal.
 func (s *Summary) Lines() []string {
+	if s.mockDeclined && s.Drafted == 0 && !s.Incomplete() {
+		return []string{"The mock cannot write cases. With --cases, templates stand in for it."}
+	}
 	lines := slices.Concat(s.account(), s.coverage(), s.shortfall())
 	if s.ByMock {
 		lines = append(lines, "The mock cannot write, so these cases are templates, filled in from the schemas and "+

@@ -61,7 +61,7 @@ func (w *writer) whole(root *jsonx.Value) ([]byte, error) {
 	if w.describes {
 		return append(jsonx.Indent(root.Append(nil)), '\n'), nil
 	}
-	if w.Drafts != nil {
+	if w.Drafts != nil && len(w.Drafts.Cases) > 0 {
 		w.document.Comment(root, "The cases tagged model-written are drafts by "+w.Writer+
 			". Read each before you rely on it, then remove the tag.")
 	}
