@@ -28,7 +28,27 @@ func flagsOf(h *runfile.Header) flags {
 		all = append(all, words[:size])
 		words = words[size:]
 	}
-	return all
+	// A replay takes from its recording what a live run may have taken from its baseline.
+	if all.has("--replay") {
+		return all
+	}
+	return all.withDraw(h)
+}
+
+// withDraw adds how a sweep chose its tools, where no flag says so.
+func (f flags) withDraw(h *runfile.Header) flags {
+	if h.Pick != "random" {
+		f = f.with("--pick", h.Pick)
+	}
+	return f.with("--draw", h.Draw)
+}
+
+// with adds a flag, unless it is there or the value is empty.
+func (f flags) with(name, value string) flags {
+	if value == "" || f.has(name) {
+		return f
+	}
+	return append(slices.Clip(f), []string{name, value})
 }
 
 func (f flags) has(names ...string) bool {
@@ -86,8 +106,9 @@ func (r *Report) rerun(row analysis.Row) string {
 	if h.Sweep {
 		selection = append(selection, "--counts", r.countName(row.Cell))
 	}
-	if h.Repeat > 1 || replayed && given.has("--repeat") {
-		selection = append(selection, "--repeat", strconv.Itoa(h.Repeat))
+	// Asking in rounds gives some cases more repeats than the header says.
+	if repeats := max(h.Repeat, row.Trials()); repeats > 1 || replayed && given.has("--repeat") {
+		selection = append(selection, "--repeat", strconv.Itoa(repeats))
 	}
 	return commandText(h.Command[:2], selection, r.seedFlag(), kept.words())
 }

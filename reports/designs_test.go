@@ -31,6 +31,7 @@ type design struct {
 type contest struct {
 	designs []design
 	counts  []int
+	tools   []*runfile.Tool
 	change  func(runfile.Line)
 }
 
@@ -58,6 +59,9 @@ func (c contest) results() *reports.Results {
 		header.Variants = append(header.Variants, d.name)
 	}
 	send(header)
+	for _, line := range c.tools {
+		send(line)
+	}
 	for i := range cases {
 		send(&runfile.Case{
 			Index: i, Suite: "shop", ID: strconv.Itoa(i), Prompt: fmt.Sprintf("Cancel order %d.", i),

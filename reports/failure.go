@@ -95,13 +95,7 @@ func (r *Report) countOf(row analysis.Row) string {
 
 // explain is Explain with where the definitions at fault are written, and the command that reruns the row.
 func (r *Report) explain(row analysis.Row, definitions analysis.Definitions) string {
-	var places []string
-	for _, name := range []string{row.Reason.Wanted, row.Reason.Tool} {
-		if placed := withPlace(name, definitions.In(row, name)); placed != withPlace(name, nil) {
-			places = append(places, placed)
-		}
-	}
-	edit := labelled("tools", strings.Join(places, ", "))
+	edit := labelled("tools", likenessOf(row, definitions).places())
 	return Explain(row.Case, trialOf(row)) + edit + labelled("rerun", r.rerun(row))
 }
 

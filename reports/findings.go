@@ -113,7 +113,7 @@ func (s *sorter) addCase(rows []analysis.Row) {
 			why, differs := s.causeOf(row, rows)
 			listed[arm] = listed[arm] || differs
 			if differs {
-				s.listFor(why, arm).add(s.likenessOf(row), row)
+				s.listFor(why, arm).add(likenessOf(row, s.definitions), row)
 			}
 		}
 	}
@@ -168,12 +168,12 @@ func failsMoreOften(row, than analysis.Row) bool {
 	return row.Fails()*than.Passes() > than.Fails()*row.Passes()
 }
 
-func (s *sorter) likenessOf(row analysis.Row) likeness {
+func likenessOf(row analysis.Row, definitions analysis.Definitions) likeness {
 	why := row.Reason
 	return likeness{
 		kind: why.Kind, tool: why.Tool, wanted: why.Wanted, path: why.Path,
-		toolDefinition:   s.definitions.In(row, why.Tool),
-		wantedDefinition: s.definitions.In(row, why.Wanted),
+		toolDefinition:   definitions.In(row, why.Tool),
+		wantedDefinition: definitions.In(row, why.Wanted),
 	}
 }
 

@@ -40,9 +40,15 @@ func labelled(label, text string) string {
 
 func (r *Report) entry(f *finding, sorted *sorter, told depth) entry {
 	example := f.rows[0]
-	status := strings.ToUpper(string(example.Status()))
-	e := entry{heading: phrase.Printable(status + " " + f.what() + " · " + r.extent(f))}
-	e.body = labelled("cases", r.casesOf(f, sorted))
+	heading := func(what likeness) string {
+		return phrase.Printable(strings.ToUpper(string(example.Status())) + " " + what.words() + " · " + r.extent(f))
+	}
+	e := entry{heading: heading(f.likeness)}
+	if display.Width(e.heading) > screenWidth {
+		e.heading = heading(likeness{kind: f.kind, tool: f.tool, wanted: f.wanted, path: f.path})
+		e.body = labelled("tools", f.places())
+	}
+	e.body += labelled("cases", r.casesOf(f, sorted))
 	if told == withExample || example.Status() == runfile.Error {
 		e.body += r.example(f)
 	}
@@ -60,8 +66,8 @@ var plainFaults = map[runfile.FaultKind]string{
 	runfile.NotRetrieved:  "%s never reached the model",
 }
 
-// what names the fault, and each definition with the place to edit it.
-func (l likeness) what() string {
+// words names the fault, and each definition with the place to edit it.
+func (l likeness) words() string {
 	tool := withPlace(l.tool, l.toolDefinition)
 	format, isPlain := plainFaults[runfile.FaultKind(l.kind)]
 	switch {
@@ -73,6 +79,17 @@ func (l likeness) what() string {
 		return l.kind + ": " + fmt.Sprintf(format, tool)
 	}
 	return l.kind + ": " + strings.TrimSpace(tool+" "+l.path)
+}
+
+// places lists the definitions whose place is known, the wanted one first.
+func (l likeness) places() string {
+	var places []string
+	for _, t := range []*runfile.Tool{l.wantedDefinition, l.toolDefinition} {
+		if t != nil && t.File+t.Server != "" {
+			places = append(places, withPlace(t.Name, t))
+		}
+	}
+	return strings.Join(places, ", ")
 }
 
 func withPlace(name string, t *runfile.Tool) string {

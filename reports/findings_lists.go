@@ -14,7 +14,9 @@ import (
 
 // chapter is a list of findings in words. Its title counts all of them, also those that get no entry.
 type chapter struct {
-	title   string
+	title string
+	// lead names the tools that took the most calls, where the findings are too many to show that. It may be empty.
+	lead    string
 	entries []entry
 	// closing counts what was left out, and may be empty.
 	closing string
@@ -51,6 +53,9 @@ func (r *Report) chapters(sorted *sorter, roomy bool) []chapter {
 			c.closing = fmt.Sprintf("… and %s, in %s",
 				phrase.Count(len(left), "more finding"), phrase.Count(len(casesIn(left)), "case"))
 		}
+		if leads && len(shown) < len(list.findings) {
+			c.lead = takersIn(list)
+		}
 		chapters = append(chapters, c)
 		leads = leads && (list.cause == noAnswer || len(shown) == 0)
 	}
@@ -66,13 +71,42 @@ func (r *Report) allowanceOf(list *findingList, leads bool, lists int) allowance
 	case leads && oneCell && r.Verdict.Status != Passed:
 		return allowance{20, 6, withExample}
 	case leads && lists <= 2 && r.Verdict.Status != Passed:
-		return allowance{4, 1, withExample}
+		return allowance{3, 1, withExample}
 	case leads:
 		return allowance{3, 1, withRerun}
+	case list.cause == otherwise && r.summary.Header.Sweep:
+		return allowance{entries: 1}
 	case list.cause == otherwise:
-		return allowance{entries: 2}
+		return allowance{entries: 3}
 	}
 	return allowance{2, 1, withRerun}
+}
+
+// takersIn names the tools that were called in the place of others in the most cases.
+func takersIn(list *findingList) string {
+	const fewestCases, mostTools = 3, 2
+	byTaker := map[string][]*finding{}
+	for _, f := range list.findings {
+		if f.wanted != "" {
+			taker := withPlace(f.tool, f.toolDefinition)
+			byTaker[taker] = append(byTaker[taker], f)
+		}
+	}
+	takers := slices.DeleteFunc(countCases(byTaker), func(c analysis.Count) bool { return c.Count < fewestCases })
+	if len(takers) == 0 {
+		return ""
+	}
+	return "Called instead most often: " + analysis.ListCounts(firstOf(takers, mostTools), mostTools)
+}
+
+// countCases puts the name with the most cases first.
+func countCases(byName map[string][]*finding) []analysis.Count {
+	var counts []analysis.Count
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		counts = append(counts, analysis.Count{Name: name, Count: len(casesIn(byName[name]))})
+	}
+	slices.SortStableFunc(counts, func(a, b analysis.Count) int { return cmp.Compare(b.Count, a.Count) })
+	return counts
 }
 
 func casesIn(findings []*finding) map[*runfile.Case]bool {
@@ -161,10 +195,5 @@ func kindsIn(list *findingList) string {
 	for _, f := range list.findings {
 		byKind[f.kind] = append(byKind[f.kind], f)
 	}
-	var counts []analysis.Count
-	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
-		counts = append(counts, analysis.Count{Name: kind, Count: len(casesIn(byKind[kind]))})
-	}
-	slices.SortStableFunc(counts, func(a, b analysis.Count) int { return cmp.Compare(b.Count, a.Count) })
-	return " (" + analysis.ListCounts(counts, 4) + ")"
+	return " (" + analysis.ListCounts(countCases(byKind), 4) + ")"
 }

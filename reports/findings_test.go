@@ -40,6 +40,25 @@ var _ = Describe("the short form", func() {
 		Expect(strings.Count(verbose, "FAIL shop/")).To(Equal(25))
 	})
 
+	It("names the tool that took most calls, and gives long places a line of their own", func() {
+		long := strings.Repeat("folder/", 12) + "tools.json"
+		results := contest{designs: []design{{name: "base", outcomes: "FFFFF"}}, counts: []int{5, 10}}
+		results.change = func(line runfile.Line) {
+			if t, isTrial := line.(*runfile.Trial); isTrial {
+				t.Faults[0].Want += t.Case
+			}
+		}
+		results.tools = []*runfile.Tool{
+			{Index: 0, Name: "refund", File: long, Line: 7},
+			{Index: 1, Name: "cancel0", Server: "shop"},
+		}
+		Expect(results.report().String()).To(And(
+			ContainSubstring("Called instead most often: refund"),
+			ContainSubstring("want cancel0, got refund · 1 case, 2 trials, at every count\n"+
+				"  tools   cancel0 (server shop), refund ("+long+":7)\n"),
+		))
+	})
+
 	It("sets what more tools broke apart from what always failed", func() {
 		lateFailure := func(line runfile.Line) {
 			if t, isTrial := line.(*runfile.Trial); isTrial && t.Case == "1" && t.ToolCount == 5 {

@@ -94,6 +94,9 @@ func (c *comment) writeChapter(findings chapter) {
 	}
 	// The title stands outside the fold, as Markdown's escapes mean nothing within a tag.
 	c.write("#### " + display.EscapeMarkdown(findings.title) + "\n\n")
+	if findings.lead != "" {
+		c.write(display.Paragraph(findings.lead) + "\n\n")
+	}
 	c.fold("Findings", parts)
 }
 

@@ -65,7 +65,7 @@ func (a adviser) recall() suggestion {
 		return suggestion{}
 	}
 	if !missed {
-		purpose = "see whether a search could offer only the few tools that are needed; needs no model"
+		purpose = "a search (--retrieve bm25:10) offers fewer tools: see whether it finds the needed ones, with no model"
 	}
 	words := []string{"--top", "1,5,10,20"}
 	filled := slices.ContainsFunc(a.summary.Cells, func(c analysis.Cell) bool { return c.Distractors })
@@ -155,29 +155,6 @@ func (a adviser) lint() suggestion {
 	return suggestion{
 		"check the definitions for what makes models err; needs no model",
 		a.command("lint", serverFlags, a.suiteFiles()),
-	}
-}
-
-// record is for a replay with gaps.
-func (a adviser) record() suggestion {
-	replayed := a.given.only("--replay")
-	errors := a.sorted.find(noAnswer, analysis.Arm{})
-	if len(replayed) != 1 || errors == nil || errors.byKey[likeness{kind: "not_recorded"}] == nil {
-		return suggestion{}
-	}
-	h := a.summary.Header
-	words := []string{"--record", replayed[0][1], "--seed", strconv.FormatInt(h.Seed, 10)}
-	for _, model := range h.Models {
-		words = append(words, "--model", model.Name)
-	}
-	if h.Sweep {
-		words = append(words, "--counts", strings.Join(a.countNames(), ","))
-	}
-	words = append(words, "--repeat", strconv.Itoa(h.Repeat))
-	kept := a.given.without("--replay", "--repeat", "--seed")
-	return suggestion{
-		"ask the model, which must be reachable, for what the recording lacks",
-		commandText(h.Command[:2], a.suiteFiles(), words, kept.words()),
 	}
 }
 

@@ -12,12 +12,8 @@ import (
 
 // overview is the rates and the costs of each cell.
 func (r *Report) overview() []section {
-	legend := "Rates are means over cases, with 95% intervals for prompts like these."
-	if slices.ContainsFunc(r.summary.Cells, func(c analysis.Cell) bool { return c.Distractors }) {
-		legend += " * marks counts filled with distractors."
-	}
 	return []section{
-		{Title: "Scores", Table: r.scoreTable(), Lines: []string{legend}},
+		{Title: "Scores", Table: r.scoreTable(), Lines: []string{r.legend()}},
 		{Title: "Kinds of case, tokens and time", Table: r.detailTable()},
 		{Title: "Behind a search", Table: r.retrievalTable()},
 	}
@@ -93,8 +89,7 @@ func (r *Report) budgets() []section {
 	}
 	table := r.budgetTable()
 	if len(table.Rows) > 0 {
-		lines = append(lines, "The table's changes are in points against the smallest count, "+
-			"with 95% intervals for these cases.")
+		lines = append(lines, "The table's changes are in points against the smallest count.")
 	}
 	return []section{{Title: "Tool budget", Table: table, Lines: lines}}
 }

@@ -55,7 +55,6 @@ func (r *Report) allSections() []section {
 	const rows = 1000
 	overview := r.overview()
 	overview[0].Title = r.title()
-	overview[0].Lines = []string{r.legend()}
 	return filled(r.breakdowns(rows, false), overview, r.budgets(), r.floors(), r.comparisons(rows, false),
 		r.baselineEffects(), r.designs())
 }
@@ -88,6 +87,9 @@ func (r *Report) notes(sorted *sorter) section {
 func (r *Report) textFindings(w io.Writer, sorted *sorter) {
 	for _, c := range r.chapters(sorted, false) {
 		fmt.Fprintln(w, r.paint(bold, wrapped("", c.title)))
+		if c.lead != "" {
+			fmt.Fprintln(w, wrapped("", c.lead))
+		}
 		for i, e := range c.entries {
 			fmt.Fprint(w, r.paint(red, wrapped("", e.heading))+"\n"+e.body)
 			// A long entry is set off from the next.

@@ -55,7 +55,7 @@ var _ = DescribeTable("every command that a report suggests runs", func(want str
 		`run example:basics --model mock --retrieve bm25:1 --only bm25:1`),
 	Entry("after an open comparison", "explain run run", `run "it's a.yaml" --model mock --variant v=bad.json`),
 	Entry("after a replay with gaps", "run",
-		`run "it's a.yaml" --model mock --record r.jsonl`,
+		`run "it's a.yaml" --model mock --param temperature=0 --stream --record r.jsonl`,
 		`run "it's a.yaml" --replay r.jsonl --repeat 2 --report p.html`),
 )
 

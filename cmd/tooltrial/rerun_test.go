@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -39,25 +40,38 @@ func folderWith(files map[string]string) string {
 	return folder
 }
 
+// offered is the definitions that a trial had, in their order.
+func offered(run *runfile.Run, t *runfile.Trial) string {
+	text := ""
+	for _, index := range t.Tools {
+		i := slices.IndexFunc(run.Tools, func(line *runfile.Tool) bool { return line != nil && line.Index == index })
+		text += string(run.Tools[i].Definition)
+	}
+	return text
+}
+
 var _ = DescribeTable("each rerun command runs its own trial and no other", func(commands ...string) {
 	folder := folderWith(rerunFiles)
 	// trials runs a command, and words each trial with this status, or with any.
 	trials := func(status runfile.Status, args ...string) (found []string, output string) {
 		session := tooltrial(folder, append(args, "--out", "run.jsonl", "--format", "junit")...)
 		Expect(session.ExitCode()).To(BeElementOf(0, 1), string(session.Err.Contents()))
-		for _, t := range Must(runfile.Load(filepath.Join(folder, "run.jsonl"))).Trials {
+		run := Must(runfile.Load(filepath.Join(folder, "run.jsonl")))
+		for _, t := range run.Trials {
 			if status == "" || t.Status == status {
-				found = append(found, fmt.Sprintln(t.Suite, t.Case, t.Model, t.Variant, t.ToolCount, t.Repeat, t.Calls))
+				which := fmt.Sprintln(t.Suite, t.Case, t.Model, t.Variant, t.ToolCount, t.Repeat)
+				found = append(found, which+offered(run, t))
 			}
 		}
 		Expect(os.Remove(filepath.Join(folder, "run.jsonl"))).To(Succeed())
 		return found, string(session.Out.Contents())
 	}
-	var failed, again []string
-	var report string
-	for _, command := range commands {
-		failed, report = trials(runfile.Fail, strings.Fields(command)...)
+	last := len(commands) - 1
+	for _, command := range commands[:last] {
+		tooltrial(folder, strings.Fields(command)...)
 	}
+	failed, report := trials(runfile.Fail, strings.Fields(commands[last])...)
+	var again []string
 	for _, line := range regexp.MustCompile(`rerun   tooltrial (.*?)(&#xA;|\n)`).FindAllStringSubmatch(report, -1) {
 		found, _ := trials("", Must(shellquote.Split(html.UnescapeString(line[1])))...)
 		again = append(again, found...)
@@ -68,6 +82,9 @@ var _ = DescribeTable("each rerun command runs its own trial and no other", func
 	Entry("beside a tool file, a design and a search",
 		"run a.yaml --model mock --variant v=mail.json --variant d=design.yaml --retrieve bm25:1"),
 	Entry("in a sweep", "sweep a.yaml --model mock --counts 2,4 --seed 5 --variant d=design.yaml"),
+	Entry("in a sweep that takes its draw from a baseline",
+		"sweep a.yaml --model mock --counts 4 --pick similar --draw shared --out base.jsonl",
+		"sweep a.yaml --model mock --baseline base.jsonl"),
 	Entry("where the variant is for another suite", "run a.yaml b.yaml --model mock --variant v=bell.json"),
 	Entry("in a replay of recorded variants",
 		"run a.yaml --model mock --variant v=mail.json --retrieve bm25:1 --record r.jsonl",

@@ -1,0 +1,47 @@
+package reports
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
+)
+
+// record is for a replay with gaps. It spells out what the replay took from the recording, or else a live run would
+// make other requests, and pay for all of them.
+func (a adviser) record() suggestion {
+	h := a.summary.Header
+	replayed := a.given.only("--replay")
+	errors := a.sorted.find(noAnswer, analysis.Arm{})
+	hasGaps := errors != nil && errors.byKey[likeness{kind: "not_recorded"}] != nil
+	if !hasGaps || len(replayed) != 1 || len(h.Models) != 1 {
+		return suggestion{}
+	}
+	file := replayed[0][len(replayed[0])-1]
+	hasRecordedVariants := slices.ContainsFunc(a.summary.Cells, func(c analysis.Cell) bool {
+		return c.Variant != runfile.BaseVariant && !a.given.has("--variant", "--retrieve")
+	})
+	if hasRecordedVariants || strings.HasPrefix(file, "example:") {
+		return suggestion{}
+	}
+	model := h.Models[0]
+	kept := a.given.without("--replay", "--repeat", "--seed", "--param", "--stream").withDraw(h).
+		with("--model", model.Name).with("--api", model.API).with("--scoring", h.Scoring).
+		with("--counts", strings.Join(a.countNames(), ",")).
+		with("--repeat", strconv.Itoa(h.Repeat)).with("--seed", strconv.FormatInt(h.Seed, 10))
+	if model.Stream {
+		kept = append(kept, []string{"--stream"})
+	}
+	params := withhold.Params(model.Params)
+	for _, key := range slices.Sorted(maps.Keys(params)) {
+		kept = append(kept, []string{"--param", key + "=" + string(params[key])})
+	}
+	return suggestion{
+		"ask the model, which must be reachable, for what the recording lacks",
+		commandText(h.Command[:2], a.suiteFiles(), []string{"--record", file}, kept.words()),
+	}
+}
