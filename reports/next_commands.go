@@ -65,7 +65,7 @@ func (a adviser) recall() suggestion {
 		return suggestion{}
 	}
 	if !missed {
-		purpose = "a search (--retrieve bm25:10) offers fewer tools: see whether it finds the needed ones, with no model"
+		purpose = "--retrieve bm25:10 would offer fewer tools: see whether it finds the needed ones; needs no model"
 	}
 	words := []string{"--top", "1,5,10,20"}
 	filled := slices.ContainsFunc(a.summary.Cells, func(c analysis.Cell) bool { return c.Distractors })

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -42,10 +41,16 @@ func folderWith(files map[string]string) string {
 
 // offered is the definitions that a trial had, in their order.
 func offered(run *runfile.Run, t *runfile.Trial) string {
+	definitions := map[int]string{}
+	Expect(run.Send(func(line runfile.Line) error {
+		if described, isTool := line.(*runfile.Tool); isTool {
+			definitions[described.Index] = string(described.Definition)
+		}
+		return nil
+	})).To(Succeed())
 	text := ""
 	for _, index := range t.Tools {
-		i := slices.IndexFunc(run.Tools, func(line *runfile.Tool) bool { return line != nil && line.Index == index })
-		text += string(run.Tools[i].Definition)
+		text += definitions[index]
 	}
 	return text
 }
