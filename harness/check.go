@@ -8,7 +8,9 @@ import (
 )
 
 // Check refuses options that are out of range or do not go together. A run does so by itself.
-func (o *Options) Check() error { return cmp.Or(o.checkValues(), o.checkFiles(), o.checkModels()) }
+func (o *Options) Check() error {
+	return cmp.Or(o.checkValues(), o.checkAuto(), o.checkFiles(), o.checkModels())
+}
 
 func (o *Options) checkValues() error {
 	negative := o.Concurrency < 0 || o.Timeout < 0 || o.Retries != nil && *o.Retries < 0 || o.MaxCalls < 0

@@ -60,14 +60,14 @@ func (p *Plan) widen(settings *plan.Settings) error {
 		return !replayed || s.Partial || s.Case != "" || len(s.Counts) > 0 != (len(settings.Counts) > 0)
 	})
 	p.findEarlierRuns(others)
-	if o.Repeat == 0 {
+	if o.takesRecordedRepeats() {
 		for name := range p.lastRuns {
 			_, whole := p.recording.Repeats(name)
 			settings.Repeat = max(settings.Repeat, whole)
 		}
 	}
 	for _, setup := range others {
-		if o.Repeat == 0 {
+		if o.takesRecordedRepeats() {
 			settings.Repeat = max(settings.Repeat, setup.Repeat)
 		}
 		for _, count := range setup.Counts {

@@ -93,6 +93,14 @@ type Options struct {
 	// RetrieverEnv is the environment of their commands, as NAME=VALUE. Nil is this process's, less the models' keys.
 	RetrieverEnv []string
 
+	// Auto, in place of Repeat, asks in rounds until each comparison is decided: with the Baseline, between variants
+	// or models, and between counts. A replay does so where the recorded run did.
+	Auto bool
+	// Margin is the loss in pass rate that the decision "holds" rules out. It defaults to 0.05.
+	Margin float64
+	// Baseline gives Auto the lines of an earlier run, as [runfile.Run.Send] does. Give the report the same baseline.
+	Baseline func(runfile.Sink) error
+
 	// Draw is "own", the default, where a sweep draws each case's tools apart, or "shared", where the cases of a
 	// repeat share one draw, so that a prompt cache serves them.
 	Draw string

@@ -35,8 +35,10 @@ type Plan struct {
 	lastRuns map[string]recording.Setup
 	// earlierRuns holds the setups that stand in for those, for the variants that they passed over.
 	earlierRuns map[modelVariant]recording.Setup
-	unrecorded  int
-	warnings    []string
+	// earlier is the baseline of a run that asks in rounds.
+	earlier    *earlierRun
+	unrecorded int
+	warnings   []string
 }
 
 // NewPlan checks the options against the suites, and decides every trial.
@@ -55,6 +57,9 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 	p.Header.Warnings = slices.Concat(p.trials.Warnings, p.warnings)
 	p.Header.Unrecorded = p.unrecorded
 	p.Header.Started = time.Now().UTC().Truncate(time.Second)
+	if err := p.prepareAuto(); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
 	return p, nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -53,19 +54,29 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	var seen analysis.Run
+	if p.options.Auto {
+		sink = both(seen.Add, sink)
+	}
 	if err := p.Describe(sink); err != nil {
 		return Outcome{}, errors.Join(err, runner.Close())
 	}
 	lines := &trialLines{trials: p.trials, sink: sink, described: make([]bool, p.trials.ToolTotal())}
 	cause := runner.Round(p.jobs(), lines.add)
+	end := new(runfile.End)
+	stopped := lines.ended < p.Header.Planned
+	if p.options.Auto && !stopped {
+		end.Rounds, cause = p.decide(runner, lines, &seen)
+		stopped = cause != nil
+	}
+	end.Trials = lines.ended
 
 	outcome := Outcome{Batches: runner.Asker.Batched(), PruningPutOff: p.options.prunes()}
-	end := &runfile.End{Trials: lines.ended}
 	if p.answers == nil {
 		end.Answers, end.StoredAnswers = runner.Asker.Counts()
 	}
 	err = runner.Close()
-	if lines.ended < p.Header.Planned {
+	if stopped {
 		end.Stopped = cause.Error()
 		err = errors.Join(&StoppedError{cause}, err)
 	} else if p.options.recordingPath() != "" {
@@ -73,6 +84,10 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (Outcome, error) {
 		err = errors.Join(err, p.finishRecording(context.WithoutCancel(ctx), prune, &outcome))
 	}
 	return outcome, errors.Join(err, sink(end))
+}
+
+func both(first, second runfile.Sink) runfile.Sink {
+	return func(line runfile.Line) error { return errors.Join(first(line), second(line)) }
 }
 
 func (p *Plan) start(ctx context.Context) (*rounds.Runner, error) {
@@ -132,7 +147,28 @@ type trialLines struct {
 }
 
 func (l *trialLines) add(_ int, job plan.Job, t *runfile.Trial) error {
-	for _, index := range slices.Concat(t.Tools, job.Missed(t)) {
+	if err := l.describe(slices.Concat(t.Tools, job.Missed(t))); err != nil {
+		return err
+	}
+	if err := l.send(t, t.Error); err != nil {
+		return err
+	}
+	l.ended++
+	return nil
+}
+
+func (l *trialLines) confirm(t *runfile.Trial, ofBaseline bool) error {
+	if ofBaseline {
+		t.Tools = []int{} // this run has no numbers for the baseline's definitions
+	}
+	if err := l.describe(t.Tools); err != nil {
+		return err
+	}
+	return l.send(&runfile.Confirmation{Trial: *t, OfBaseline: ofBaseline}, t.Error)
+}
+
+func (l *trialLines) describe(tools []int) error {
+	for _, index := range tools {
 		if l.described[index] {
 			continue
 		}
@@ -141,12 +177,12 @@ func (l *trialLines) add(_ int, job plan.Job, t *runfile.Trial) error {
 			return err
 		}
 	}
-	if err := l.sink(t); err != nil {
-		return err
-	}
-	l.ended++
-	if t.Error != nil && !wire.Class(t.Error.Kind).RefusesRequest() {
+	return nil
+}
+
+func (l *trialLines) send(line runfile.Line, problem *runfile.Problem) error {
+	if problem != nil && !wire.Class(problem.Kind).RefusesRequest() {
 		l.unsettled++
 	}
-	return nil
+	return l.sink(line)
 }

@@ -104,12 +104,13 @@ func (p *Plan) takeSettings(settings *plan.Settings, setups []recording.Setup, s
 		settings.Pick = cmp.Or(o.Pick, last.Pick)
 		settings.Draw = cmp.Or(o.Draw, last.Draw)
 	}
+	p.followRounds(last)
 	p.lastRuns = map[string]recording.Setup{}
 	for _, setup := range setups {
 		if setup.Case == "" {
 			p.lastRuns[setup.Model.Name] = setup
 		}
-		if o.Repeat == 0 {
+		if o.takesRecordedRepeats() {
 			settings.Repeat = max(settings.Repeat, setup.Repeat)
 		}
 		if sweep && len(o.Counts) == 0 {
@@ -151,6 +152,8 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	t := p.trials
 	setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat,
 		Counts: t.Counts, Pick: t.Pick, Draw: t.Draw, Scoring: t.Scoring}
+	setup.Auto = p.Header.Auto
+	setup.AgainstBaseline = p.earlier != nil
 	setup.Partial = (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup)
 	if !t.Runs(runfile.BaseVariant) {
 		setup.PassedOver = []string{runfile.BaseVariant}

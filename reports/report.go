@@ -83,6 +83,8 @@ type Report struct {
 	Verdict Verdict
 	// Cells is in the order of the models, then of the variants, then of the tool counts.
 	Cells []Cell
+	// Decision is worse, undecided, holds or better: the worst of its comparisons, where the run asked in rounds.
+	Decision string
 
 	summary *analysis.Summary
 	options Options
@@ -107,7 +109,7 @@ func (r *Results) Report(options *Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Verdict: verdictOf(summary.Verdict), summary: summary, options: o}
+	report := &Report{Verdict: verdictOf(summary.Verdict), Decision: summary.Decision, summary: summary, options: o}
 	for _, c := range summary.Cells {
 		report.Cells = append(report.Cells, cellOf(c))
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -76,6 +77,30 @@ func (p positive) Set(text string) error {
 	return nil
 }
 
+// repeats is a count, or the word auto.
+type repeats struct{ into *harness.Options }
+
+func (r repeats) Type() string { return "int" }
+
+func (r repeats) String() string {
+	if r.into.Auto {
+		return "auto"
+	}
+	return strconv.Itoa(r.into.Repeat)
+}
+
+func (r repeats) Set(text string) error {
+	r.into.Repeat = 0
+	r.into.Auto = strings.EqualFold(text, "auto")
+	if r.into.Auto {
+		return nil
+	}
+	if err := (positive{&r.into.Repeat}).Set(text); err != nil {
+		return fmt.Errorf("%w, or auto", err)
+	}
+	return nil
+}
+
 func modelFlags(command *cobra.Command, m *settings.Flags) {
 	f := command.Flags()
 	f.StringArrayVar(&m.Names, "model", nil, "the model's `NAME`, or mock for the built-in one (default $OPENAI_MODEL)")
@@ -121,7 +146,8 @@ func reportFlags(command *cobra.Command, r *execute.Reporting) {
 	f := command.Flags()
 	f.Var(optional[float64]{&r.MinPass, func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }},
 		"min-pass", "fail if a pass rate is below this, from 0 to 1")
-	f.Float64Var(&r.Margin, "margin", analysis.DefaultMargin, "the loss in pass rate at which a tool count still holds")
+	f.Float64Var(&r.Margin, "margin", 0,
+		fmt.Sprintf("the loss in pass rate that must be ruled out for \"holds\" (default %v)", analysis.DefaultMargin))
 	choice(command, &r.Format, "format", "text",
 		"text, json, markdown, junit, html, csv or github, for standard output",
 		"text", "json", "markdown", "junit", "html", "csv", "github")

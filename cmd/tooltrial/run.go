@@ -15,7 +15,7 @@ func runCommand(console execute.Console) *cobra.Command {
 passes or, where given, --min-pass, --baseline and the suite's floors hold.
 A folder or a glob stands for the suites in it.`,
 		Example: `  tooltrial run suite.yaml --model mock
-  tooltrial run suites/ --model gpt-5-mini --repeat 5 --baseline main.jsonl
+  tooltrial run suites/ --model gpt-5-mini --repeat auto --margin 0.1 --baseline main.jsonl
   tooltrial run suite.yaml --replay answers.jsonl`,
 	})
 }
@@ -30,7 +30,8 @@ func withTrials(console execute.Console, r *execute.Run, command *cobra.Command)
 		"also run behind a search, as `BY:TOP[:MODE]` such as bm25:10; repeatable")
 	retrievalFlags(f, &r.Retrievers)
 	f.StringArrayVar(&t.Only, "only", nil, "run only the variant of this `NAME`, which may be base; repeatable")
-	f.Var(positive{&t.Repeat}, "repeat", "times to ask each case (default the baseline's, else 1)")
+	f.Var(repeats{t}, "repeat",
+		"`TIMES` to ask each case, or auto to ask until decided (default the baseline's, else 1)")
 	selectionFlags(f, t)
 	f.StringVar(&r.Shard, "shard", "", "run only part `I/N` of the cases, counting from 1")
 	f.BoolVar(&r.DryRun, "dry-run", false, "show the requests, tokens and cost, and ask nothing")

@@ -15,7 +15,7 @@ import (
 // Version is the format that this package writes. It reads every version up to it.
 const Version = 1
 
-// Line is a *Header, *Tool, *Case, *Trial or *End. Receivers must not change it.
+// Line is a *Header, *Tool, *Case, *Trial, *Confirmation or *End. Receivers must not change it.
 type Line interface{ lineType() string }
 
 // Sink receives a run's lines in order, one at a time.
@@ -46,6 +46,8 @@ type Header struct {
 	Variants []string `json:"variants"`
 	Suites   []Suite  `json:"suites"`
 	Shard    Shard    `json:"shard,omitzero"`
+	// Auto is set where the run asked in rounds, and so may hold more trials than it planned.
+	Auto *Auto `json:"auto,omitzero"`
 	// Planned is the number of trials that this file holds when it is whole.
 	Planned int `json:"planned"`
 	// Warnings says what the suites ask for and a model's API cannot express.
@@ -198,6 +200,8 @@ type End struct {
 	Stopped string `json:"stopped,omitempty"`
 	// Baseline is set where the run was compared with one, so that the file alone can say how it ended.
 	Baseline *BaselineOutcome `json:"baseline,omitzero"`
+	// Rounds is set where the run asked in rounds, and finished the first.
+	Rounds *Rounds `json:"rounds,omitzero"`
 }
 
 // BaselineOutcome is what the comparison with a baseline came to, with a sentence for each reason.

@@ -92,6 +92,8 @@ func decode(text []byte, opened bool) (Line, error) {
 		return nil, errors.New("this is not a run file, which --out writes")
 	case kind == "trial":
 		line = new(Trial)
+	case kind == "confirmation":
+		line = new(Confirmation)
 	case kind == "tool":
 		line = new(Tool)
 	case kind == "case":

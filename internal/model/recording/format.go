@@ -47,6 +47,9 @@ func replaceable(kind string) bool {
 // FirstFreshDraw lies above any repeat. The draws of explain and tune count on from it.
 const FirstFreshDraw = 1 << 20
 
+// FirstConfirmingDraw lies above those. The draws that confirm a suspect case count on from it.
+const FirstConfirmingDraw = 1 << 21
+
 var header = `{"type":"` + headerLine + `","version":` + strconv.Itoa(version) + "}\n"
 
 // Setup is how a model was run, which a replay takes as its defaults.
@@ -61,6 +64,9 @@ type Setup struct {
 	Draw     string    `json:"draw,omitempty"`
 	Scoring  string    `json:"scoring,omitempty"`
 	Variants []Variant `json:"variants,omitempty"`
+	// Auto is set where the run asked in rounds, and AgainstBaseline where those depended on a baseline.
+	Auto            *runfile.Auto `json:"auto,omitzero"`
+	AgainstBaseline bool          `json:"against_baseline,omitzero"`
 	// PassedOver names the variants, the base among them, that the run had and was told not to run.
 	PassedOver []string `json:"passed_over,omitempty"`
 	// Partial is set for a run of a few cases, which leaves the last whole run's setup in force.

@@ -196,7 +196,7 @@ func (b *Baseline) lackingSentence() string {
 // Reasons words the comparison for a verdict: what failed, and what held.
 func (b *Baseline) Reasons() (failed, held []string) {
 	for _, c := range b.Comparisons {
-		sentence := c.New.String() + " against the baseline: " + c.Sentence
+		sentence := c.againstBaseline()
 		if c.Outcome == Worse {
 			failed = append(failed, sentence)
 		} else {

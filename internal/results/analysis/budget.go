@@ -42,6 +42,9 @@ type Budget struct {
 	Counts []CountChange `json:"counts"`
 	// PerDoubling is for prompts like these.
 	PerDoubling Difference `json:"per_doubling,omitzero"`
+
+	// roundsMargin is that of a run which asked in rounds. Its report may be given another.
+	roundsMargin float64
 }
 
 // Difference is a change in a rate, with its 95% interval.
@@ -120,11 +123,15 @@ func (s *Summary) budget(a *arm, margin float64) *Budget {
 		count := CountChange{ToolCount: at.toolCount}
 		b.decide(&count, s.generalize(c.complete, []*cell{c.cells[0], at}, change), plan)
 		count.test(c.pairsAt(at), plan)
+		s.adoptForCount(a.Arm, &count)
 		b.Counts = append(b.Counts, count)
 		b.Draws = min(b.Draws, len(s.drawsOf(at)))
 	}
 	if len(b.Counts) > 0 {
 		b.PerDoubling = s.perDoubling(&c)
+	}
+	if s.Header.Auto != nil {
+		b.roundsMargin = s.Header.Auto.Margin
 	}
 	b.word()
 	return b

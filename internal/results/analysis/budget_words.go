@@ -78,7 +78,7 @@ func (b *Budget) grounds(run []CountChange) string {
 	first := run[0]
 	switch first.OnTheseCases {
 	case Holds:
-		return fmt.Sprintf("a loss of %.3g points is ruled out", 100*b.Margin)
+		return fmt.Sprintf("a loss of %.3g points is ruled out", 100*b.roundsMargin)
 	case NotShown:
 		return couldHaveSeen(run) + brokenCases(run)
 	}

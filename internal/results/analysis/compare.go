@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 )
 
@@ -15,23 +16,32 @@ const (
 	anyDifference
 )
 
-// compareArms compares each variant with its model's base, and each model with the first.
-func (s *Summary) compareArms() []Comparison {
-	var comparisons []Comparison
-	groups := s.run.armsByModel()
+// opponents names each question as a [runfile.Decision] does.
+var opponents = map[question]string{anyDrop: runfile.AgainstBaseline, anyDifference: runfile.AgainstArm}
+
+// armsToCompare sets each variant against its model's base, and each model against the first.
+func (r *Run) armsToCompare() []sides {
+	var all []sides
+	groups := r.armsByModel()
 	for _, arms := range groups {
 		for i, a := range arms {
 			against := arms[0]
 			if i == 0 {
 				against = groups[0][0]
 			}
-			if against == a {
-				continue
+			if against != a {
+				all = append(all, withinRun(against, a))
 			}
-			both := withinRun(against, a)
-			if pairs := s.pairs(both); len(pairs) > 0 {
-				comparisons = append(comparisons, s.compare(both, pairs, s.armAlpha(), anyDifference))
-			}
+		}
+	}
+	return all
+}
+
+func (s *Summary) compareArms() []Comparison {
+	var comparisons []Comparison
+	for _, both := range s.run.armsToCompare() {
+		if pairs := s.pairs(both); len(pairs) > 0 {
+			comparisons = append(comparisons, s.compare(both, pairs, s.armAlpha(), anyDifference))
 		}
 	}
 	return comparisons
@@ -59,10 +69,14 @@ func (s *Summary) compare(both sides, pairs []pair, alpha float64, asked questio
 	slices.SortStableFunc(c.Healed, largestFirst)
 	c.decide(test, asked)
 	c.Effect = effectOf(both, pairs, test)
-	if asked == anyDrop && c.Effect != nil {
-		c.Effect.Result = c.resultAtGate(test)
+	if d := s.decisionOn(opponents[asked], c.New, 0); d != nil {
+		c.adopt(s, d, test.lost)
+		return c
 	}
-	c.Sentence = c.headline(asked, test.lost) + c.sameReplies()
+	if asked == anyDrop && c.Effect != nil {
+		c.settleAtGate(test)
+	}
+	c.Sentence = c.headline(asked, test) + c.sameReplies()
 	if len(test.tested) == 0 {
 		return c
 	}
@@ -94,16 +108,20 @@ func (c *Comparison) decide(test pairedTest, asked question) {
 	}
 }
 
-// resultAtGate is Worse exactly where the gate says so. The gate looks one way, so a gain gets half of its level.
-func (c *Comparison) resultAtGate(test pairedTest) string {
+// settleAtGate makes the effect Worse exactly where the gate says so, and says Better of a run that passes it with a
+// gain. The gate looks one way, so a gain gets half of its level.
+func (c *Comparison) settleAtGate(test pairedTest) {
 	gained := test.won > 0 || stats.AtMost(test.gain.Suite, c.Alpha/2)
 	switch {
 	case c.Outcome == Worse:
-		return Worse
+		c.Effect.Result = Worse
 	case gained && c.Effect.Pass.Change > 0:
-		return Better
+		c.Effect.Result = Better
+		c.Outcome = Better
+		c.P = test.gain.Suite
+	default:
+		c.Effect.Result = NotShown
 	}
-	return NotShown
 }
 
 func scoreChanges(both sides, pairs []pair) []ScoreChange {

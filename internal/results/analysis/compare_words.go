@@ -13,17 +13,22 @@ const GatingRepeats = 5
 
 // A test that finds nothing has not shown that nothing changed, so no wording says so.
 var outcomeWords = map[question]map[string]string{
-	anyDrop:       {Worse: "regression", NoneDetected: "regressions: none detected"},
+	anyDrop:       {Worse: "regression", Better: "better", NoneDetected: "regressions: none detected"},
 	anyDifference: {Worse: "worse", Better: "better", NoneDetected: "no difference was detected"},
 }
 
-func (c *Comparison) headline(asked question, lost int) string {
+func (c *Comparison) headline(asked question, test pairedTest) string {
 	if c.Pairs == 0 {
 		return "no case could be tested against the baseline."
 	}
+	return outcomeWords[asked][c.Outcome] + ". " + c.rateWords(c.grounds(test))
+}
+
+// rateWords gives the pass rates and their change, with a remark on that.
+func (c *Comparison) rateWords(remark string) string {
 	pass := c.Scores[passScore]
-	rates := fmt.Sprintf("%s. Pass rate %s → %s", outcomeWords[asked][c.Outcome], Percent(pass.Base), Percent(pass.New))
-	change := fmt.Sprintf("%s points (%s)", pass.Difference, c.grounds(lost))
+	rates := fmt.Sprintf("Pass rate %s → %s", Percent(pass.Base), Percent(pass.New))
+	change := fmt.Sprintf("%s points (%s)", pass.Difference, remark)
 	if c.Unpaired == 0 {
 		return fmt.Sprintf("%s, %s.", rates, change)
 	}
@@ -31,15 +36,26 @@ func (c *Comparison) headline(asked question, lost int) string {
 		rates, phrase.Count(c.Unpaired, "case"), phrase.Count(c.Pairs, "pair"), change)
 }
 
+func lostWords(lost int) string {
+	return phrase.Count(lost, "trial") + " went from pass to fail on the same replies"
+}
+
+func pWords(p float64) string {
+	if p < 1e-9 {
+		return "p < 1e-9"
+	}
+	return fmt.Sprintf("p = %.2g", p)
+}
+
 // grounds words what the outcome rests on.
-func (c *Comparison) grounds(lost int) string {
-	if c.SameReplies == c.Pairs || lost > 0 {
-		return phrase.Count(lost, "trial") + " went from pass to fail on the same replies"
+func (c *Comparison) grounds(test pairedTest) string {
+	switch {
+	case c.Outcome == Better && test.won > 0 && test.lost == 0:
+		return phrase.Count(test.won, "trial") + " went from fail to pass on the same replies"
+	case c.SameReplies == c.Pairs || test.lost > 0:
+		return lostWords(test.lost)
 	}
-	text := fmt.Sprintf("p = %.2g", c.P)
-	if c.P < 1e-9 {
-		text = "p < 1e-9"
-	}
+	text := pWords(c.P)
 	broken := 0
 	for _, change := range c.Broke {
 		if change.Certain {
@@ -105,4 +121,8 @@ func (c *Comparison) sensitivity(p power) string {
 		gain = fmt.Sprintf("%.1f points, and %s", *p.gatingDrop*100, gain)
 	}
 	return fmt.Sprintf("%s With %d repeats on both sides it would see %s.", text, GatingRepeats, gain)
+}
+
+func (c *Comparison) againstBaseline() string {
+	return c.New.String() + " against the baseline: " + c.Sentence
 }

@@ -16,6 +16,8 @@ type Comparison struct {
 	New      Arm    `json:"new"`
 	Outcome  string `json:"outcome"`
 	Sentence string `json:"sentence"`
+	// Decision is set where the run asked in rounds: Worse, Better, Holds or LeftOpen.
+	Decision string `json:"decision,omitempty"`
 	// P is the one-sided p of the test over all pairs, and Alpha this comparison's share of false alarms.
 	P     float64 `json:"p"`
 	Alpha float64 `json:"alpha"`

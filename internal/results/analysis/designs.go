@@ -19,6 +19,8 @@ type Design struct {
 	// Effect is nil where no case pairs. Unpaired counts the cases that have a verdict on one side alone.
 	Effect   *Effect `json:"effect"`
 	Unpaired int     `json:"unpaired"`
+	// Decision is that on all counts together, where the run asked in rounds.
+	Decision string `json:"decision,omitempty"`
 	// BeatenBy names the variants that are shown both to pass more often and to cost less.
 	BeatenBy []string `json:"beaten_by"`
 }
@@ -99,6 +101,7 @@ func (s *Summary) weigh(a *arm, arms []*arm, level int) Design {
 		both := withinRun(arms[0], a)
 		pairs := s.pairsAt(both, level)
 		d.Effect = effectOf(both, pairs, testPairs(pairs, s.armAlpha()))
+		s.adoptForDesign(&d)
 		d.Unpaired = len(own) + len(s.judgedAt(arms[0], level)) - 2*len(pairs)
 	}
 	// Any two variants are a chance of a false mark, in the one direction that their costs allow.

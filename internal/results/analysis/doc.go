@@ -9,4 +9,5 @@
 //
 // To learn why a gate failed, begin at verdict.go, which words the outcome. gate.go says which rule holds each
 // trial; floors.go and baseline.go are the rules; twins.go pairs cases, and compare.go tests the pairs.
+// With --repeat auto, a [Referee] decides while the run goes on, and decisions.go reads what it found.
 package analysis

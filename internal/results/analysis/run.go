@@ -21,6 +21,8 @@ type Run struct {
 	arms             map[Arm]*arm
 	failing, passing sample
 	imported         bool
+	// repeats is the most that any case has.
+	repeats int
 	// warnings holds those of every shard, each once.
 	warnings []string
 	// servers holds, by name, the server of each tool that has one.
@@ -95,7 +97,8 @@ func (r *Run) addTrial(t *runfile.Trial) error {
 		return fmt.Errorf("a trial has the status %q", t.Status)
 	}
 	r.current.trials++
-	if r.current.planned > 0 && r.current.trials > r.current.planned {
+	r.repeats = max(r.repeats, t.Repeat+1)
+	if r.Header.Auto == nil && r.current.planned > 0 && r.current.trials > r.current.planned {
 		return errors.New("the run holds more trials than it planned, so some are there twice")
 	}
 	c := r.caseFor(t)
@@ -157,13 +160,19 @@ func (r *Run) errors() int {
 	errors := 0
 	for _, a := range r.arms {
 		for _, c := range a.cells {
-			for _, in := range c.strata {
-				errors += int(in.errors)
-			}
-			if r.refused(a, c) {
-				errors -= c.tooLarge
-			}
+			errors += r.errorsIn(a, c)
 		}
+	}
+	return errors
+}
+
+func (r *Run) errorsIn(a *arm, c *cell) int {
+	errors := 0
+	for _, in := range c.strata {
+		errors += int(in.errors)
+	}
+	if r.refused(a, c) {
+		errors -= c.tooLarge
 	}
 	return errors
 }

@@ -98,6 +98,9 @@ func (r *Run) shardName(index int) string {
 // gap completes a sentence that begins with the shard's name, or is empty for a whole shard.
 func (s *shard) gap() string {
 	progress := fmt.Sprintf("%d of %d trials", s.trials, max(s.planned, s.trials))
+	if s.trials > s.planned && s.planned > 0 {
+		progress = phrase.Count(s.trials, "trial") // it asked in rounds
+	}
 	switch {
 	case s.end == nil:
 		return "is unfinished, with " + progress + " and no closing line"
@@ -134,6 +137,16 @@ func (r *Run) baselineOutcome() *runfile.BaselineOutcome {
 	for _, s := range r.shards {
 		if s.end != nil && s.end.Baseline != nil {
 			return s.end.Baseline
+		}
+	}
+	return nil
+}
+
+// rounds returns what asking in rounds came to, or nil.
+func (r *Run) rounds() *runfile.Rounds {
+	for _, s := range r.shards {
+		if s.end != nil && s.end.Rounds != nil {
+			return s.end.Rounds
 		}
 	}
 	return nil

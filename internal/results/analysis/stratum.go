@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/stats"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -79,6 +80,17 @@ func (s *stratum) why() Reason {
 
 func (s *stratum) trials() int { return int(s.scores[passScore].repeats + s.errors) }
 
+// firstRepeats returns the verdicts of so many repeats, from the first on, or all where those have none.
+func (s *stratum) firstRepeats(repeats int) stats.Tally {
+	var first stats.Tally
+	for _, d := range s.draws {
+		if int(d.repeat) < repeats {
+			first.Add(d.passed)
+		}
+	}
+	return cmp.Or(first, s.scores[passScore].wide())
+}
+
 // hasVerdict reports whether any repeat passed or failed. The stratum may be nil.
 func (s *stratum) hasVerdict() bool { return s != nil && s.scores[passScore].repeats > 0 }
 
@@ -97,12 +109,13 @@ func (s *stratum) refusedShare() float64 {
 // draw is one repeat. first and all stand for its replies, and are 0 where those have no ids.
 type draw struct {
 	first, all uint64
+	repeat     int32
 	replies    uint16
 	passed     bool
 }
 
 func drawOf(t *runfile.Trial) draw {
-	d := draw{replies: uint16(len(t.Replies)), passed: t.Status == runfile.Pass}
+	d := draw{repeat: int32(t.Repeat), replies: uint16(len(t.Replies)), passed: t.Status == runfile.Pass}
 	for _, reply := range t.Replies {
 		if reply.ID != "" {
 			d.all = d.all*31 + xxhash.Sum64String(reply.ID)

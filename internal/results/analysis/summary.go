@@ -23,6 +23,10 @@ type Options struct {
 
 // Summary is the one view of a run from which every report is made.
 type Summary struct {
+	// Decision is the worst of the Decisions, where the run asked in rounds.
+	Decision  string             `json:"decision,omitempty"`
+	Decisions []runfile.Decision `json:"decisions,omitempty"`
+
 	Verdict     Verdict        `json:"verdict"`
 	Cells       []Cell         `json:"cells"`
 	Timings     []Timing       `json:"timings"`
@@ -39,6 +43,8 @@ type Summary struct {
 	// Cases holds the run's cases in order.
 	Cases []*runfile.Case `json:"-"`
 	run   *Run
+	// otherBaseline is set where the baseline is not the one against which the rounds were asked.
+	otherBaseline bool
 }
 
 // Summarize judges the run. An error means that it cannot be compared with the baseline.
@@ -51,6 +57,12 @@ func (r *Run) Summarize(options Options) (*Summary, error) {
 	r.failing.trim()
 	r.passing.trim()
 	s := &Summary{Header: r.Header, Cases: r.orderedCases(), run: r}
+	if auto := r.Header.Auto; auto != nil {
+		options.Margin = cmp.Or(options.Margin, auto.Margin)
+		s.Header = new(*r.Header)
+		s.Header.Repeat = max(r.repeats, 1)
+		s.takeDecisions(options.Baseline)
+	}
 	for _, a := range r.orderedArms() {
 		s.addArm(a, cmp.Or(options.Margin, DefaultMargin))
 	}
@@ -59,6 +71,7 @@ func (r *Run) Summarize(options Options) (*Summary, error) {
 	if options.Baseline != nil && !options.OneShard {
 		s.Baseline = s.compareWith(options.Baseline)
 	}
+	s.decideAll()
 	s.judge(options)
 	s.annotate()
 	return s, nil

@@ -48,6 +48,7 @@ func (g *gate) verdict() Verdict {
 		failures = append(failures, books.strictFailure())
 	}
 	unsettled := slices.Concat(gaps, g.unappliedGates(), g.errorReasons(books.count(NoAnswer)))
+	unsettled = append(unsettled, g.undecided()...)
 	score := fmt.Sprintf("%d of %s passed", books.passes, phrase.Count(books.verdicts, "trial"))
 	caveats := g.caveats(books)
 

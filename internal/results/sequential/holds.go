@@ -107,8 +107,11 @@ func (e evidence) under(pull float64) (loss, surprise float64) {
 	return loss, surprise
 }
 
-// LargestLoss returns the loss in pass rate above which all are ruled out.
-func (r Rule) LargestLoss(cases []Case) float64 {
+// LargestLoss returns the loss in pass rate above which all are ruled out, after so many repeats.
+func (r Rule) LargestLoss(cases []Case, repeats int) float64 {
+	if count(cases, func(c Case) bool { return c.Same }) == len(cases) {
+		return 0
+	}
 	e := r.evidenceOf(cases)
 	weak := 1e-6
 	strong := 1e6
@@ -121,13 +124,5 @@ func (r Rule) LargestLoss(cases []Case) float64 {
 		}
 	}
 	loss, _ := e.under(strong)
-	return loss / float64(len(cases))
-}
-
-func (r Rule) rulesOutLoss(cases []Case, repeats int) bool {
-	if r.Margin >= 1 || count(cases, func(c Case) bool { return c.Same }) == len(cases) {
-		return true
-	}
-	due := r.Margin * float64(len(cases)*repeats)
-	return due > fewestLost-tiny && r.LargestLoss(cases) < r.Margin
+	return min(1, max(loss, fewestLost/float64(repeats))/float64(len(cases)))
 }

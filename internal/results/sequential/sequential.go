@@ -116,7 +116,7 @@ func (r Rule) Next(cases []Case, repeats int) Step {
 		return Step{Decision: Better, P: seen.gain}
 	case broke:
 		return Step{Repeats: further}
-	case r.rulesOutLoss(cases, repeats):
+	case r.LargestLoss(cases, repeats) < r.Margin+tiny:
 		return step.decided(Holds)
 	case further > 0:
 		return Step{Repeats: further}

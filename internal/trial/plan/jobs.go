@@ -45,7 +45,7 @@ func (p *Plan) Jobs() iter.Seq[Job] {
 
 // JobsByCase yields the same trials as Jobs, with each repeat in the order of the suites' cases.
 func (p *Plan) JobsByCase(yield func(Job) bool) {
-	for repeat := range p.Repeat {
+	for repeat := p.firstRepeat; repeat < p.Repeat; repeat++ {
 		for _, c := range p.Selected {
 			if p.inShard(c) && !p.yieldCase(c, repeat, yield) {
 				return

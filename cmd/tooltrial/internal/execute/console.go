@@ -42,15 +42,19 @@ func isTerminal(w io.Writer) bool {
 func (c Console) colorful() bool { return isTerminal(c.Out) && os.Getenv("NO_COLOR") == "" }
 
 // progress returns a sink that moves a bar, on a terminal alone.
-func (c Console) progress(trials int) runfile.Sink {
+func (c Console) progress(header *runfile.Header) runfile.Sink {
+	trials := header.Planned
 	if !isTerminal(c.Err) || trials == 0 {
 		return func(runfile.Line) error { return nil }
+	}
+	if header.Auto != nil {
+		trials = -1 // a count with no end in sight
 	}
 	bar := progressbar.NewOptions(trials, progressbar.OptionSetWriter(c.Err), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	return func(line runfile.Line) error {
 		switch line.(type) {
-		case *runfile.Trial:
+		case *runfile.Trial, *runfile.Confirmation:
 			_ = bar.Add(1) // a bar that cannot be drawn must not stop a run
 		case *runfile.End:
 			_ = bar.Clear()

@@ -70,7 +70,14 @@ func (r *Run) followBaseline() {
 	}
 	t := &r.Trials
 	then := r.Baseline.Header()
-	t.Repeat = cmp.Or(t.Repeat, then.Repeat)
+	if t.Repeat == 0 && !t.Auto {
+		t.Auto = then.Auto != nil
+	}
+	if !t.Auto {
+		t.Repeat = cmp.Or(t.Repeat, then.Repeat)
+	} else if then.Auto != nil {
+		r.Margin = cmp.Or(r.Margin, then.Auto.Margin)
+	}
 	t.Seed = cmp.Or(t.Seed, &then.Seed)
 	if !t.Sweep {
 		return
@@ -82,6 +89,22 @@ func (r *Run) followBaseline() {
 		if i := slices.Index(t.Counts, then.All); i >= 0 {
 			t.Counts[i] = harness.AllTools
 		}
+	}
+}
+
+// prepareRounds gives the harness what it needs, should the run ask in rounds.
+func (r *Run) prepareRounds() {
+	r.Trials.Margin = r.Margin
+	if r.Baseline == nil {
+		return
+	}
+	r.Trials.Baseline = func(sink runfile.Sink) error {
+		for _, path := range r.BaselineFiles {
+			if err := runfile.Read(path, sink); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 
@@ -99,8 +122,18 @@ func (r *Run) conclude(console Console, results *reports.Results, trouble error)
 		return err
 	}
 	if trouble != nil || report.Verdict.Status == reports.Incomplete {
-		r.sayHowToResume(console)
+		if trouble != nil || report.Verdict.Partial || !onlyUndecided(report) || r.limited() {
+			r.sayHowToResume(console)
+		}
 		return Incomplete
 	}
 	return exitCode(&report.Verdict)
 }
+
+// onlyUndecided reports whether a run that asked in rounds has a verdict for every trial.
+func onlyUndecided(report *reports.Report) bool {
+	isError := func(share reports.Share) bool { return share.Name == analysis.NoAnswer }
+	return report.Decision != "" && !slices.ContainsFunc(report.Verdict.Account.NotJudged, isError)
+}
+
+func (r *Run) limited() bool { return r.Trials.MaxCalls > 0 || r.Trials.MaxCost > 0 }

@@ -72,6 +72,9 @@ func (r *Run) forecast(ctx context.Context, console Console, plan *harness.Plan)
 		}
 		console.Say("would prune %s from the recording", phrase.Count(count, "exchange"))
 	}
+	if plan.Header.Auto != nil {
+		console.Say("This is the first round. --repeat auto may ask more, as far as --max-calls and --max-cost allow.")
+	}
 	format, _ := reports.ParseFormat(r.Format)
 	return reports.WriteForecast(console.Out, forecasts, format)
 }
@@ -110,6 +113,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	useRetrievers(searches, t)
 	t.Gated = r.gated()
 	r.followBaseline()
+	r.prepareRounds()
 	plan, err := harness.NewPlan(t, all...)
 	if err != nil {
 		return nil, err
@@ -145,7 +149,7 @@ func (r *Run) sayRecordedVariants(console Console, variants []string) {
 func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) error {
 	defer r.spareProcessors()()
 	var results reports.Results
-	progress := console.progress(plan.Header.Planned)
+	progress := console.progress(plan.Header)
 	out, err := openOut(r.Out, plan.Header.Planned)
 	if err != nil {
 		return err
