@@ -95,7 +95,7 @@ func (s *Summary) weigh(a *arm, arms []*arm, level int) Design {
 	if len(own) == 0 {
 		return d
 	}
-	d.Pass = rateOf(s.tallies(c, passScore, anyCase))
+	d.Pass = s.rate(c, passScore, anyCase)
 	d.Spend = new(meanSpend(own, a.prices))
 	if a != arms[0] {
 		both := withinRun(arms[0], a)
