@@ -2,73 +2,40 @@ package reports
 
 import (
 	"bufio"
-	"crypto/sha256"
-	_ "embed"
-	"encoding/base64"
-	"html/template"
-	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
 )
-
-var (
-	//go:embed page/page.html
-	pageTemplate string
-	//go:embed page/page.css
-	pageStyle string
-	//go:embed page/page.js
-	pageScript string
-)
-
-var pageFunctions = template.FuncMap{
-	"upper":  strings.ToUpper,
-	"starts": strings.HasPrefix,
-	"lines":  func(text string) []string { return strings.Split(text, "\n") },
-}
-
-type page struct {
-	Title, Started   string
-	Verdict          Verdict
-	Notes            []string
-	Chart            *chart
-	HeatMaps         []heatMap
-	Budgets, Effects []section
-	Main, Breakdowns []section
-	Grid             grid
-	Style            template.CSS
-	Script           template.JS
-	Policy, Limits   string
-}
 
 // html writes one page that needs no other file.
 func (r *Report) html(w *bufio.Writer) error {
-	const rows = 50
-	parsed, err := template.New("page").Funcs(pageFunctions).Parse(pageTemplate)
-	if err != nil {
-		return err
-	}
-	p := page{
+	in := page.Input{
 		Title:      r.title(),
-		Verdict:    r.Verdict,
-		Notes:      r.summary.Notes,
-		Chart:      r.chart(),
-		HeatMaps:   r.heatMaps(),
-		Budgets:    filled(r.budgets()),
-		Effects:    filled(r.designs(), r.baselineEffects()),
-		Main:       filled(r.overview(), r.floors(), r.comparisons(rows, false)),
-		Breakdowns: filled(r.breakdowns(rows, false)),
-		Style:      template.CSS(pageStyle),
-		Script:     template.JS(pageScript),
-		Policy:     contentPolicy(),
+		Summary:    r.summary,
+		Budgets:    pageSections(r.budgets()),
+		Designs:    pageSections(r.designs()),
+		Effects:    pageSections(r.baselineEffects()),
+		Cells:      pageSections(r.overview()),
+		Floors:     pageSections(r.floors()),
+		RateText:   withInterval,
+		CountName:  r.countName,
+		CountLabel: r.countLabel,
+		Rerun:      r.rerun,
 	}
-	if started := r.summary.Header.Started; !started.IsZero() {
-		p.Started = started.Format("2 January 2006, 15:04 MST")
+	if r.summary.Baseline != nil {
+		baseline, err := r.options.Baseline.run.Summarize(analysis.Options{Unchecked: true})
+		if err != nil {
+			return err
+		}
+		in.Baseline = baseline
 	}
-	p.Grid, p.Limits = r.grid()
-	return parsed.Execute(w, p)
+	return page.Write(w, &in)
 }
 
-// contentPolicy lets the page load nothing, and run no script but its own.
-func contentPolicy() string {
-	digest := sha256.Sum256([]byte(pageScript))
-	hash := base64.StdEncoding.EncodeToString(digest[:])
-	return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + hash + "'"
+func pageSections(sections []section) []page.Section {
+	var converted []page.Section
+	for _, s := range filled(sections) {
+		converted = append(converted, page.Section{Title: s.Title, Table: s.Table, Lines: s.Lines})
+	}
+	return converted
 }

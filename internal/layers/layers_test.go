@@ -22,11 +22,11 @@ const module = "github.com/tooltrial/tooltrial/"
 // that folder, and from the rows below: not from a neighbour in its row.
 var layers = [][]string{
 	{"cmd", "scripts", "internal/testkit", "internal/layers", "internal/exports"},
-	{"harness/trialtest", "internal/lint", "internal/diagnose", "internal/mcp", "internal/proxy", "internal/recall"},
+	{"harness/trialtest", "internal/diagnose", "internal/mcp", "internal/proxy", "internal/recall"},
 	{"internal/author"},
 	{"harness"},
 	{"reports"},
-	{"internal/results"},
+	{"internal/results", "internal/lint"},
 	{"internal/trial"},
 	{"internal/model"},
 	{"mockmodel"},
@@ -127,7 +127,7 @@ var _ = DescribeTable("an import", func(pkg, imported string, want OmegaMatcher)
 	Entry("may go down", "internal/wire/another", "internal/value/jsonx", BeEmpty()),
 	Entry("may stay in its folder", "internal/wire/another", "internal/wire", BeEmpty()),
 	Entry("may not go up", "internal/wire/another", "harness", ConsistOf(HaveSuffix("not below it"))),
-	Entry("may not go sideways", "internal/lint", "internal/mcp", ConsistOf(HaveSuffix("not below it"))),
+	Entry("may not go sideways", "internal/proxy", "internal/mcp", ConsistOf(HaveSuffix("not below it"))),
 	Entry("is judged by the nearest folder", "harness/runfile", "harness", ConsistOf(HaveSuffix("not below it"))),
 	Entry("needs a layer", "internal/stray", "internal/text/phrase", ConsistOf(HaveSuffix("is in no layer"))),
 )

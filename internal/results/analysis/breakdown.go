@@ -12,9 +12,6 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
-// NoCall stands, in a confusion, for no tool.
-const NoCall = "(no call)"
-
 // Breakdown is an arm's trials, over all its tool counts, cut several ways.
 type Breakdown struct {
 	Arm
@@ -137,7 +134,7 @@ func (a *arm) verdictsOf(each *runfile.Case) tally {
 
 func (s *Summary) byPosition(a *arm) []Group {
 	var groups []Group
-	for fifth, name := range positionNames {
+	for fifth, name := range PositionNames {
 		var tallies []stats.Tally
 		for _, each := range s.Cases {
 			if at := a.positions[each]; at != nil && at[fifth].repeats > 0 {

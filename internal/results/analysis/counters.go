@@ -10,13 +10,11 @@ import (
 // longestName bounds the names that a model can make up, of tools and arguments.
 const longestName = 128
 
-var positionNames = [...]string{"first fifth", "second fifth", "middle fifth", "fourth fifth", "last fifth"}
+// PositionNames names the parts of a list of tools.
+var PositionNames = [...]string{"first fifth", "second fifth", "middle fifth", "fourth fifth", "last fifth"}
 
 // positionTallies is one case's verdicts by where its tool stood in the list.
-type positionTallies [len(positionNames)]tally
-
-// mixUp is a call that went to got where want was expected.
-type mixUp struct{ want, got string }
+type positionTallies [len(PositionNames)]tally
 
 // counters gathers, trial by trial, what an arm's Breakdown is made from.
 type counters struct {
@@ -26,6 +24,8 @@ type counters struct {
 	positions                       map[*runfile.Case]*positionTallies
 	byServer                        map[serverCase]serverTallies
 	missed                          map[string]MissedTool
+	// journal is nil before the first trial.
+	journal *journal
 }
 
 func newCounters() counters {
@@ -42,6 +42,11 @@ func newCounters() counters {
 }
 
 func (c *counters) count(r *Run, each *runfile.Case, t *runfile.Trial) {
+	fifth := r.fifthOf(t)
+	if c.journal == nil {
+		c.journal = newJournal(r.Header)
+	}
+	c.journal.add(r, each, t, fifth)
 	for _, repair := range t.Repairs {
 		c.repairs[repair]++
 	}
@@ -58,9 +63,15 @@ func (c *counters) count(r *Run, each *runfile.Case, t *runfile.Trial) {
 	}
 	c.countCalls(t)
 	for i, fault := range t.Faults {
-		c.countFault(fault, t.Faults[:i])
+		if pair, confused := mixUpOf(fault, each, t); confused {
+			c.confusions[pair]++
+		} else {
+			c.countWrongArgument(fault, t.Faults[:i])
+		}
 	}
-	c.countPosition(r, each, t)
+	if fifth >= 0 {
+		c.countPosition(each, fifth, t.Status == runfile.Pass)
+	}
 }
 
 func (c *counters) tool(name string) *ToolScore {
@@ -114,41 +125,34 @@ func (c *counters) countKinds(faults []runfile.Fault) {
 	}
 }
 
-// countFault counts a confusion, or a wrong argument once in a trial. earlier holds the trial's other faults.
-func (c *counters) countFault(fault runfile.Fault, earlier []runfile.Fault) {
-	if fault.Tool == "" {
-		return
-	}
-	switch fault.Kind {
-	case runfile.WrongTool:
-		c.confusions[mixUp{want: fault.Want, got: fault.Tool}]++
-	case runfile.MissingCall:
-		c.confusions[mixUp{want: fault.Tool, got: NoCall}]++
-	case runfile.ExtraCall, runfile.ForbiddenCall:
-		c.confusions[mixUp{want: NoCall, got: fault.Tool}]++
-	default:
-		sameArgument := func(other runfile.Fault) bool { return other.Tool == fault.Tool && other.Path == fault.Path }
-		if fault.Path != "" && !slices.ContainsFunc(earlier, sameArgument) {
-			c.tool(fault.Tool).wrong[phrase.Clip(fault.Path, longestName)]++
-		}
+// countWrongArgument counts an argument once in a trial. earlier holds the trial's other faults.
+func (c *counters) countWrongArgument(fault runfile.Fault, earlier []runfile.Fault) {
+	sameArgument := func(other runfile.Fault) bool { return other.Tool == fault.Tool && other.Path == fault.Path }
+	if fault.Tool != "" && fault.Path != "" && !slices.ContainsFunc(earlier, sameArgument) {
+		c.tool(fault.Tool).wrong[phrase.Clip(fault.Path, longestName)]++
 	}
 }
 
-func (c *counters) countPosition(r *Run, each *runfile.Case, t *runfile.Trial) {
-	needed, isSole := soleExpected(t)
-	if !isSole || len(t.Tools) < len(positionNames) {
-		return
-	}
-	at := slices.IndexFunc(t.Tools, func(index int) bool { return r.toolName(index) == needed })
-	if at < 0 {
-		return
-	}
+func (c *counters) countPosition(each *runfile.Case, fifth int, passed bool) {
 	if c.positions[each] == nil {
 		c.positions[each] = new(positionTallies)
 	}
+	c.positions[each][fifth].add(passed)
+}
+
+// fifthOf returns the part of the list in which a judged trial's one needed tool stood, or -1.
+func (r *Run) fifthOf(t *runfile.Trial) int {
+	needed, isSole := soleExpected(t)
+	judged := t.Status != runfile.Error && !slices.ContainsFunc(t.Faults, isNotRetrieved)
+	if !isSole || !judged || len(t.Tools) < len(PositionNames) {
+		return -1
+	}
+	at := r.placeOf(needed, t)
+	if at < 0 {
+		return -1
+	}
 	// The middle of the tool's slot, at+½, decides, so that neither end of the list is favoured.
-	fifth := (2*at + 1) * len(positionNames) / (2 * len(t.Tools))
-	c.positions[each][fifth].add(t.Status == runfile.Pass)
+	return (2*at + 1) * len(PositionNames) / (2 * len(t.Tools))
 }
 
 // soleExpected returns the tool that a trial expected, if there was exactly one.

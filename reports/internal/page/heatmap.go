@@ -1,9 +1,11 @@
-package reports
+package page
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // heatMapSide is the most rows, and the most columns, in a heat map.
@@ -12,31 +14,36 @@ const heatMapSide = 10
 // heatMap shows which tool took whose calls, for the tools most often confused.
 type heatMap struct {
 	Arm     string
-	Columns []string
+	Columns []field
 	Rows    []heatRow
 	More    int
+	// HasExtra is set where a row needs explaining.
+	HasExtra bool
 }
 
 type heatRow struct {
-	Want  string
+	Want  field
 	Cells []heatCell
 }
 
 // heatCell has a Level from 0, for none, to 4.
-type heatCell struct{ Count, Level int }
+type heatCell struct {
+	Count, Level int
+	Label, Link string
+}
 
-func (r *Report) heatMaps() []heatMap {
+func (in *Input) heatMaps() []heatMap {
 	var all []heatMap
-	for _, b := range r.summary.Breakdowns {
+	for _, b := range in.Summary.Breakdowns {
 		if len(b.Confusions) > 0 {
-			all = append(all, heatMapOf(b))
+			all = append(all, in.heatMapOf(b))
 		}
 	}
 	return all
 }
 
 // heatMapOf relies on the most frequent confusion coming first.
-func heatMapOf(b analysis.Breakdown) heatMap {
+func (in *Input) heatMapOf(b analysis.Breakdown) heatMap {
 	type square struct{ want, got string }
 	var rows, columns axis
 	counts := map[square]int{}
@@ -47,14 +54,23 @@ func heatMapOf(b analysis.Breakdown) heatMap {
 			counts[square{c.Want, c.Got}] = c.Count
 		}
 	}
-	m := heatMap{Arm: b.Arm.String(), Columns: columns, More: len(b.Confusions) - len(counts)}
+	m := heatMap{Arm: b.Arm.String(), More: len(b.Confusions) - len(counts)}
+	for _, got := range columns {
+		m.Columns = append(m.Columns, toolField(got))
+	}
+	m.HasExtra = slices.Contains(rows, analysis.ExtraCall)
 	most := b.Confusions[0].Count
 	for _, want := range rows {
-		row := heatRow{Want: want}
+		row := heatRow{Want: toolField(want)}
 		for _, got := range columns {
 			count := counts[square{want, got}]
 			level := (4*count + most - 1) / most // rounded up, so that any count shows
-			row.Cells = append(row.Cells, heatCell{count, level})
+			row.Cells = append(row.Cells, heatCell{
+				Count: count,
+				Level: level,
+				Label: fmt.Sprintf("wanted %s, got %s: %s", want, got, phrase.Count(count, "time")),
+				Link:  in.ofArm(b.Arm).with("want", want).with("got", got).link(),
+			})
 		}
 		m.Rows = append(m.Rows, row)
 	}

@@ -1,7 +1,6 @@
-package reports
+package page
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -19,12 +18,17 @@ type plotScale struct {
 	lowest float64
 }
 
-func scaleOf(cells []analysis.Cell) plotScale {
-	s := plotScale{lowest: 0.8}
-	for _, c := range cells {
+func newScale() plotScale { return plotScale{lowest: 0.8} }
+
+// reach lowers the bottom of the plot until a rate's interval fits.
+func (s *plotScale) reach(pass *analysis.Rate) { s.lowest = min(s.lowest, math.Floor(pass.Low*5)/5) }
+
+func scaleOf(columns []column) plotScale {
+	s := newScale()
+	for _, c := range columns {
 		s.counts = append(s.counts, c.ToolCount)
 		if !c.Refused {
-			s.lowest = min(s.lowest, math.Floor(c.Pass.Low*5)/5)
+			s.reach(c.Pass)
 		}
 	}
 	slices.Sort(s.counts)
@@ -52,14 +56,8 @@ func (s plotScale) edgeBefore(count int) float64 {
 	return max(0.01, hundredths(edge))
 }
 
-func (s plotScale) pointOf(c analysis.Cell, x float64) point {
-	return point{
-		X:      x,
-		Y:      s.y(c.Pass.Rate),
-		Top:    s.y(c.Pass.High),
-		Bottom: s.y(c.Pass.Low),
-		Label:  fmt.Sprintf("%s, %d tools: %s", c.Arm, c.ToolCount, withInterval(c.Pass)),
-	}
+func (s plotScale) pointOf(x float64, pass *analysis.Rate) point {
+	return point{X: x, Y: s.y(pass.Rate), Top: s.y(pass.High), Bottom: s.y(pass.Low)}
 }
 
 // countTicks labels the first count, the last, and those between that have room.

@@ -1,0 +1,137 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+)
+
+// advice says, for each model with designs, which to ship. It claims no more than the table of designs shows.
+func (in *Input) advice() []string {
+	var sentences []string
+	for _, designs := range in.contests() {
+		chosen, sentence := choose(designs)
+		if in.Summary.Header.Sweep {
+			sentence += fmt.Sprintf(" This is at %d tools.", chosen.ToolCount)
+		}
+		if len(in.Summary.Header.Models) > 1 {
+			sentence = chosen.Model + ": " + sentence
+		}
+		sentences = append(sentences, sentence)
+	}
+	return sentences
+}
+
+// contests returns each model's designs at the largest count. They are listed last among that model's.
+func (in *Input) contests() [][]analysis.Design {
+	var contests [][]analysis.Design
+	for _, d := range in.Summary.Designs {
+		last := len(contests) - 1
+		switch {
+		case last < 0 || contests[last][0].Model != d.Model:
+			contests = append(contests, []analysis.Design{d})
+		case d.Variant == d.Against:
+			contests[last] = []analysis.Design{d}
+		default:
+			contests[last] = append(contests[last], d)
+		}
+	}
+	return contests
+}
+
+func choose(designs []analysis.Design) (analysis.Design, string) {
+	base := designs[0]
+	answered := having(designs, func(d analysis.Design) bool { return d.Pass != nil })
+	better := having(answered, func(d analysis.Design) bool { return resultOf(d) == analysis.Better })
+	switch {
+	case len(answered) == 0:
+		return base, "No design has an answer, so none can be chosen."
+	case base.Pass == nil:
+		best := mostAccurate(answered)
+		return best, fmt.Sprintf("%s has no answer to compare with. Of the others, %s passed most often (%s).",
+			base.Variant, best.Variant, analysis.Percent(best.Pass.Rate))
+	case len(better) > 0:
+		best := mostAccurate(better)
+		sentence := fmt.Sprintf("Ship %s: it passes more often than %s, by %s points%s.",
+			best.Variant, base.Variant, best.Effect.Pass, spending(best.Effect))
+		if len(better) > 1 {
+			sentence += fmt.Sprintf(" Of the %d designs that do, it has the highest rate.", len(better))
+		}
+		return best, sentence
+	}
+	return base, fmt.Sprintf("Keep %s: no design is shown to pass more often.", base.Variant) + cheaper(answered)
+}
+
+func resultOf(d analysis.Design) string {
+	if d.Effect == nil {
+		return ""
+	}
+	return d.Effect.Result
+}
+
+func having(designs []analysis.Design, wanted func(analysis.Design) bool) []analysis.Design {
+	return slices.DeleteFunc(slices.Clone(designs), func(d analysis.Design) bool { return !wanted(d) })
+}
+
+// mostAccurate lets the cost settle a tie.
+func mostAccurate(designs []analysis.Design) analysis.Design {
+	best := designs[0]
+	for _, d := range designs {
+		tied := d.Pass.Rate == best.Pass.Rate
+		if d.Pass.Rate > best.Pass.Rate || tied && expense(*d.Spend) < expense(*best.Spend) {
+			best = d
+		}
+	}
+	return best
+}
+
+// expense is the cost of a thousand cases or, without prices, the prompt tokens of one.
+func expense(s analysis.Spend) float64 {
+	if s.Cost != nil {
+		return 1000 * *s.Cost
+	}
+	return s.PromptTokens
+}
+
+// saving is the share of the expense that a change saves, or 0 where a side was not measured.
+func saving(e *analysis.Effect) float64 {
+	if expense(e.Base) <= 0 || expense(e.New) <= 0 {
+		return 0
+	}
+	return 1 - expense(e.New)/expense(e.Base)
+}
+
+// spending words a change in expense of at least a hundredth.
+func spending(e *analysis.Effect) string {
+	less, more := "fewer prompt tokens", "more prompt tokens"
+	if e.New.Cost != nil {
+		less, more = "less cost", "more cost"
+	}
+	percent := 100 * saving(e)
+	switch {
+	case percent >= 1:
+		// Something is left, so a saving is never rounded to all.
+		return fmt.Sprintf(", with %.0f%% %s", min(percent, 99), less)
+	case percent <= -1:
+		return fmt.Sprintf(", with %.0f%% %s", -percent, more)
+	}
+	return ""
+}
+
+// cheaper names the design that saves most, among those that are not shown to be worse.
+func cheaper(designs []analysis.Design) string {
+	const worthSaying = 0.1
+	var best *analysis.Design
+	for _, d := range designs {
+		open := resultOf(d) == analysis.NotShown && saving(d.Effect) >= worthSaying
+		if open && (best == nil || saving(d.Effect) > saving(best.Effect)) {
+			best = &d
+		}
+	}
+	if best == nil {
+		return ""
+	}
+	return fmt.Sprintf(" %s changes the pass rate by %s points%s: ship it only if you can afford the low end of that.",
+		best.Variant, best.Effect.Pass, spending(best.Effect))
+}

@@ -1,0 +1,117 @@
+package page
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// comparisonCards sets the run against its baseline, and then its arms against each other.
+func (in *Input) comparisonCards() []card {
+	var cards []*card
+	if b := in.Summary.Baseline; b != nil {
+		for _, c := range b.Comparisons {
+			title := c.New.String() + " against the baseline"
+			if c.Base != c.New {
+				title += "'s " + c.Base.String()
+			}
+			cards = append(cards, in.comparison(title, c, ofBaseline(c.Base), "baseline")...)
+		}
+		cards = append(cards, changeCards(b.Changes)...)
+		cards = append(cards, differingCases(b))
+	}
+	for _, c := range in.Summary.Comparisons {
+		title := fmt.Sprintf("%s against %s", c.New, c.Base)
+		cards = append(cards, in.comparison(title, c, in.ofArm(c.Base), in.againstRun())...)
+	}
+	return filled(cards...)
+}
+
+// againstRun chooses the comparison within the run, which needs saying only where there is a baseline too.
+func (in *Input) againstRun() string {
+	if in.Baseline == nil {
+		return ""
+	}
+	return "run"
+}
+
+func (in *Input) comparison(title string, c analysis.Comparison, before filter, against string) []*card {
+	change := "change, points"
+	if c.Unpaired > 0 {
+		change = "change over the pairs, points"
+	}
+	after := in.ofArm(c.New).with("against", against)
+	scores := newCard(title, 1, "score", "before", "after", change)
+	scores.Lines = []field{plain(capital(c.Sentence))}
+	for _, score := range c.Scores {
+		scores.add(
+			plain(score.Score),
+			withScore(before, score.Score).field(analysis.Percent(score.Base)),
+			withScore(after, score.Score).field(analysis.Percent(score.New)),
+			plain(score.Difference.String()),
+		)
+	}
+	flips := func(how string, changes []analysis.CaseChange) *card {
+		cases := newCard("Cases that "+how+": "+title, 2, "case", "fault", "tools", "before", "after", "beyond doubt")
+		for _, each := range first(cases, changes, after.with("change", how).link()) {
+			trials := in.ofCount(c.New, each.ToolCount).with("against", against).with("case", each.Case)
+			cases.add(in.flipFields(each, trials)...)
+		}
+		return cases
+	}
+	return []*card{flips("broke", c.Broke), flips("healed", c.Healed), scores}
+}
+
+func (in *Input) flipFields(change analysis.CaseChange, trials filter) []field {
+	count := ""
+	if in.Summary.Header.Sweep {
+		count = strconv.Itoa(change.ToolCount)
+	}
+	certain := ""
+	if change.Certain {
+		certain = "yes"
+	}
+	return []field{
+		trials.field(change.Case), plain(phrase.Clip(change.Reason, 70)), plain(count),
+		plain(change.Before), plain(change.After), plain(certain),
+	}
+}
+
+func changeCards(changes []analysis.Change) []*card {
+	var cards []*card
+	for _, change := range changes[:min(len(changes), maxRows)] {
+		c := &card{Title: capital(change.What), Diff: phrase.Clip(change.Diff, 4000)}
+		switch {
+		case len(change.Cases) > 0:
+			broke := filter{}.with("tool", change.Tool).with("change", "broke")
+			c.Lines = []field{broke.field("Its cases that got worse: " + phrase.Some(change.Cases, maxRows))}
+		case change.Tool != "":
+			c.Lines = []field{plain("No case that got worse needs or called it.")}
+		}
+		if change.Tool != "" {
+			c.Lines = append(c.Lines, field{"The page of " + change.Tool, toolField(change.Tool).Link})
+		}
+		cards = append(cards, c)
+	}
+	if more := len(changes) - maxRows; more > 0 {
+		line := plain(fmt.Sprintf("%d more are in the JSON report.", more))
+		cards = append(cards, &card{Title: "Further changes", Lines: []field{line}})
+	}
+	return cards
+}
+
+func differingCases(b *analysis.Baseline) *card {
+	c := &card{Title: "Cases that differ from the baseline's"}
+	list := func(label string, cases []string) {
+		if len(cases) > 0 {
+			c.Lines = append(c.Lines, plain(label+": "+phrase.Some(cases, maxRows)))
+		}
+	}
+	list("Added", b.Added)
+	list("Edited", b.Edited)
+	list("Renamed", b.Renamed)
+	list("Only in the baseline", b.Removed)
+	return c
+}

@@ -1,0 +1,186 @@
+package page
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+)
+
+// data is what the script draws from. Its parts refer to each other by index, with -1 for none.
+type data struct {
+	Sweep       bool         `json:"sweep"`
+	Scores      []string     `json:"scores"`
+	Positions   []string     `json:"positions"`
+	Columns     []dataColumn `json:"columns"`
+	Arms        []dataArm    `json:"arms"`
+	Cases       []dataCase   `json:"cases"`
+	Definitions []definition `json:"definitions"`
+	Gists       []dataGist   `json:"gists"`
+	// Trials holds seven numbers for every trial: its case, column, repeat, gist, position, command and detail.
+	Trials []int `json:"trials"`
+	// Commands holds three texts for each command, which give it when joined.
+	Commands []int    `json:"commands"`
+	Details  []detail `json:"details"`
+	Texts    []string `json:"texts"`
+	// Omissions says what the page leaves out.
+	Omissions []string `json:"omissions"`
+}
+
+type dataColumn struct {
+	analysis.Arm
+	Name     string `json:"name"`
+	Count    string `json:"count"`
+	Label    string `json:"label"`
+	Baseline bool   `json:"baseline,omitempty"`
+	// Against holds the columns that this one is compared with, the baseline's first.
+	Against []int `json:"against,omitempty"`
+}
+
+// dataArm is what a tool's page says of one arm.
+type dataArm struct {
+	analysis.Arm
+	Name       string                `json:"name"`
+	Tools      []analysis.ToolScore  `json:"tools,omitempty"`
+	Confusions []analysis.Confusion  `json:"confusions,omitempty"`
+	Missed     []analysis.MissedTool `json:"missed,omitempty"`
+}
+
+type dataGist struct {
+	Status runfile.Status  `json:"status"`
+	Scores string          `json:"scores"`
+	Wanted []dataTool      `json:"wanted,omitempty"`
+	Called []dataTool      `json:"called,omitempty"`
+	Faults []analysis.Slip `json:"faults,omitempty"`
+}
+
+type dataTool struct {
+	Name       string `json:"name"`
+	Definition int    `json:"definition"`
+}
+
+// side is the run or its baseline, with the places that its parts have in the data.
+type side struct {
+	summary     *analysis.Summary
+	baseline    bool
+	records     []analysis.Record
+	firstColumn int
+	cases       map[*runfile.Case]int
+	definitions map[int]int
+}
+
+// builder gathers the data.
+type builder struct {
+	*Input
+	data
+	sides []*side
+	texts texts
+	gists map[*analysis.Gist]int
+}
+
+func (in *Input) data(records []analysis.Record) *data {
+	b := &builder{Input: in, texts: newTexts(), gists: map[*analysis.Gist]int{}}
+	b.Sweep = in.Summary.Header.Sweep
+	b.Scores = analysis.ScoreNames[1:]
+	b.Positions = analysis.PositionNames[:]
+	b.sides = []*side{{summary: in.Summary, records: records}}
+	if in.Baseline != nil {
+		b.sides = append(b.sides, &side{
+			summary: in.Baseline, baseline: true, records: in.Baseline.Records(), firstColumn: len(in.Summary.Cells),
+		})
+	}
+	b.addColumns()
+	b.addArms()
+	b.addCases()
+	b.addDefinitions()
+	b.addTrials(b.addDetails())
+	b.Texts = b.clippedTexts()
+	return &b.data
+}
+
+func (b *builder) addColumns() {
+	for _, c := range b.columns() {
+		b.Columns = append(b.Columns, dataColumn{
+			Arm: c.Arm, Name: c.armName(), Count: b.CountName(c.Cell), Label: b.CountLabel(c.Cell), Baseline: c.baseline,
+		})
+	}
+	if b.Baseline != nil {
+		b.pairColumns(b.Summary.Baseline.Comparisons, b.sides[1])
+	}
+	b.pairColumns(b.Summary.Comparisons, b.sides[0])
+}
+
+func (b *builder) pairColumns(comparisons []analysis.Comparison, other *side) {
+	for column, cell := range b.Summary.Cells {
+		at := slices.IndexFunc(comparisons, func(c analysis.Comparison) bool { return c.New == cell.Arm })
+		if at < 0 {
+			continue
+		}
+		if twin := b.Summary.TwinColumn(column, other.summary, comparisons[at].Base); twin >= 0 {
+			b.Columns[column].Against = append(b.Columns[column].Against, other.firstColumn+twin)
+		}
+	}
+}
+
+func (b *builder) addArms() {
+	for _, each := range b.Summary.Breakdowns {
+		b.Arms = append(b.Arms, dataArm{each.Arm, each.Arm.String(), each.Tools, each.Confusions, each.Missed})
+	}
+}
+
+func (b *builder) addTrials(details map[*analysis.Record]int) {
+	for _, s := range b.sides {
+		command := -1
+		for i := range s.records {
+			record := &s.records[i]
+			if !s.baseline && (i == 0 || squareOf(s, record) != squareOf(s, &s.records[i-1])) {
+				command = b.addCommand(record)
+			}
+			detail, kept := details[record]
+			if !kept {
+				detail = -1
+			}
+			b.Trials = append(b.Trials, s.cases[record.Case], s.firstColumn+record.Column, record.Repeat,
+				b.gistIndex(s, record.Gist), record.Fifth, command, detail)
+		}
+	}
+}
+
+// addCommand stores a command in three parts, as all but the middle one are shared by many.
+func (b *builder) addCommand(record *analysis.Record) int {
+	command := b.Rerun(analysis.Row{Case: record.Case, Cell: &b.Summary.Cells[record.Column], Column: record.Column})
+	if command == "" {
+		return -1
+	}
+	start := max(strings.Index(command, " --case "), 0)
+	end := max(strings.LastIndex(command, " --model "), start)
+	for _, part := range []string{command[:start], command[start:end], command[end:]} {
+		b.Commands = append(b.Commands, b.texts.whole(part))
+	}
+	return len(b.Commands)/3 - 1
+}
+
+func (b *builder) gistIndex(s *side, g *analysis.Gist) int {
+	if index, known := b.gists[g]; known {
+		return index
+	}
+	b.gists[g] = len(b.Gists)
+	b.Gists = append(b.Gists, dataGist{g.Status, string(g.Scores[:]), s.tools(g.Wanted), s.tools(g.Called), g.Slips})
+	return b.gists[g]
+}
+
+func (s *side) tools(refs []analysis.ToolRef) []dataTool {
+	var tools []dataTool
+	for _, ref := range refs {
+		tools = append(tools, dataTool{ref.Name, s.definitionOf(ref.Index)})
+	}
+	return tools
+}
+
+func (s *side) definitionOf(index int) int {
+	if at, known := s.definitions[index]; known {
+		return at
+	}
+	return -1
+}

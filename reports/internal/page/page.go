@@ -1,0 +1,108 @@
+// Package page writes the HTML report: one offline file that leads from the verdict to the definition to edit.
+//
+// The overview is written here, as plain HTML whose every figure is a link. The script in web draws what the links
+// lead to, from the data that data.go embeds. A link is a set of filters in the address's fragment.
+package page
+
+import (
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/display"
+)
+
+// Input is a judged run, with the tables and the wording that the page shares with the other formats.
+type Input struct {
+	Title string
+	// Baseline is nil where the run was compared with none.
+	Summary, Baseline *analysis.Summary
+	// Cells holds the tables about each cell. The others are named for their part of the Summary.
+	Budgets, Designs, Effects, Cells, Floors []Section
+
+	RateText              func(*analysis.Rate) string
+	CountName, CountLabel func(*analysis.Cell) string
+	Rerun                 func(analysis.Row) string
+}
+
+// Section is a table or some sentences, in plain text.
+type Section struct {
+	Title string
+	Table *display.Table
+	Lines []string
+}
+
+// document is what the template is given.
+type document struct {
+	Title, Started string
+	Status         string
+	Reasons, Notes []string
+	Tally          []field
+	Advice []string
+	Leads          *card
+	Chart, Costs   *chart
+	HeatMaps       []heatMap
+
+	Designs, Effects, Comparisons, Scores []card
+	Arms                                  []armCards
+
+	Data   *data
+	Style  template.CSS
+	Script template.JS
+	Policy string
+}
+
+var functions = template.FuncMap{
+	"upper":  strings.ToUpper,
+	"starts": strings.HasPrefix,
+	"lines":  func(text string) []string { return strings.Split(text, "\n") },
+}
+
+// Write writes the page.
+func Write(w io.Writer, in *Input) error {
+	parsed, err := template.New("page").Funcs(functions).ParseFS(web, "web/*.html")
+	if err != nil {
+		return err
+	}
+	style, script, err := assets()
+	if err != nil {
+		return err
+	}
+	records := in.Summary.Records()
+	d := in.overview(records)
+	d.Data = in.data(records)
+	d.Style = template.CSS(style)
+	d.Script = template.JS(script)
+	d.Policy = contentPolicy(style, script)
+	return parsed.ExecuteTemplate(w, "page.html", d)
+}
+
+func (in *Input) overview(records []analysis.Record) *document {
+	s := in.Summary
+	d := &document{
+		Title:       in.Title,
+		Status:      s.Verdict.Status,
+		Reasons:     slices.Clone(s.Verdict.Reasons),
+		Notes:       s.Notes,
+		Tally:       tally(records),
+		Advice:      in.advice(),
+		Leads:       in.leads(records),
+		Chart:       in.chart(),
+		Costs:       in.costChart(),
+		HeatMaps:    in.heatMaps(),
+		Designs:     in.designCards(),
+		Effects:     in.effectCards(),
+		Comparisons: in.comparisonCards(),
+		Scores:      slices.Concat(in.cellCards(), in.floorCards()),
+		Arms:        in.armCards(),
+	}
+	for _, budget := range in.Budgets {
+		d.Reasons = append(d.Reasons, budget.Lines...)
+	}
+	if started := s.Header.Started; !started.IsZero() {
+		d.Started = started.Format("2 January 2006, 15:04 MST")
+	}
+	return d
+}

@@ -1,0 +1,84 @@
+// The form of filters. It only ever changes the address, and is set from it.
+
+import { addressOf, changed, place } from "./address.js";
+import { data, listed } from "./data.js";
+import { anchor, byId, element, fill } from "./dom.js";
+import { filters } from "./filter.js";
+
+// A longer menu is of no use, and Find reaches the rest.
+const mostChoices = 500;
+
+const menus = new Map();
+
+function choices() {
+  const own = data.columns.filter((column) => !column.baseline);
+  const compared = own.some((column) => column.against);
+  const ifSeveral = (names) => (new Set(names).size > 1 ? names : []);
+  const tools = data.gists.flatMap((gist) => [...gist.wanted, ...gist.called]);
+  return {
+    status: ["fail", "error", "flaky", "pass"],
+    fault: data.gists.flatMap((gist) => gist.faults.map((fault) => fault.kind)).sort(),
+    tool: tools.map((tool) => tool.name).sort(),
+    case: listed.map((trial) => data.cases[trial.case].name),
+    tag: data.cases.flatMap((each) => each.tags ?? []).sort(),
+    model: ifSeveral(own.map((column) => column.model)),
+    variant: ifSeveral(own.map((column) => column.variant)),
+    count: data.sweep ? own.map((column) => column.count) : [],
+    change: compared ? ["broke", "healed", "flipped"] : [],
+  };
+}
+
+function addMenu(name, values) {
+  const distinct = [...new Set(values)];
+  const options = distinct.slice(0, mostChoices).map((value) => new Option(value, value));
+  if (distinct.length > mostChoices) {
+    options.push(Object.assign(new Option("… use Find for the others"), { disabled: true }));
+  }
+  const menu = Object.assign(element("select", new Option("any", ""), options), { id: `filter-${name}` });
+  menu.addEventListener("change", () => location.assign(changed({ [name]: menu.value })));
+  menus.set(name, menu);
+  byId("filters").append(element("label", filters[name].label, menu));
+}
+
+/** Builds the form. onTyping is called when Find has changed the address. */
+export function buildControls(onTyping) {
+  for (const [name, values] of Object.entries(choices())) {
+    if (values.length > 0) addMenu(name, values);
+  }
+  const find = byId("find");
+  // One search is one step of the history, however many keys it takes.
+  let typedAddress = null;
+  find.addEventListener("input", () => {
+    const address = changed({ q: find.value });
+    if (location.hash === typedAddress) history.replaceState(null, "", address);
+    else history.pushState(null, "", address);
+    typedAddress = location.hash;
+    onTyping();
+  });
+  find.addEventListener("change", () => {
+    typedAddress = null;
+  });
+  byId("filters").addEventListener("submit", (event) => event.preventDefault());
+}
+
+function chip(name, value) {
+  const link = anchor(changed({ [name]: undefined }), `${filters[name].label} `, element("b", value), " ×");
+  link.ariaLabel = `Remove the filter: ${filters[name].label} ${value}`;
+  return link;
+}
+
+export function showControls() {
+  const values = place();
+  const query = values.q ?? "";
+  if (byId("find").value !== query) byId("find").value = query;
+  for (const [name, menu] of menus) {
+    const value = values[name] ?? "";
+    if (![...menu.options].some((option) => option.value === value)) menu.append(new Option(value, value));
+    menu.value = value;
+    menu.classList.toggle("set", value !== "");
+  }
+  const given = Object.keys(filters).filter((name) => values[name]);
+  const chips = given.filter((name) => !menus.has(name)).map((name) => chip(name, values[name]));
+  const clear = Object.assign(anchor(addressOf({ view: values.view }), "Clear all"), { className: "clear" });
+  fill(byId("chips"), chips, (given.length > 0 || query !== "") && clear);
+}

@@ -1,0 +1,126 @@
+// Which trials an address chooses. Every filter looks at all trials, and all that are given must hold.
+
+import { changeFrom, data, listed, serverOf, textAt, twinsOf } from "./data.js";
+
+const hasTool = (tools, name) => tools.some((tool) => tool.name === name);
+const inServer = (tools, server) => tools.some((tool) => serverOf(tool.name) === server);
+const scoreOf = (gist, name) => gist.scores[data.scores.indexOf(name)] ?? "-";
+const crossesServers = ({ want, got }) => serverOf(want) && serverOf(got) && serverOf(want) !== serverOf(got);
+
+function searchOutcome(gist) {
+  const retrieved = scoreOf(gist, "retrieved");
+  if (retrieved === "y") return gist.status === "pass" ? "passed" : "failed";
+  return retrieved === "n" ? "missed" : "";
+}
+
+function hasChanged(square, how, against) {
+  const changes = twinsOf(square, against).map((twin) => changeFrom(twin, square));
+  return how === "flipped" ? changes.some(Boolean) : changes.includes(how);
+}
+
+function hasStatus(trial, status) {
+  return status === "flaky" ? trial.square.pass > 0 && trial.square.fail > 0 : trial.status === status;
+}
+
+/**
+ * Each filter by its name in the address. It tests a case, a column, a gist, a fault or a trial.
+ * Those on a fault must all hold of the same one.
+ */
+export const filters = {
+  case: { label: "case", case: (each, name) => each.name === name },
+  suite: { label: "suite", case: (each, name) => each.suite === name },
+  tag: { label: "tag", case: (each, tag) => each.tags?.some((own) => own.toLowerCase() === tag.toLowerCase()) },
+  expects: { label: "expects", case: (each, what) => Boolean(each.noCall) === (what === "no-call") },
+  cases: { label: "cases", case: (each) => !each.offCurve },
+
+  model: { label: "model", column: (column, name) => column.model === name },
+  variant: { label: "variant", column: (column, name) => column.variant === name },
+  count: { label: "tools", column: (column, count) => column.count === count },
+
+  tool: { label: "tool", gist: (gist, name) => hasTool(gist.wanted, name) || hasTool(gist.called, name) },
+  wanted: { label: "wanted", gist: (gist, name) => hasTool(gist.wanted, name) },
+  called: { label: "called", gist: (gist, name) => hasTool(gist.called, name) },
+  server: { label: "server", gist: (gist, name) => inServer(gist.wanted, name) || inServer(gist.called, name) },
+  needs: { label: "wanted the server", gist: (gist, name) => inServer(gist.wanted, name) },
+  score: { label: "scored on", gist: (gist, name) => scoreOf(gist, name) !== "-" },
+  search: { label: "behind a search", gist: (gist, outcome) => searchOutcome(gist) === outcome },
+
+  fault: { label: "fault", fault: (fault, kind) => fault.kind === kind },
+  at: { label: "fault in", fault: (fault, name) => (fault.tool ?? "(none)") === name },
+  path: { label: "argument", fault: (fault, path) => (fault.path ?? "(none)") === path },
+  arguments: { label: "wrong arguments of", fault: (fault, name) => fault.tool === name && fault.path },
+  want: { label: "wanted", fault: (fault, name) => fault.want === name },
+  got: { label: "got", fault: (fault, name) => fault.got === name },
+  taker: { label: "taken by", fault: (fault, name) => crossesServers(fault) && serverOf(fault.got) === name },
+  loser: { label: "taken from", fault: (fault, name) => crossesServers(fault) && serverOf(fault.want) === name },
+  unwanted: { label: "unwanted of", fault: (fault, name) => !serverOf(fault.want) && serverOf(fault.got) === name },
+
+  status: { label: "status", trial: hasStatus },
+  position: { label: "position", trial: (trial, name) => data.positions[trial.position] === name },
+  change: { label: "change", trial: (trial, how, values) => hasChanged(trial.square, how, values.against) },
+
+  // These two choose among runs, and are applied where they bear.
+  run: { label: "run" },
+  against: { label: "compared with the" },
+};
+
+/** One test made of all the given filters on a kind of thing, or null where none is given. */
+function testOn(kind, values) {
+  const given = Object.entries(filters).filter(([name, filter]) => values[name] && filter[kind]);
+  if (given.length === 0) return null;
+  const tests = given.map(([name, filter]) => [filter[kind], values[name]]);
+  return (thing) => tests.every(([test, value]) => test(thing, value, values));
+}
+
+const foldedTexts = [];
+const fold = (text) => text.normalize("NFC").toLowerCase();
+
+function textHas(index, word) {
+  foldedTexts[index ?? 0] ??= fold(textAt(index));
+  return foldedTexts[index ?? 0].includes(word);
+}
+
+function caseHas(each, word) {
+  each.words ??= fold([each.name, ...(each.tags ?? [])].join("\n"));
+  return (
+    each.words.includes(word) ||
+    textHas(each.prompt, word) ||
+    each.steps?.some((step) => textHas(step.user, word)) ||
+    each.opening?.some((message) => message.role === "user" && textHas(message.text, word))
+  );
+}
+
+function gistHas(gist, word) {
+  if (gist.words === undefined) {
+    const tools = [...gist.wanted, ...gist.called].map((tool) => tool.name);
+    const faults = gist.faults.map((fault) => `${fault.kind} ${fault.path ?? ""}`);
+    gist.words = fold([...tools, ...faults].join("\n"));
+  }
+  return gist.words.includes(word);
+}
+
+/** A test for each word of Find, which may be in the trial's case, or in its tools and faults. */
+function wordTests(query) {
+  const words = fold(query).split(/\s+/).filter(Boolean);
+  return words.map((word) => {
+    const cases = data.cases.map((each) => caseHas(each, word));
+    const gists = data.gists.map((gist) => gistHas(gist, word));
+    return (trial) => cases[trial.case] || gists[trial.gist];
+  });
+}
+
+/** The trials that an address's values choose, in the order in which they are listed. */
+export function matching(values) {
+  const [caseTest, columnTest, gistTest, faultTest, trialTest] = ["case", "column", "gist", "fault", "trial"].map(
+    (kind) => testOn(kind, values),
+  );
+  const inRun = (column) => Boolean(column.baseline) === (values.run === "baseline");
+  const cases = data.cases.map((each) => !caseTest || caseTest(each));
+  const columns = data.columns.map((column) => inRun(column) && (!columnTest || columnTest(column)));
+  const gists = data.gists.map((gist) => (!gistTest || gistTest(gist)) && (!faultTest || gist.faults.some(faultTest)));
+  const tests = wordTests(values.q ?? "");
+  if (trialTest) tests.push(trialTest);
+  return listed.filter(
+    (trial) => cases[trial.case] && columns[trial.column] && gists[trial.gist] && tests.every((test) => test(trial)),
+  );
+}

@@ -1,0 +1,89 @@
+// The cases that the filters choose, with a square for each model, variant and count.
+
+import { changed } from "./address.js";
+import { data, groupBy, textAt } from "./data.js";
+import { anchor, element, ends, paged } from "./dom.js";
+import { signs } from "./list.js";
+
+const meanings = {
+  pass: "every repeat passed",
+  fail: "none passed",
+  flaky: "flaky: some passed, some failed",
+  error: "an error, so no verdict",
+};
+
+function stateOf(square) {
+  if (square.fail > 0) return square.pass > 0 ? "flaky" : "fail";
+  return square.error > 0 ? "error" : "pass";
+}
+
+/** A square tells of all its repeats, and opens the first that was chosen. */
+function squareLink(trial) {
+  const { square } = trial;
+  const state = stateOf(square);
+  const total = square.trials.length;
+  const column = data.columns[trial.column];
+  const link = anchor(changed({ trial: trial.id }), signs[state], total > 1 && ` ${square.pass}/${total}`);
+  link.className = `status ${state}`;
+  link.ariaLabel = `${data.cases[trial.case].name}, ${column.name}, ${column.count} tools: ${square.pass} of ${total} passed`;
+  link.tabIndex = -1;
+  return link;
+}
+
+function gridRow(ofCase, columns) {
+  const each = data.cases[ofCase[0].case];
+  const name = element("th", element("div", each.name), element("div.prompt", ends(textAt(each.prompt), 80)));
+  name.scope = "row";
+  const byColumn = groupBy(ofCase, (trial) => trial.column);
+  const cells = columns.map((column) => element("td", byColumn.has(column) && squareLink(byColumn.get(column)[0])));
+  return element("tr", name, cells);
+}
+
+function gridHead(columns) {
+  const byArm = groupBy(columns, (column) => data.columns[column].name);
+  const arms = [...byArm].map(([name, own]) => Object.assign(element("th", name), { colSpan: own.length }));
+  if (!data.sweep) return element("thead", element("tr", element("th", "case"), arms));
+  const counts = columns.map((column) => Object.assign(element("th", data.columns[column].label), { scope: "col" }));
+  const corner = element("th", "case, by number of tools");
+  return element("thead", element("tr", element("td"), arms), element("tr", corner, counts));
+}
+
+function moveFocus(event) {
+  const move = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+  if (!move || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  const rows = event.currentTarget.rows;
+  let cell = event.target.closest("td");
+  do {
+    cell = rows[cell.parentNode.sectionRowIndex + move[0]]?.cells[cell.cellIndex + move[1]];
+  } while (cell && !cell.querySelector("a"));
+  cell?.querySelector("a").focus();
+}
+
+/** The grid is one stop for Tab, at the square that last had the focus. */
+function keepTabStop(event) {
+  for (const link of event.currentTarget.querySelectorAll("[tabindex='0']")) link.tabIndex = -1;
+  event.target.tabIndex = 0;
+}
+
+function gridLegend(columns) {
+  const items = Object.entries(meanings).map(([state, meaning]) =>
+    element("li", element(`span.status.${state}`, signs[state]), ` ${meaning}`),
+  );
+  const filled = columns.some((column) => data.columns[column].label.endsWith("*"));
+  const notes = [filled && "* filled with distractors", "Arrow keys move between squares."].filter(Boolean);
+  return element("ul.key", items, notes.map((note) => element("li", note)));
+}
+
+export function caseGrid(chosen) {
+  if (chosen.length === 0) return [];
+  const columns = [...new Set(chosen.map((trial) => trial.column))].sort((a, b) => a - b);
+  const cases = [...groupBy(chosen, (trial) => trial.case).values()];
+  const body = element("tbody");
+  const more = paged(body, cases, (ofCase) => gridRow(ofCase, columns));
+  body.querySelector("a").tabIndex = 0;
+  body.addEventListener("keydown", moveFocus);
+  body.addEventListener("focusin", keepTabStop);
+  const grid = Object.assign(element("table", gridHead(columns), body), { id: "grid" });
+  return [gridLegend(columns), element("div.scroll", grid), more];
+}

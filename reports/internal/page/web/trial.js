@@ -1,0 +1,157 @@
+// One trial, with what its reader needs in order to edit.
+
+import { changed, trialsLink } from "./address.js";
+import { answerView, openingView } from "./conversation.js";
+import { changeFrom, commandOf, data, definitionFor, textAt, twinsOf } from "./data.js";
+import { definitionView, placeLine } from "./definition.js";
+import { diffView } from "./diff.js";
+import { anchor, byId, counted, element, fill } from "./dom.js";
+import { settingOf, signs, statusBadge } from "./list.js";
+
+const part = (title, ...content) => element("section", element("h2", title), content);
+
+/** The repeat of another square that best shows how it differs from a trial. */
+function counterpartIn(twin, trial) {
+  const change = changeFrom(twin, trial.square);
+  const telling = { broke: "pass", healed: "fail" }[change] ?? trial.status;
+  const merit = (other) => 4 * (other.status === telling) + 2 * Boolean(other.detail) + (other.repeat === trial.repeat);
+  return twin.trials.reduce((best, other) => (merit(other) > merit(best) ? other : best));
+}
+
+function sideView(trial, title) {
+  const { pass, trials } = trial.square;
+  const record = trials.length > 1 && element("span.faint", ` ${pass} of ${trials.length} repeats passed`);
+  return element("div.side", element("h3", statusBadge(trial.status), " ", title, record), answerView(trial));
+}
+
+function answersView(trial, others) {
+  if (others.length === 0) return answerView(trial);
+  const sides = others.map((other) => sideView(other, anchor(changed({ trial: other.id }), settingOf(other))));
+  return element("div.sides.answers", sides, sideView(trial, settingOf(trial)));
+}
+
+function toolViews(trial, tools, wanted) {
+  const { faults } = data.gists[trial.gist];
+  return tools.map((tool) => {
+    const definition = definitionFor(trial, tool, wanted);
+    const wrongPaths = faults.filter((fault) => fault.tool === tool.name && fault.path).map((fault) => fault.path);
+    if (definition) return definitionView(definition, { wrongPaths });
+    const why = wanted ? "No trial was offered it, so the run file lacks its definition." : "No such tool was offered.";
+    return element("article.definition", element("h3", tool.name), element("p.faint", why));
+  });
+}
+
+function definitionsView(trial) {
+  const { wanted, called } = data.gists[trial.gist];
+  const isIn = (tools) => (tool) => tools.some((other) => other.name === tool.name);
+  const side = (title, views) =>
+    element("div.side", element("h2", title), views.length > 0 ? views : element("p.faint", "No call."));
+  if (wanted.length + called.length === 0) return null;
+  const same = wanted.every(isIn(called)) && called.every(isIn(wanted));
+  const sides = same
+    ? side("Wanted, and called", toolViews(trial, wanted, true))
+    : [side("Wanted", toolViews(trial, wanted, true)), side("Called", toolViews(trial, called, false))];
+  return element("section.sides.definitions", sides);
+}
+
+/** The definitions, by name, that a trial's variant has for the tools that either trial wanted or called. */
+function involvedIn(trial, other) {
+  const own = data.gists[trial.gist];
+  const theirs = data.gists[other.gist];
+  const found = new Map();
+  const add = (tool, wanted) => {
+    const definition = definitionFor(trial, tool, wanted);
+    if (definition && !found.has(tool.name)) found.set(tool.name, definition);
+  };
+  for (const tool of own.wanted) add(tool, true);
+  for (const tool of own.called) add(tool, false);
+  for (const { name } of [...theirs.wanted, ...theirs.called]) add({ name, definition: offeredAs(trial, name) }, false);
+  return found;
+}
+
+/** The index of the definition that a trial's column was offered under a name, or -1. */
+function offeredAs(trial, name) {
+  const column = data.columns[trial.column];
+  const listed = trial.detail?.offered?.find((index) => data.definitions[index]?.name === name);
+  const isAllListed = trial.detail && trial.detail.shown <= (trial.detail.offered?.length ?? 0);
+  if (listed !== undefined || isAllListed) return listed ?? -1;
+  const isOf = (variant) => (each) => each.name === name && each.baseline === column.baseline && each.variant === variant;
+  const own = data.definitions.findIndex(isOf(column.variant));
+  return own >= 0 ? own : data.definitions.findIndex(isOf(undefined));
+}
+
+/** Pairs definitions by name. A lone one that is left on each side was renamed or merged, so those pair too. */
+function definitionPairs(before, after) {
+  const gone = [...before.values()].filter((each) => !after.has(each.name));
+  const added = [...after.values()].filter((each) => !before.has(each.name));
+  const kept = [...after.values()].filter((each) => before.has(each.name)).map((each) => [before.get(each.name), each]);
+  if (gone.length === 1 && added.length === 1) return [...kept, [gone[0], added[0]]];
+  return [...kept, ...gone.map((each) => [each, null]), ...added.map((each) => [null, each])];
+}
+
+function changeView([before, after]) {
+  const names = [...new Set([before?.name, after?.name])].filter(Boolean).join(" → ");
+  const presence = (!before && " (offered only here)") || (!after && " (not offered here)");
+  const diff = diffView(textAt(before?.text), textAt(after?.text));
+  return element("article.definition", element("h3", names, presence), placeLine((after ?? before).place), diff);
+}
+
+function changesView(trial, other) {
+  const pairs = definitionPairs(involvedIn(other, trial), involvedIn(trial, other));
+  const differing = pairs.filter(([before, after]) => before?.text !== after?.text);
+  const same = element("p.faint", "The definitions involved are the same on both sides.");
+  const title = `What changed from ${data.columns[other.column].name}`;
+  return pairs.length > 0 && part(title, differing.length > 0 ? differing.map(changeView) : same);
+}
+
+function commandView(trial) {
+  const command = commandOf(trial);
+  const repeats = trial.square.trials.length;
+  const note = repeats > 1 && element("p.aside", `It runs this case's ${repeats} repeats, as each has its own draw.`);
+  return command && part("Run it again", Object.assign(element("pre", command), { id: "command" }), note);
+}
+
+function offeredView({ detail }) {
+  if (!detail?.offered) return null;
+  const names = detail.offered.map((index) => data.definitions[index]?.name ?? "?").join(", ");
+  const rest = detail.shown - detail.offered.length;
+  const summary = element("summary", `${counted(detail.shown, "tool")} offered`);
+  return element("details", summary, element("p.said", names, rest > 0 && `, and ${rest} more in the run file`));
+}
+
+function repeatLink(other, trial) {
+  const link = anchor(changed({ trial: other.id }), `${signs[other.status]} ${other.repeat + 1}`);
+  link.className = `status ${other.status}`;
+  link.ariaLabel = `Repeat ${other.repeat + 1}: ${other.status}`;
+  link.ariaCurrent = String(other === trial);
+  return link;
+}
+
+function factsView(trial) {
+  const each = data.cases[trial.case];
+  const run = data.columns[trial.column].baseline ? "baseline" : undefined;
+  const repeats = trial.square.trials;
+  return element(
+    "div.facts",
+    element("span", settingOf(trial)),
+    element("span.case-place", "case at ", placeLine(each.place)),
+    trialsLink({ case: each.name, run }, "all its trials"),
+    repeats.length > 1 && element("span.repeats", repeats.slice(0, 50).map((other) => repeatLink(other, trial))),
+  );
+}
+
+export function showTrial(trial, against) {
+  const each = data.cases[trial.case];
+  const others = twinsOf(trial.square, against).map((twin) => counterpartIn(twin, trial));
+  fill(byId("trial-title"), statusBadge(trial.status), " ", each.name);
+  fill(
+    byId("trial-body"),
+    factsView(trial),
+    element("section", openingView(each), answersView(trial, others)),
+    others.map((other) => changesView(trial, other)),
+    definitionsView(trial),
+    commandView(trial),
+    offeredView(trial),
+  );
+  byId("trial-body").scrollTop = 0;
+}
