@@ -1,75 +1,241 @@
 package main
 
 import (
-	"encoding/json"
-	"os/exec"
 	"path/filepath"
-	"strings"
 
-	cdplog "github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	cdpruntime "github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/onsi/gomega/gexec"
 
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 )
 
-var _ = It("shows a sweep in a browser, with no error and no request", func(ctx SpecContext) {
-	browser := ""
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			browser = path
-		}
+// has matches a text that holds all of the parts.
+func has(parts ...string) OmegaMatcher {
+	var all []OmegaMatcher
+	for _, part := range parts {
+		all = append(all, ContainSubstring(part))
 	}
-	if browser == "" {
-		Skip("no Chromium or Chrome is on the path")
-	}
-	folder := GinkgoT().TempDir()
-	const hostile = `cases: [{id: "<img src=x onerror=alert(1)>",
-  prompt: "</script><script>throw 1</script>", expect: []}]`
-	Expect(tooltrial(folder, "sweep", "example:shop", Write("hostile.yaml", hostile),
-		"--model", "mock", "--counts", "5,20", "--report", "r.html")).To(gexec.Exit(0))
+	return And(all...)
+}
 
-	flags := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(browser), chromedp.NoSandbox, chromedp.StartTimeout(patience),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
-	allocator, release := chromedp.NewExecAllocator(ctx, flags...)
-	defer release()
-	tab, closeTab := chromedp.NewContext(allocator)
-	defer closeTab()
-	troubles := make(chan string, 100)
-	Expect(chromedp.Listen(tab, func(event any) {
-		switch event := event.(type) {
-		case *cdpruntime.EventExceptionThrown, *cdpruntime.EventConsoleAPICalled, *cdplog.EventEntryAdded:
-			troubles <- string(Must(json.Marshal(event)))
-		case *network.EventRequestWillBeSent:
-			if !strings.HasSuffix(event.Request.URL, "/r.html") && !strings.HasPrefix(event.Request.URL, "data:") {
-				troubles <- event.Request.URL
-			}
-		}
-	})).To(Succeed())
-	do := func(actions ...chromedp.Action[chromedp.Void]) { Expect(chromedp.Do(tab, actions...)).To(Succeed()) }
-	value := func(expression string) func() string {
-		return func() string { return Must(chromedp.Run(tab, chromedp.Evaluate[string]("String("+expression+")"))) }
+var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, func() {
+	var b *browser
+	var folder string
+	open := func(name, fragment string) { b.open(filepath.Join(folder, name+".html"), fragment) }
+	openTrial := func(name, filters string) {
+		open(name, "view=trials&"+filters)
+		b.click(".trials a", "")
 	}
-	rows := value(`document.querySelectorAll("#grid tbody tr").length`)
+	typeIn := func(text string) {
+		b.value(`document.getElementById("find").select()`)
+		b.do(chromedp.KeyEvent(text))
+	}
 
-	do(chromedp.EmulateViewport(390, 800), chromedp.Navigate("file://"+filepath.Join(folder, "r.html")))
-	Expect(rows()).To(Equal("37"))
-	Expect(value(`document.documentElement.scrollWidth <= 390`)()).To(Equal("true"), "the page fits a phone")
-	do(chromedp.SendKeys("#tag", "parallel"))
-	Eventually(rows).Should(Equal("4"))
-	do(chromedp.Reload(), chromedp.SetValue("#tag", "zh"), chromedp.SendKeys("#find", "search-under-zh"))
-	Eventually(rows).Should(Equal("1"))
-	do(chromedp.Focus(chromedp.CSS("#grid tbody button")),
-		chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.Enter))
-	Eventually(value(`document.querySelector("dialog[open]")?.innerText`)).
-		Should(And(ContainSubstring("20 tools"), ContainSubstring("台灯"), ContainSubstring("max_price")))
-	Expect(troubles).NotTo(Receive())
-	value(`console.error("a probe")`)()
-	Eventually(troubles).Should(Receive(), "an error would have been noticed")
-}, SpecTimeout(2*patience))
+	BeforeAll(func() {
+		if chromiumPath() == "" {
+			Skip("no Chromium or Chrome is on the path")
+		}
+		folder = GinkgoT().TempDir()
+		writeReports(folder)
+		b = startBrowser(Default)
+		DeferCleanup(b.close)
+	})
+	BeforeEach(func() { b.do(chromedp.EmulateViewport(1200, 800)) })
+	AfterEach(func() {
+		if b != nil {
+			Expect(b.troubles).NotTo(Receive())
+		}
+	})
+
+	DescribeTableSubtree("leads from the verdict to a definition's file and line",
+		func(follow func(b *browser, selector, text string)) {
+			It("in a sweep", func() {
+				open("sweep", "")
+				follow(b, "#chart a", "6 tools")
+				b.sees("#shown").Should(HavePrefix("15 trials of 15 cases"))
+				follow(b, ".trials a", "city-0")
+				b.sees(".facts").Should(has("6 tools", "desk.yaml:4"))
+				b.sees(".definitions .side:first-child").Should(has("Wanted", "tools.yaml:1", vagueWording))
+				b.sees(".definitions .side:last-child").Should(has("Called", "tools.yaml:6", "Search recent news"))
+				follow(b, ".definitions a", "get_weather")
+				b.sees("#tools").Should(And(
+					has("tools.yaml:1", "tokens", "precision", "recall"),
+					MatchRegexp(`Who takes its calls[^W]*search_news\s+m\s+16`)))
+			})
+
+			It("in a comparison", func() {
+				open("worse", "")
+				b.sees("#chart .legend").Should(has("m (baseline)"))
+				follow(b, "#comparisons a", "city-0")
+				follow(b, ".trials a", "broke")
+				b.sees(".answers .side:first-child").Should(has("pass", "baseline", `get_weather({"city":"Bergen"})`))
+				b.sees(".answers .side:last-child").Should(has("fail", `search_news({"query":"sky"})`))
+				b.sees("dialog .removed").Should(has(clearWording))
+				b.sees("dialog .added").Should(has(vagueWording))
+				b.sees("dialog .definition:has(.diff)").Should(has("tools.yaml:1"))
+			})
+
+			It("in a run with designs", func() {
+				open("designs", "")
+				b.sees("#verdict .advice").Should(HavePrefix("Ship clear:"))
+				follow(b, "#costs a", "m / clear")
+				follow(b, ".trials a", "city-0")
+				b.sees(".definitions").Should(has("clear.yaml:1", clearWording))
+				b.sees("dialog .removed").Should(has(vagueWording))
+				b.sees("#command").Should(And(has("--case city-0", "--only clear"), Not(has("bm25"))))
+			})
+		},
+		Entry("by mouse", (*browser).click),
+		Entry("by keyboard alone", (*browser).enter),
+	)
+
+	DescribeTable("has no link that leads to nothing, and no count that its list denies", func(name string) {
+		open(name, "")
+		Expect(b.value(`(() => {
+			const links = [...document.querySelectorAll('#overview a[href^="#view=trials"]')];
+			const wrong = links.filter(link => {
+				history.replaceState(null, "", link.getAttribute("href"));
+				dispatchEvent(new Event("hashchange"));
+				const listed = parseInt(document.getElementById("shown").textContent);
+				const mayBeEmpty = link.getAttribute("href").includes("change=flipped");
+				const isCount = /^\d+( trial|$)/.test(link.textContent);
+				return isCount ? listed !== parseInt(link.textContent) : !listed && !mayBeEmpty;
+			});
+			return links.length < 20 ? "too few links" : wrong.map(link => link.outerHTML).join("\n");
+		})()`)).To(BeEmpty())
+	}, Entry("in a sweep", "sweep"), Entry("in a comparison", "worse"), Entry("with designs", "designs"))
+
+	It("finds every trial with a fault, words apart, and words deep in a prompt", func() {
+		open("sweep", "view=trials")
+		typeIn("extra_call")
+		b.sees("#shown").Should(HavePrefix("4 trials of 2 cases"))
+		typeIn("city-3 search_news")
+		b.sees("#shown").Should(HavePrefix("2 trials of 1 case"))
+		typeIn("table ")
+		b.sees("#shown").Should(HavePrefix("4 trials of 2 cases"))
+		typeIn("ZEPPELIN")
+		b.sees(".trials").Should(HavePrefix("✗ fail\nlong"))
+	})
+
+	It("combines filters in the address, and goes Back with the form and the rows agreeing", func() {
+		open("sweep", "view=trials&tag=sky&count=6&status=fail&tool=search_news&fault=wrong_tool")
+		b.sees("#shown").Should(HavePrefix("8 trials"))
+		typeIn("city-2")
+		b.sees("#shown").Should(HavePrefix("1 trial "))
+		b.do(chromedp.SendKeys("#filter-status", "p"))
+		b.sees("#shown").Should(Equal("No trial matches."))
+		Expect(b.value("location.hash")).To(has("q=city-2", "status=pass", "tag=sky"))
+		b.value("history.back()")
+		b.sees("#shown").Should(HavePrefix("1 trial "))
+		b.value("history.back()")
+		b.sees("#shown").Should(HavePrefix("8 trials"))
+		Expect(b.value(`["find", "filter-status"].map(id => document.getElementById(id).value)`)).To(Equal(",fail"))
+	})
+
+	It("marks the wrong argument, and not another that holds its value", func() {
+		openTrial("sweep", "case=inside")
+		b.sees(".turn.got mark").Should(Equal(`"guests":2`))
+		b.sees(".parameters mark").Should(Equal("guests"))
+	})
+
+	It("gives an enum's numbers as numbers", func() {
+		openTrial("sweep", "case=odd")
+		b.sees(".steps").Should(And(MatchRegexp(`schema_violation.*2, 4,? (or )?6`), Not(has(`"4"`))))
+	})
+
+	It("shows an extra call as extra", func() {
+		open("sweep", "")
+		b.sees(".heat").Should(And(has("(extra call)"), Not(MatchRegexp(`(?m)^\(no call\)\s+\d`))))
+		b.click(`.heat a[aria-label^="wanted (extra call), got search_news"]`, "4")
+		b.sees("#shown").Should(HavePrefix("4 trials"))
+	})
+
+	It("shows the end of a long prompt, and its middle on request", func() {
+		openTrial("sweep", "case=long")
+		b.sees("#trial-body").Should(And(has("So what is new?"), Not(has("zeppelin"))))
+		b.click(".turn button", "")
+		b.sees("#trial-body").Should(has("zeppelin"))
+	})
+
+	It("numbers the steps, and marks the one that failed", func() {
+		openTrial("sweep", "case=chain")
+		b.sees(".steps").Should(MatchRegexp(`(?s)Step 1 ✓ pass.*Step 2 ✗ fail.*missing_call.*Step 3 not reached`))
+	})
+
+	It("calls a clear improvement better", func() {
+		open("better", "")
+		b.sees("#verdict").Should(And(has("better"), Not(MatchRegexp(`p = 1\b`))))
+	})
+
+	It("gives a tool's page its lint findings, and whose calls it takes", func() {
+		open("sweep", "view=tools")
+		b.click("#tools a", "search_news")
+		b.sees(".findings").Should(has("parameter-description", "query"))
+		b.sees("#tools").Should(MatchRegexp(`(?s)Whose calls it takes.*get_weather\s+m\s+16`))
+	})
+
+	It("explains the grid's signs, moves by arrows, and gives the focus back", func() {
+		open("sweep", "view=cases")
+		b.sees(".key").Should(has("~ flaky", "! an error"))
+		b.value(`document.querySelector("#grid a").focus()`)
+		b.do(chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.ArrowDown), chromedp.KeyEvent(kb.Enter))
+		b.sees("dialog").Should(has("city-1", "6 tools"))
+		b.do(chromedp.KeyEvent(kb.Escape))
+		b.soon("location.hash").Should(Equal("#view=cases"))
+		b.soon("document.activeElement.ariaLabel").Should(HavePrefix("city-1, m, 6 tools"))
+	})
+
+	It("fits a phone, and keeps Copy and Close within reach", func() {
+		b.do(chromedp.EmulateViewport(360, 560))
+		open("designs", "")
+		Expect(b.value("document.documentElement.scrollWidth <= 360")).To(Equal("true"))
+		openTrial("designs", "case=long&variant=clear")
+		b.sees("#command").ShouldNot(BeEmpty())
+		Expect(b.value(`(() => {
+			const body = document.getElementById("trial-body");
+			body.scrollTop = body.scrollHeight;
+			const onTop = button => {
+				const box = button.getBoundingClientRect();
+				return document.elementFromPoint(box.right - 8, box.bottom - 8) === button;
+			};
+			navigator.clipboard.writeText = async text => { window.copied = text; };
+			const buttons = [...document.querySelectorAll("#copy, #close")];
+			return [body.scrollTop > 0, body.scrollWidth <= 360, ...buttons.map(onTop)];
+		})()`)).To(Equal("true,true,true,true"))
+		b.click("#copy", "")
+		b.soon("window.copied").Should(HavePrefix("tooltrial run desk.yaml --case long"))
+		b.click("#close", "")
+		b.sees("dialog").Should(BeEmpty())
+	})
+
+	DescribeTable("prints every column", func(view string) {
+		const sheet = 700
+		media := func(name string) {
+			Must(chromedp.Call(b.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: name}))
+		}
+		cut := `[...document.querySelectorAll("td, th")].some(cell => cell.getBoundingClientRect().right > innerWidth)`
+		b.do(chromedp.EmulateViewport(sheet, 900))
+		open("wide", "view="+view)
+		Expect(b.value(cut)).To(Equal("true"), "on a screen of that width, the tables scroll")
+		b.value(`dispatchEvent(new Event("beforeprint"))`)
+		media("print")
+		defer media("")
+		Expect(b.value(cut)).To(Equal("false"))
+	}, Entry("of the scores", "overview"), Entry("of the grid", "cases"))
+
+	It("keeps users' and models' text as text", func() {
+		openTrial("sweep", "q=throw")
+		b.sees("dialog").Should(has("<img src=x", "</script><script>throw 1", "<script>throw 2"))
+		open("sweep", "view=tool&name=search_news")
+		b.sees(".description").Should(has("<img src=x"))
+		open("sweep", "view=trials&want=<img src=x>&trial=constructor")
+		b.sees("#chips").Should(has("<img src=x>"))
+		Expect(b.value("document.images.length")).To(Equal("0"))
+		Expect(b.troubles).NotTo(Receive())
+		b.value(`console.error("a probe")`)
+		Eventually(b.troubles, patience).Should(Receive(), "an error would have been noticed")
+	})
+})

@@ -29,7 +29,7 @@ type heatRow struct {
 // heatCell has a Level from 0, for none, to 4.
 type heatCell struct {
 	Count, Level int
-	Label, Link string
+	Label, Link  string
 }
 
 func (in *Input) heatMaps() []heatMap {

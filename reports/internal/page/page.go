@@ -40,7 +40,7 @@ type document struct {
 	Status         string
 	Reasons, Notes []string
 	Tally          []field
-	Advice []string
+	Advice         []string
 	Leads          *card
 	Chart, Costs   *chart
 	HeatMaps       []heatMap

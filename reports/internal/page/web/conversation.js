@@ -44,7 +44,10 @@ function faultViews(trial) {
 }
 
 function askedIn(step) {
-  return [step?.user > 0 && turnLine("user", longText(textAt(step.user))), step && styledTurn("want", textAt(step.want))];
+  return [
+    step?.user > 0 && turnLine("user", longText(textAt(step.user))),
+    step && styledTurn("want", textAt(step.want)),
+  ];
 }
 
 function stepView(trial, step, index, numbered) {

@@ -25,7 +25,10 @@ export function buildDialog() {
   byId("close").addEventListener("click", leave);
   byId("copy").addEventListener("click", copyCommand);
   for (const way of ["previous", "next"]) {
-    byId(way).addEventListener("click", () => neighbours[way] && location.replace(changed({ trial: neighbours[way].id })));
+    byId(way).addEventListener(
+      "click",
+      () => neighbours[way] && location.replace(changed({ trial: neighbours[way].id })),
+    );
   }
   // Escape closes it without our help, and a click on the backdrop has the dialog as its target.
   dialog.addEventListener("close", () => !dialog.open && trials[place().trial] && leave());

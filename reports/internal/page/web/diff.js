@@ -12,7 +12,8 @@ function commonLengths(before, after) {
   const lengths = Array.from({ length: before.length + 1 }, () => new Uint32Array(after.length + 1));
   for (let i = before.length - 1; i >= 0; i--) {
     for (let j = after.length - 1; j >= 0; j--) {
-      lengths[i][j] = before[i] === after[j] ? lengths[i + 1][j + 1] + 1 : Math.max(lengths[i + 1][j], lengths[i][j + 1]);
+      lengths[i][j] =
+        before[i] === after[j] ? lengths[i + 1][j + 1] + 1 : Math.max(lengths[i + 1][j], lengths[i][j + 1]);
     }
   }
   return lengths;
@@ -45,7 +46,8 @@ function editsOf(before, after) {
 export function diffView(before, after) {
   const linesOf = (text) => (text === "" ? [] : text.split("\n"));
   const edits = editsOf(linesOf(before), linesOf(after));
-  const isNear = (at) => edits.slice(Math.max(at - contextLines, 0), at + contextLines + 1).some(([sign]) => sign !== " ");
+  const isNear = (at) =>
+    edits.slice(Math.max(at - contextLines, 0), at + contextLines + 1).some(([sign]) => sign !== " ");
   const kinds = { "+": "span.added", "-": "span.removed", " ": "span" };
   const lines = edits.map(([sign, line], at) => {
     if (isNear(at)) return element(kinds[sign], `${sign} ${line}`);

@@ -72,7 +72,11 @@ function gridLegend(columns) {
   );
   const filled = columns.some((column) => data.columns[column].label.endsWith("*"));
   const notes = [filled && "* filled with distractors", "Arrow keys move between squares."].filter(Boolean);
-  return element("ul.key", items, notes.map((note) => element("li", note)));
+  return element(
+    "ul.key",
+    items,
+    notes.map((note) => element("li", note)),
+  );
 }
 
 export function caseGrid(chosen) {

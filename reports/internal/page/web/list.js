@@ -29,7 +29,9 @@ export function calledWords(gist) {
 function trialRow(trial, against) {
   const each = data.cases[trial.case];
   const gist = data.gists[trial.gist];
-  const faults = gist.faults.slice(0, 3).map((fault) => element("div", element("b", fault.kind), " ", faultWords(fault)));
+  const faults = gist.faults
+    .slice(0, 3)
+    .map((fault) => element("div", element("b", fault.kind), " ", faultWords(fault)));
   const changes = new Set(twinsOf(trial.square, against).map((twin) => changeFrom(twin, trial.square)));
   const flips = [...changes].filter(Boolean).map((how) => element(`span.flip.${how}`, how));
   const link = anchor(

@@ -26,7 +26,8 @@ function scoreRow(arm, name) {
 
 function scoresCard(name) {
   const rows = data.arms.flatMap((arm) => scoreRow(arm, name));
-  if (rows.length === 0) return card("How it fared", element("p.faint", "No trial that had its tools wanted or called it."));
+  if (rows.length === 0)
+    return card("How it fared", element("p.faint", "No trial that had its tools wanted or called it."));
   return card(
     "How it fared",
     table(2, ["model", "wrong arguments", "wanted", "called", "precision", "recall"], rows),
@@ -60,13 +61,18 @@ function missedCard(name) {
         missed.worst_rank ?? "–",
       ]),
   );
-  return rows.length > 0 && card("Missed by the search", table(1, ["model", "trials", "best rank", "worst rank"], rows));
+  return (
+    rows.length > 0 && card("Missed by the search", table(1, ["model", "trials", "best rank", "worst rank"], rows))
+  );
 }
 
 export function toolPage(name) {
   const definitions = (definitionsByName.get(name) ?? []).map((each) => definitionView(each, { open: true }));
   const absent = element("p.faint", "No trial was offered a tool of this name.");
-  const links = [trialsLink({ tool: name, status: "fail" }, "Its failing trials"), trialsLink({ tool: name }, "All its trials")];
+  const links = [
+    trialsLink({ tool: name, status: "fail" }, "Its failing trials"),
+    trialsLink({ tool: name }, "All its trials"),
+  ];
   const figures = [
     scoresCard(name),
     confusionCard("Who takes its calls", name, "want", "got"),
@@ -109,7 +115,11 @@ function toolRow({ name, trials: total, failing }) {
     number(findings),
   ];
   const words = [element("td", toolLink(name)), element("td.faint", places.length > 0 ? places : "never offered")];
-  return element("tr", words, figures.map((figure) => element("td.figure", figure)));
+  return element(
+    "tr",
+    words,
+    figures.map((figure) => element("td.figure", figure)),
+  );
 }
 
 export function toolIndex(query, onTyping) {

@@ -75,7 +75,8 @@ function offeredAs(trial, name) {
   const listed = trial.detail?.offered?.find((index) => data.definitions[index]?.name === name);
   const isAllListed = trial.detail && trial.detail.shown <= (trial.detail.offered?.length ?? 0);
   if (listed !== undefined || isAllListed) return listed ?? -1;
-  const isOf = (variant) => (each) => each.name === name && each.baseline === column.baseline && each.variant === variant;
+  const isOf = (variant) => (each) =>
+    each.name === name && each.baseline === column.baseline && each.variant === variant;
   const own = data.definitions.findIndex(isOf(column.variant));
   return own >= 0 ? own : data.definitions.findIndex(isOf(undefined));
 }
@@ -136,7 +137,11 @@ function factsView(trial) {
     element("span", settingOf(trial)),
     element("span.case-place", "case at ", placeLine(each.place)),
     trialsLink({ case: each.name, run }, "all its trials"),
-    repeats.length > 1 && element("span.repeats", repeats.slice(0, 50).map((other) => repeatLink(other, trial))),
+    repeats.length > 1 &&
+      element(
+        "span.repeats",
+        repeats.slice(0, 50).map((other) => repeatLink(other, trial)),
+      ),
   );
 }
 
