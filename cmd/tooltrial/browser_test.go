@@ -35,7 +35,7 @@ type browser struct {
 	close func()
 	// troubles gets each error and message of a page, and each request for anything but a report.
 	troubles chan string
-	visits int
+	visits   int
 }
 
 func startBrowser(g Gomega) *browser {

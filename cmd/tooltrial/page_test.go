@@ -137,7 +137,7 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 
 	It("marks the wrong argument, and not another that holds its value", func() {
 		openTrial("sweep", "case=inside")
-		b.sees(".turn.got mark").Should(Equal(`"guests":2`))
+		b.sees(".turn.is-got mark").Should(Equal(`"guests":2`))
 		b.sees(".parameters mark").Should(Equal("guests"))
 	})
 

@@ -11,7 +11,11 @@ import (
 const (
 	maxDistinctFailures = 1000
 	maxEarlyTrials      = 1500
+	maxPassingSides     = 5000
 )
+
+// MaxListedTools is how many of the offered tools are worth listing beside a trial.
+const MaxListedTools = 64
 
 // journal notes every trial of an arm in a few bytes, so that whatever is counted from it is true of them all.
 type journal struct {
@@ -21,6 +25,8 @@ type journal struct {
 	// distinct keeps a trial of each way to fail, and early all the trials of a small run.
 	distinct keeper[int32]
 	early    keeper[spot]
+	// sides keeps a pass of each case at each count. Which of them flipped is known only once all is read.
+	sides keeper[spot]
 
 	scratch Gist
 	key     []byte
@@ -36,8 +42,9 @@ func newJournal(h *runfile.Header) *journal {
 	arms := max(len(h.Models)*len(h.Variants), 1)
 	return &journal{
 		known:    map[string]int32{},
-		distinct: newKeeper[int32](maxDistinctFailures / arms),
-		early:    newKeeper[spot](maxEarlyTrials / arms),
+		distinct: newKeeper[int32](maxDistinctFailures/arms, MaxListedTools),
+		early:    newKeeper[spot](maxEarlyTrials/arms, MaxListedTools),
+		sides:    newKeeper[spot](maxPassingSides/arms, 0),
 	}
 }
 
@@ -50,6 +57,7 @@ func (l *journal) add(r *Run, each *runfile.Case, t *runfile.Trial, fifth int) {
 	l.entries = append(l.entries, entry{at, gist, int8(fifth)})
 	if t.Status == runfile.Pass {
 		l.early.offer(at, claim{1, at}, t)
+		l.sides.offer(spot{c: each, level: at.level}, claim{0, at}, t)
 		return
 	}
 	l.early.offer(at, claim{0, at}, t)
@@ -111,6 +119,8 @@ func (s *Summary) Records() []Record {
 
 func (r *Run) keptTrials(a *arm) map[spot]*runfile.Trial {
 	kept := map[spot]*runfile.Trial{}
+	// These come first, as any other copy of a trial lists more of its tools.
+	a.journal.sides.copyTo(kept)
 	for _, sampled := range []*sample{&r.failing, &r.passing} {
 		for p, t := range sampled.trials {
 			if p.arm == a.Arm {

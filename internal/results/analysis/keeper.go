@@ -42,14 +42,15 @@ type keptTrial struct {
 // keeper holds the trial with the best claim under each key, for the keys with the best claims.
 // What it ends with does not depend on the order of the offers.
 type keeper[K comparable] struct {
-	limit int
-	held  map[K]keptTrial
+	// limit is the number of trials, and listed that of the offered tools which each still lists.
+	limit, listed int
+	held          map[K]keptTrial
 	// worst is the last claim still wanted, once any has been dropped.
 	worst *claim
 }
 
-func newKeeper[K comparable](limit int) keeper[K] {
-	return keeper[K]{limit: max(limit, 1), held: map[K]keptTrial{}}
+func newKeeper[K comparable](limit, listed int) keeper[K] {
+	return keeper[K]{limit: max(limit, 1), listed: listed, held: map[K]keptTrial{}}
 }
 
 func (k *keeper[K]) offer(key K, c claim, t *runfile.Trial) {
@@ -59,7 +60,7 @@ func (k *keeper[K]) offer(key K, c claim, t *runfile.Trial) {
 	if rival, held := k.held[key]; held && rival.compare(c) <= 0 {
 		return
 	}
-	k.held[key] = keptTrial{c, slim(t)}
+	k.held[key] = keptTrial{c, slim(t, k.listed)}
 	if len(k.held) > k.limit+k.limit/4 {
 		k.trim()
 	}
@@ -83,13 +84,10 @@ func (k *keeper[K]) copyTo(trials map[spot]*runfile.Trial) {
 	}
 }
 
-// MaxListedTools is how many of the tools that it was offered a [Record]'s trial is sure to list.
-const MaxListedTools = 64
-
 // slim is clipped, with only the start of the list of tools.
-func slim(t *runfile.Trial) *runfile.Trial {
+func slim(t *runfile.Trial, listed int) *runfile.Trial {
 	c := clipped(t)
 	c.Shown = Shown(t)
-	c.Tools = slices.Clone(t.Tools[:min(len(t.Tools), MaxListedTools)])
+	c.Tools = slices.Clone(t.Tools[:min(len(t.Tools), listed)])
 	return c
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // maxRows is the most rows that a table of the overview lists.
-const maxRows = 50
+const maxRows = 20
 
 // field is a text that may be a link.
 type field struct{ Text, Link string }

@@ -11,6 +11,7 @@ import (
 // armCards is one arm's trials, cut several ways.
 type armCards struct {
 	Name  string
+	Heat  *heatMap
 	Cards []card
 }
 
@@ -22,13 +23,13 @@ func (in *Input) armCards() []armCards {
 			missedCard(b.Missed, trials),
 			in.serverCard(b.Servers, trials),
 			stolenCard(b.Stolen, trials),
-			toolCard(b.Tools, trials),
 			faultCard(slices.Concat(b.Faults, b.Errors), trials),
+			toolCard(b.Tools, trials),
 			in.groupCard("By tag", "tag", b.Tags, trials),
 			in.groupCard("By the needed tool's position", "position", b.Positions, trials),
 			in.flakyCard(b),
 		)
-		arms = append(arms, armCards{b.Arm.String(), cards})
+		arms = append(arms, armCards{b.Arm.String(), in.heatMapOf(b), cards})
 	}
 	return arms
 }
@@ -104,7 +105,8 @@ func share(rate *float64) string {
 func faultCard(kinds []analysis.Count, trials filter) *card {
 	c := newCard("By fault", 1, "fault", "trials")
 	for _, kind := range first(c, kinds, "") {
-		c.add(plain(kind.Name), trials.with("fault", kind.Name).count(kind.Count))
+		own := trials.with("fault", kind.Name)
+		c.add(own.field(kind.Name), own.count(kind.Count))
 	}
 	return c
 }

@@ -12,6 +12,7 @@ import (
 func (in *Input) comparisonCards() []card {
 	var cards []*card
 	if b := in.Summary.Baseline; b != nil {
+		cards = changeCards(b.Changes)
 		for _, c := range b.Comparisons {
 			title := c.New.String() + " against the baseline"
 			if c.Base != c.New {
@@ -19,7 +20,6 @@ func (in *Input) comparisonCards() []card {
 			}
 			cards = append(cards, in.comparison(title, c, ofBaseline(c.Base), "baseline")...)
 		}
-		cards = append(cards, changeCards(b.Changes)...)
 		cards = append(cards, differingCases(b))
 	}
 	for _, c := range in.Summary.Comparisons {
@@ -61,7 +61,7 @@ func (in *Input) comparison(title string, c analysis.Comparison, before filter, 
 		}
 		return cases
 	}
-	return []*card{flips("broke", c.Broke), flips("healed", c.Healed), scores}
+	return []*card{scores, flips("broke", c.Broke), flips("healed", c.Healed)}
 }
 
 func (in *Input) flipFields(change analysis.CaseChange, trials filter) []field {
@@ -74,7 +74,7 @@ func (in *Input) flipFields(change analysis.CaseChange, trials filter) []field {
 		certain = "yes"
 	}
 	return []field{
-		trials.field(change.Case), plain(phrase.Clip(change.Reason, 70)), plain(count),
+		trials.field(change.Case), plain(phrase.Clip(change.Reason, 120)), plain(count),
 		plain(change.Before), plain(change.After), plain(certain),
 	}
 }

@@ -49,6 +49,36 @@ func (in *Input) searchTrials(row int, head string) (filter, bool) {
 	return trials.with("search", outcomes[row%len(outcomes)]), head == "trials"
 }
 
+// answers returns a sweep's own, which stand with the verdict unless the choice of a design does.
+func (in *Input) answers() []string {
+	if len(in.Summary.Designs) > 0 {
+		return nil
+	}
+	var answers []string
+	for _, b := range in.Summary.Budgets {
+		answers = append(answers, b.Answers()...)
+	}
+	return answers
+}
+
+// budgetCards follows the table's row for each count but the smallest.
+func (in *Input) budgetCards() []card {
+	var rows []filter
+	for _, b := range in.Summary.Budgets {
+		for _, c := range b.Counts {
+			rows = append(rows, in.ofCount(b.Arm, c.ToolCount).onCurve(in.Summary.Header))
+		}
+	}
+	cards := cardsOf(in.Budgets, len(rows), func(row int, head string) (filter, bool) {
+		return rows[row], head == "change"
+	})
+	said := in.answers()
+	for i := range cards {
+		cards[i].Lines = slices.DeleteFunc(cards[i].Lines, func(line field) bool { return slices.Contains(said, line.Text) })
+	}
+	return slices.DeleteFunc(cards, func(c card) bool { return len(c.Rows)+len(c.Lines) == 0 })
+}
+
 func (in *Input) floorCards() []card {
 	trialsOf := func(row int, head string) (filter, bool) {
 		floor := in.Summary.Floors[row]

@@ -13,7 +13,6 @@ const heatMapSide = 10
 
 // heatMap shows which tool took whose calls, for the tools most often confused.
 type heatMap struct {
-	Arm     string
 	Columns []field
 	Rows    []heatRow
 	More    int
@@ -32,18 +31,11 @@ type heatCell struct {
 	Label, Link  string
 }
 
-func (in *Input) heatMaps() []heatMap {
-	var all []heatMap
-	for _, b := range in.Summary.Breakdowns {
-		if len(b.Confusions) > 0 {
-			all = append(all, in.heatMapOf(b))
-		}
+// heatMapOf is nil without confusions. It relies on the most frequent coming first.
+func (in *Input) heatMapOf(b analysis.Breakdown) *heatMap {
+	if len(b.Confusions) == 0 {
+		return nil
 	}
-	return all
-}
-
-// heatMapOf relies on the most frequent confusion coming first.
-func (in *Input) heatMapOf(b analysis.Breakdown) heatMap {
 	type square struct{ want, got string }
 	var rows, columns axis
 	counts := map[square]int{}
@@ -54,7 +46,7 @@ func (in *Input) heatMapOf(b analysis.Breakdown) heatMap {
 			counts[square{c.Want, c.Got}] = c.Count
 		}
 	}
-	m := heatMap{Arm: b.Arm.String(), More: len(b.Confusions) - len(counts)}
+	m := &heatMap{More: len(b.Confusions) - len(counts)}
 	for _, got := range columns {
 		m.Columns = append(m.Columns, toolField(got))
 	}

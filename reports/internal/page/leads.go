@@ -40,22 +40,22 @@ type lead struct {
 	cases  map[*runfile.Case]bool
 }
 
-// leads lists the commonest faults, each with the definition to read first. It is nil where nothing failed.
+// leads lists the commonest faults, each as its words, the definition to read first, and its size.
+// It is nil where nothing failed.
 func (in *Input) leads(records []analysis.Record) *card {
 	all := leadsOf(records)
 	if len(all) == 0 {
 		return nil
 	}
-	c := newCard("Where to look first", 2, "what went wrong", "definition", "cases", "trials")
+	c := &card{Title: "Where to look first"}
 	for _, each := range all[:min(len(all), maxLeads)] {
 		trials := each.filter(all)
-		c.add(trials.field(each.words()), in.placeField(each.suspect()),
-			plain(fmt.Sprint(len(each.cases))), trials.count(each.trials))
+		size := phrase.Count(each.trials, "trial") + " of " + phrase.Count(len(each.cases), "case")
+		c.add(trials.field(each.words()), in.placeField(each.suspect()), plain(size))
 	}
 	if more := len(all) - maxLeads; more > 0 {
 		c.More = filter{}.with("status", "fail").field("… and " + phrase.Count(more, "rarer fault"))
 	}
-	c.dropEmptyColumns()
 	return c
 }
 

@@ -43,7 +43,6 @@ type document struct {
 	Advice         []string
 	Leads          *card
 	Chart, Costs   *chart
-	HeatMaps       []heatMap
 
 	Designs, Effects, Comparisons, Scores []card
 	Arms                                  []armCards
@@ -84,22 +83,18 @@ func (in *Input) overview(records []analysis.Record) *document {
 	d := &document{
 		Title:       in.Title,
 		Status:      s.Verdict.Status,
-		Reasons:     slices.Clone(s.Verdict.Reasons),
+		Reasons:     slices.Concat(s.Verdict.Reasons, in.answers()),
 		Notes:       s.Notes,
 		Tally:       tally(records),
 		Advice:      in.advice(),
 		Leads:       in.leads(records),
 		Chart:       in.chart(),
 		Costs:       in.costChart(),
-		HeatMaps:    in.heatMaps(),
 		Designs:     in.designCards(),
 		Effects:     in.effectCards(),
 		Comparisons: in.comparisonCards(),
-		Scores:      slices.Concat(in.cellCards(), in.floorCards()),
+		Scores:      slices.Concat(in.budgetCards(), in.cellCards(), in.floorCards()),
 		Arms:        in.armCards(),
-	}
-	for _, budget := range in.Budgets {
-		d.Reasons = append(d.Reasons, budget.Lines...)
 	}
 	if started := s.Header.Started; !started.IsZero() {
 		d.Started = started.Format("2 January 2006, 15:04 MST")

@@ -8,7 +8,7 @@ const turnLine = (role, ...content) => element("div.turn", element("div.role", r
 
 function styledTurn(role, ...content) {
   const line = turnLine(role, ...content);
-  line.classList.add(role);
+  line.classList.add(`is-${role}`);
   return line;
 }
 

@@ -17,11 +17,8 @@ const statusOrder = { fail: 0, error: 1, pass: 2 };
 /** Every trial, by the number that the address gives it. */
 export const trials = readTrials();
 
-/** Every trial, in the order in which they are listed: failures first. */
-export const listed = [...trials].sort(
-  (a, b) =>
-    statusOrder[a.status] - statusOrder[b.status] || a.case - b.case || a.column - b.column || a.repeat - b.repeat,
-);
+/** Every trial, in the order in which they are listed. */
+export const listed = inListOrder(trials);
 
 const squares = gatherSquares();
 
@@ -38,6 +35,19 @@ export function groupBy(items, keyOf) {
     groups.get(key).push(item);
   }
   return groups;
+}
+
+/** Failures come first. One trial of each case comes before a second of any, so that the first screen is varied. */
+function inListOrder(all) {
+  const seen = new Uint32Array(3 * data.cases.length);
+  const turns = all.map((trial) => {
+    const key = 3 * trial.case + statusOrder[trial.status];
+    seen[key]++;
+    return seen[key];
+  });
+  return all.toSorted(
+    (a, b) => statusOrder[a.status] - statusOrder[b.status] || turns[a.id] - turns[b.id] || a.case - b.case,
+  );
 }
 
 function readTrials() {

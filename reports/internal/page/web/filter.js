@@ -7,6 +7,14 @@ const inServer = (tools, server) => tools.some((tool) => serverOf(tool.name) ===
 const scoreOf = (gist, name) => gist.scores[data.scores.indexOf(name)] ?? "-";
 const crossesServers = ({ want, got }) => serverOf(want) && serverOf(got) && serverOf(want) !== serverOf(got);
 
+// Precision and recall leave out the other trials, which say nothing about any definition.
+const hadItsTools = (gist) => gist.status !== "error" && !gist.faults.some((fault) => fault.kind === "not_retrieved");
+
+/** Where calls are free, those that were made were wanted. */
+function wasWanted(gist, name) {
+  return hadItsTools(gist) && (hasTool(gist.wanted, name) || (gist.status === "pass" && hasTool(gist.called, name)));
+}
+
 function searchOutcome(gist) {
   const retrieved = scoreOf(gist, "retrieved");
   if (retrieved === "y") return gist.status === "pass" ? "passed" : "failed";
@@ -35,11 +43,11 @@ export const filters = {
 
   model: { label: "model", column: (column, name) => column.model === name },
   variant: { label: "variant", column: (column, name) => column.variant === name },
-  count: { label: "tools", column: (column, count) => column.count === count },
+  count: { label: "count", column: (column, count) => column.count === count },
 
   tool: { label: "tool", gist: (gist, name) => hasTool(gist.wanted, name) || hasTool(gist.called, name) },
-  wanted: { label: "wanted", gist: (gist, name) => hasTool(gist.wanted, name) },
-  called: { label: "called", gist: (gist, name) => hasTool(gist.called, name) },
+  wanted: { label: "wanted", gist: wasWanted },
+  called: { label: "called", gist: (gist, name) => hadItsTools(gist) && hasTool(gist.called, name) },
   server: { label: "server", gist: (gist, name) => inServer(gist.wanted, name) || inServer(gist.called, name) },
   needs: { label: "wanted the server", gist: (gist, name) => inServer(gist.wanted, name) },
   score: { label: "scored on", gist: (gist, name) => scoreOf(gist, name) !== "-" },

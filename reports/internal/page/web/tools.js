@@ -11,28 +11,36 @@ const ofArm = (arm) => (data.arms.length > 1 ? { model: arm.model, variant: arm.
 
 const countLink = (filters, n) => (n > 0 ? trialsLink(filters, number(n)) : "0");
 
+const scoreIn = (arm, name) => arm.tools?.find((each) => each.tool === name);
+
 function scoreRow(arm, name) {
-  const score = arm.tools?.find((each) => each.tool === name);
-  if (!score) return [];
+  const score = scoreIn(arm, name);
   const wanted = { ...ofArm(arm), wanted: name };
   const called = { ...ofArm(arm), called: name };
-  const wrong = (score.wrong_arguments ?? []).map(({ name: path, count }) =>
-    element("div", trialsLink({ ...ofArm(arm), at: name, path }, `${path} ×${count}`)),
-  );
   const rateLink = (filters, rate) => (rate === null ? percent(rate) : trialsLink(filters, percent(rate)));
-  const figures = [countLink(wanted, score.expected), countLink(called, score.called)];
-  return [[arm.name, wrong, ...figures, rateLink(called, score.precision), rateLink(wanted, score.recall)]];
+  const counts = [countLink(wanted, score.expected), countLink(called, score.called)];
+  return [arm.name, ...counts, rateLink(called, score.precision), rateLink(wanted, score.recall)];
 }
 
 function scoresCard(name) {
-  const rows = data.arms.flatMap((arm) => scoreRow(arm, name));
-  if (rows.length === 0)
-    return card("How it fared", element("p.faint", "No trial that had its tools wanted or called it."));
+  const rows = data.arms.filter((arm) => scoreIn(arm, name)).map((arm) => scoreRow(arm, name));
+  if (rows.length === 0) return card("How it fared", element("p.faint", "No judged trial wanted or called it."));
   return card(
     "How it fared",
-    table(2, ["model", "wrong arguments", "wanted", "called", "precision", "recall"], rows),
+    table(1, ["model", "wanted", "called", "precision", "recall"], rows),
     element("p.aside", "Precision is the share of its calls that were wanted; recall, of wanted calls that were made."),
   );
+}
+
+function argumentsCard(name) {
+  const rows = data.arms.flatMap((arm) =>
+    (scoreIn(arm, name)?.wrong_arguments ?? []).map(({ name: path, count }) => [
+      path,
+      arm.name,
+      countLink({ ...ofArm(arm), at: name, path }, count),
+    ]),
+  );
+  return rows.length > 0 && card("Wrong arguments", table(2, ["argument", "model", "trials"], rows));
 }
 
 /** own is the side of a confusion on which the tool stands, and other the side that is listed. */
@@ -75,6 +83,7 @@ export function toolPage(name) {
   ];
   const figures = [
     scoresCard(name),
+    argumentsCard(name),
     confusionCard("Who takes its calls", name, "want", "got"),
     confusionCard("Whose calls it takes", name, "got", "want"),
     missedCard(name),

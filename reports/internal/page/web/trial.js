@@ -113,11 +113,12 @@ function commandView(trial) {
 }
 
 function offeredView({ detail }) {
-  if (!detail?.offered) return null;
-  const names = detail.offered.map((index) => data.definitions[index]?.name ?? "?").join(", ");
-  const rest = detail.shown - detail.offered.length;
+  if (!detail?.shown) return null;
+  const names = (detail.offered ?? []).map((index) => data.definitions[index]?.name ?? "?");
+  const rest = detail.shown - names.length;
   const summary = element("summary", `${counted(detail.shown, "tool")} offered`);
-  return element("details", summary, element("p.said", names, rest > 0 && `, and ${rest} more in the run file`));
+  const unlisted = rest > 0 && element("p.aside", `${rest} of them are listed only in the run file.`);
+  return element("details", summary, element("p.said", names.join(", ")), unlisted);
 }
 
 function repeatLink(other, trial) {
