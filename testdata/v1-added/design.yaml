@@ -1,0 +1,2 @@
+design:
+  rename: {stock: units_left}
