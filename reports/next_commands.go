@@ -80,13 +80,14 @@ func (a adviser) repeat() suggestion {
 	isOpen := func(c analysis.Comparison) bool {
 		return c.Outcome == analysis.NoneDetected && len(c.Broke)+len(c.Healed) > 0
 	}
-	isFew := a.summary.Header.Repeat < analysis.GatingRepeats
+	h := a.summary.Header
+	isFew := h.Repeat < analysis.GatingRepeats && h.Auto == nil && h.Shard.Of <= 1
 	if !a.live || !isFew || a.options.RunCommand == "" || !slices.ContainsFunc(a.summary.Comparisons, isOpen) {
 		return suggestion{}
 	}
 	return suggestion{
-		"ask each case more often, to tell the differences from noise",
-		phrase.Printable(fmt.Sprintf("%s --repeat %d", a.options.RunCommand, analysis.GatingRepeats)),
+		"ask until the differences are told from noise; --max-calls sets a limit",
+		phrase.Printable(a.options.RunCommand + " --repeat auto"),
 	}
 }
 

@@ -73,8 +73,11 @@ func (r *Report) designLegend(table *display.Table) []string {
 	designs := r.summary.Designs
 	against := designs[0].Against
 	lines := []string{fmt.Sprintf("%s A sign marks a change from %s.", unitsOf(table), against)}
-	if slices.ContainsFunc(designs, isUndecided) {
+	if anyResult(designs, analysis.NotShown) {
 		lines[0] += ` "Not shown": the cases cannot tell.`
+	}
+	if anyResult(designs, analysis.Holds) {
+		lines[0] += fmt.Sprintf(` "Holds": a loss of %.3g points is ruled out.`, 100*r.summary.Header.Auto.Margin)
 	}
 	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
 		lines = append(lines, "These are the sweep's largest count, and the largest where "+against+" answered.")
@@ -95,8 +98,9 @@ func (r *Report) designLegend(table *display.Table) []string {
 	return lines
 }
 
-func isUndecided(d analysis.Design) bool {
-	return d.Effect != nil && d.Effect.Result == analysis.NotShown
+func anyResult(designs []analysis.Design, result string) bool {
+	has := func(d analysis.Design) bool { return d.Effect != nil && d.Effect.Result == result }
+	return slices.ContainsFunc(designs, has)
 }
 
 // baselineEffects gives the comparisons with a baseline the columns that designs have.
@@ -105,13 +109,18 @@ func (r *Report) baselineEffects() []section {
 		return nil
 	}
 	table := newTable(1, slices.Concat([]string{"model"}, effectHead)...)
+	var lastBefore []string
 	for _, c := range r.summary.Baseline.Comparisons {
 		if c.Effect == nil {
 			continue
 		}
 		pass := c.Scores[0]
 		before := []string{c.Base.String() + " (baseline)", analysis.Percent(pass.Base), "", ""}
-		table.Add(slices.Concat(before, spendFigures(c.Effect.Base))...)
+		before = append(before, spendFigures(c.Effect.Base)...)
+		if !slices.Equal(before, lastBefore) {
+			table.Add(slices.Clone(before)...)
+		}
+		lastBefore = before
 		table.Add(slices.Concat([]string{c.New.String()}, effectFigures(pass.New, c.Effect))...)
 	}
 	if len(table.Rows) == 0 {

@@ -203,6 +203,17 @@ var _ = Describe("--repeat auto", func() {
 		Expect(d.Decisions).To(HaveExactElements(HaveField("Decision", "holds"), HaveField("Decision", "worse")))
 	})
 
+	It("gives its decisions in the tables, with the baseline's row once", func() {
+		variant := "harmless=" + Write("harmless.json", `[{"name":"a","description":"other"}]`)
+		args := against(server.URL, slices.Concat([]string{"run", plain, "--baseline", baseline}, auto)...)
+		report := string(tooltrial(".", append(args, "--variant", variant)...).Out.Contents())
+		Expect(report).To(MatchRegexp(`\n m / harmless +100.0% .*\] +holds `))
+		Expect(report).To(MatchRegexp(`\n harmless +100.0% .*\] +holds `))
+		Expect(report).To(ContainSubstring(`"Holds": a loss of 10 points is ruled out.`))
+		Expect(report).NotTo(ContainSubstring("not shown"))
+		Expect(strings.Count(report, "m (baseline)")).To(Equal(1))
+	})
+
 	It("decides between counts, and asks on only at those in doubt", func() {
 		crowded := failing(func(a asking) bool { return a.tools == 8 && a.number < 20 })
 		d := ask(crowded, "sweep", plain, "--counts", "2,4,8", "--repeat", "auto", "--margin", "0.05")

@@ -7,7 +7,7 @@ import (
 
 var _ = ginkgo.DescribeTable("a count that was asked in rounds is worded by their outcome",
 	func(outcome, want string, forecasts int) {
-		b := Budget{Reference: 5, Tools: 5, Margin: 0.1, Counts: []CountChange{{
+		b := Budget{Reference: 5, Tools: 5, Margin: 0.05, roundsMargin: 0.1, Counts: []CountChange{{
 			ToolCount:    20,
 			Outcome:      Undecided,
 			OnTheseCases: outcome,

@@ -83,14 +83,6 @@ func (s *Summary) decideAll() {
 	s.Decision = slices.MinFunc(all, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-// resultOf is a decision as the result of an [Effect].
-func resultOf(d *runfile.Decision) string {
-	if d.Decision == Worse || d.Decision == Better {
-		return d.Decision
-	}
-	return NotShown
-}
-
 // adoptForDesign does as adopt for a design. In a sweep the decision is on all counts, so it can only overrule.
 func (s *Summary) adoptForDesign(design *Design) {
 	d := s.decisionOn(runfile.AgainstArm, design.Arm, 0)
@@ -99,8 +91,8 @@ func (s *Summary) adoptForDesign(design *Design) {
 	}
 	design.Decision = d.Decision
 	if !s.Header.Sweep {
-		design.Effect.Result = resultOf(d)
-	} else if design.Effect.Result != resultOf(d) {
+		design.Effect.Result = d.Decision
+	} else if design.Effect.Result != d.Decision {
 		design.Effect.Result = NotShown
 	}
 }
@@ -123,12 +115,12 @@ func (s *Summary) adoptForCount(a Arm, count *CountChange) {
 func (c *Comparison) adopt(s *Summary, d *runfile.Decision, lost int) {
 	c.Decision = d.Decision
 	c.Outcome = NoneDetected
-	if resultOf(d) != NotShown {
+	if d.Decision == Worse || d.Decision == Better {
 		c.Outcome = d.Decision
 	}
 	c.P = d.P
 	if c.Effect != nil {
-		c.Effect.Result = resultOf(d)
+		c.Effect.Result = d.Decision
 	}
 	var broken []string
 	for _, each := range d.Broken {

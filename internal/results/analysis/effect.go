@@ -14,7 +14,7 @@ const NotShown = "not shown"
 type Effect struct {
 	Pairs int        `json:"pairs"`
 	Pass  Difference `json:"pass"`
-	// Result is Better, Worse or NotShown.
+	// Result is Better, Worse or NotShown. Asking in rounds gives Holds or LeftOpen in the place of the last.
 	Result string `json:"result"`
 	Base   Spend  `json:"base"`
 	New    Spend  `json:"new"`

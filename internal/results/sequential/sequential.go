@@ -4,7 +4,7 @@
 // fresh trials of a few suspect cases, or a further round of all. Ask that, and call it again. It keeps no state and
 // draws no random number, so the same answers always lead the same way, and a recording replays.
 //
-// It assumes that trials are independent. docs/statistics.md gives the method and its simulated errors.
+// It assumes that trials are independent. docs/deciding.md gives the method and its simulated errors.
 package sequential
 
 import (

@@ -124,7 +124,7 @@ func cheaper(designs []analysis.Design) string {
 	const worthSaying = 0.1
 	var best *analysis.Design
 	for _, d := range designs {
-		open := resultOf(d) == analysis.NotShown && saving(d.Effect) >= worthSaying
+		open := d.Effect != nil && d.Effect.Result != analysis.Worse && saving(d.Effect) >= worthSaying
 		if open && (best == nil || saving(d.Effect) > saving(best.Effect)) {
 			best = &d
 		}
@@ -132,6 +132,10 @@ func cheaper(designs []analysis.Design) string {
 	if best == nil {
 		return ""
 	}
-	return fmt.Sprintf(" %s changes the pass rate by %s points%s: ship it only if you can afford the low end of that.",
-		best.Variant, best.Effect.Pass, spending(best.Effect))
+	advice := "ship it only if you can afford the low end of that"
+	if best.Effect.Result == analysis.Holds {
+		advice = "it holds, so ship it if you can afford a loss below the margin"
+	}
+	return fmt.Sprintf(" %s changes the pass rate by %s points%s: %s.",
+		best.Variant, best.Effect.Pass, spending(best.Effect), advice)
 }
