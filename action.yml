@@ -14,7 +14,9 @@ inputs:
   counts:
     description: For sweep, the numbers of tools, as in 5,20,128.
   repeat:
-    description: Times to ask each case.
+    description: Times to ask each case, or auto to ask until the comparison with the baseline is decided.
+  margin:
+    description: The loss in pass rate that must be ruled out, from 0 to 1.
   shard:
     description: The part of the cases to run, as I/N.
   replay:
@@ -51,6 +53,7 @@ runs:
         INPUT_BASE_URL: ${{ inputs.base-url }}
         INPUT_COUNTS: ${{ inputs.counts }}
         INPUT_REPEAT: ${{ inputs.repeat }}
+        INPUT_MARGIN: ${{ inputs.margin }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_REPLAY: ${{ inputs.replay }}
         INPUT_BASELINE: ${{ inputs.baseline }}

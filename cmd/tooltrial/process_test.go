@@ -146,6 +146,13 @@ var _ = Describe("the GitHub Action's script", func() {
 		Expect(filepath.Join(folder, "pwned")).NotTo(BeAnExistingFile())
 	})
 
+	It("asks until decided, within the margin", func() {
+		shop := []string{"INPUT_FILES=example:shop", "INPUT_MODEL=mock"}
+		Expect(action(append(shop, "INPUT_MIN_PASS=0", "INPUT_OUTPUT=before")...)).To(gexec.Exit(0))
+		Expect(action(append(shop, "INPUT_BASELINE=before/run.jsonl", "INPUT_REPEAT=auto", "INPUT_MARGIN=0.2")...)).
+			To(And(gexec.Exit(0), gbytes.Say("holds: a loss of 20 points")))
+	})
+
 	It("merges shards and gates the whole", func() {
 		for _, shard := range []string{"1", "2"} {
 			Expect(action("INPUT_COMMAND=sweep", "INPUT_FILES=example:shop", "INPUT_MODEL=mock",
