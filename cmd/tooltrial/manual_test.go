@@ -29,8 +29,18 @@ var codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
 var (
 	fileHeading = regexp.MustCompile(`^# (\S+\.\w+)\n`)
 	exitComment = regexp.MustCompile(`# exits \d`)
-	localLink   = regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
+	localLink   = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation = regexp.MustCompile(`[^\w -]`)
 )
+
+func anchorsOf(page string) (anchors []string) {
+	for _, title := range heading.FindAllStringSubmatch(Read(page), -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(title[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
+}
 
 // Each page runs from top to bottom in a folder of its own, where a mock on loopback stands for every model.
 // A YAML block that opens with `# NAME` is written to that file. A command exits 0 unless its comment says otherwise.
@@ -56,7 +66,11 @@ var _ = Describe("the manual", func() {
 				}
 			}
 			for _, link := range localLink.FindAllStringSubmatch(Read(page), -1) {
-				Expect(filepath.Join(filepath.Dir(page), link[1])).To(BeAnExistingFile())
+				target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+				Expect(target).To(BeAnExistingFile())
+				if link[2] != "" {
+					Expect(anchorsOf(target)).To(ContainElement(link[2]), target)
+				}
 			}
 		})
 	}

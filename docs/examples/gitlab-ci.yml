@@ -4,7 +4,7 @@ tools:
   script:
     - git clone --depth 1 "$TOOLTRIAL_GIT" /tmp/tooltrial
     - go install -C /tmp/tooltrial ./cmd/tooltrial
-    - tooltrial run suite.yaml --model gpt-5-mini --repeat 5 --baseline baseline.jsonl --report junit.xml --report report.html
+    - tooltrial run suite.yaml --model gpt-5-mini --repeat auto --margin 0.1 --baseline baseline.jsonl --report junit.xml --report report.html
   artifacts:
     when: always
     paths: [report.html]

@@ -1,5 +1,5 @@
 // Package diagnose finds by experiment the definitions that make cases fail.
-// docs/statistics.md gives the methods.
+// docs/explain.md gives the methods.
 package diagnose
 
 import (

@@ -1,5 +1,5 @@
 // Package tune has a model rewrite the definitions at fault, and judges the result on cases that it never saw.
-// docs/statistics.md gives the method.
+// docs/tune.md gives the method.
 package tune
 
 import (
