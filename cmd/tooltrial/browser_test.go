@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	cdpruntime "github.com/chromedp/cdproto/runtime"
@@ -124,5 +125,20 @@ func (b *browser) enter(selector, text string) {
 		b.Expect(presses).To(BeNumerically("<", 60), "Tab does not reach "+selector+" "+text)
 		b.do(chromedp.KeyEvent(kb.Tab))
 	}
-	b.do(chromedp.KeyEvent(kb.Enter))
+	b.pressEnter()
+}
+
+// pressEnter sends the key with its character, as a keyboard does. chromedp sends the character later, by when the
+// focus may have moved.
+func (b *browser) pressEnter() {
+	for _, key := range kb.Encode('\r') {
+		if key.Type == kb.KeyChar {
+			continue
+		}
+		if key.Type == kb.KeyDown {
+			key.Text = kb.Enter
+		}
+		_, err := chromedp.Call(b.tab, input.DispatchKeyEvent, *key)
+		b.Expect(err).NotTo(HaveOccurred())
+	}
 }

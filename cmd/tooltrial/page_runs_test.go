@@ -55,8 +55,14 @@ func deskSuite() string {
 `
 }
 
-// deskModel answers by the last thing that the user said.
+// deskModel charges by the length of the request, so that designs differ in cost.
 func deskModel(request string) string {
+	usage := fmt.Sprintf(`{"usage":{"prompt_tokens":%d,"completion_tokens":9},`, len(request)/4)
+	return usage + strings.TrimPrefix(deskAnswer(request), "{")
+}
+
+// deskAnswer goes by the last thing that the user said.
+func deskAnswer(request string) string {
 	said := gjson.Get(request, `messages.#(role=="user")#.content|@reverse|0`).Str
 	weather := `get_weather {"city":"Bergen"}`
 	news := `search_news {"query":"sky"}`

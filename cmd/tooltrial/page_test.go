@@ -143,7 +143,8 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 
 	It("gives an enum's numbers as numbers", func() {
 		openTrial("sweep", "case=odd")
-		b.sees(".steps").Should(And(MatchRegexp(`schema_violation.*2, 4,? (or )?6`), Not(has(`"4"`))))
+		b.sees(".steps").Should(has("want one of [2,4,6], got 5"))
+		b.sees(".parameters").Should(has("guests 2 | 4 | 6"))
 	})
 
 	It("shows an extra call as extra", func() {
@@ -181,7 +182,8 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 		open("sweep", "view=cases")
 		b.sees(".key").Should(has("~ flaky", "! an error"))
 		b.value(`document.querySelector("#grid a").focus()`)
-		b.do(chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.ArrowDown), chromedp.KeyEvent(kb.Enter))
+		b.do(chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.ArrowDown))
+		b.pressEnter()
 		b.sees("dialog").Should(has("city-1", "6 tools"))
 		b.do(chromedp.KeyEvent(kb.Escape))
 		b.soon("location.hash").Should(Equal("#view=cases"))

@@ -77,6 +77,9 @@ func (c *card) dropEmptyColumns() {
 	}
 }
 
+// blanks are the texts of a shared table that have no trials behind them.
+var blanks = []string{"", "–", "0"}
+
 // cardOf turns a shared section into a card. trialsOf gives the trials behind a figure, by its row and its column's
 // head, and false for one that has none of its own.
 func cardOf(s Section, trialsOf func(row int, head string) (filter, bool)) card {
@@ -93,7 +96,7 @@ func cardOf(s Section, trialsOf func(row int, head string) (filter, bool)) card 
 		var fields []field
 		for column, text := range texts {
 			each := plain(text)
-			if trials, linked := trialsOf(row, c.Head[column]); linked && text != "" && text != "–" {
+			if trials, linked := trialsOf(row, c.Head[column]); linked && !slices.Contains(blanks, text) {
 				each.Link = trials.link()
 			}
 			fields = append(fields, each)

@@ -50,5 +50,5 @@ export function showDialog(values, chosen) {
   byId("copy").textContent = "Copy command";
   showTrial(trial, values.against);
   if (!dialog.open) dialog.showModal();
-  if (!dialog.contains(document.activeElement)) byId("close").focus();
+  if (!dialog.contains(document.activeElement)) byId("trial-body").focus();
 }
