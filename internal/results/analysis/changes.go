@@ -102,7 +102,8 @@ func (s *Summary) toolChanges(base *Run, broken map[string][]string) []Change {
 	}
 	for _, name := range slices.Sorted(maps.Keys(then)) {
 		if now[name] == nil && offersAll {
-			changes = append(changes, Change{What: "the tool " + name + " is no longer offered", Tool: name})
+			what := "the tool " + name + " is no longer offered"
+			changes = append(changes, Change{What: what, Tool: name, Cases: broken[name]})
 		}
 	}
 	return changes

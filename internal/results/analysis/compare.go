@@ -186,7 +186,7 @@ func (c *Comparison) noteChange(s *Summary, p pair, certain bool) {
 	}
 	why := p.new.why()
 	change.Reason = why.Message
-	change.tools = []string{why.Tool}
+	change.tools = []string{why.Tool, why.Wanted}
 	for _, index := range p.c.Needs {
 		change.tools = append(change.tools, s.ToolName(index))
 	}
