@@ -75,6 +75,7 @@ func (all *Explanations) Write(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	counts := map[Outcome]int{}
 	stopped := map[string]bool{}
+	shown := map[string]bool{}
 	trials := 0
 	for _, e := range all.Cases {
 		counts[e.Outcome]++
@@ -83,7 +84,7 @@ func (all *Explanations) Write(w io.Writer) error {
 			continue
 		}
 		stopped[e.Reason] = e.Outcome == Unfinished
-		if err := e.write(out); err != nil {
+		if err := e.write(out, shown); err != nil {
 			return err
 		}
 	}
@@ -98,7 +99,8 @@ func (all *Explanations) Write(w io.Writer) error {
 	return out.Flush()
 }
 
-func (e *Explanation) write(w io.Writer) error {
+// write sets definitions side by side unless shown has them already.
+func (e *Explanation) write(w io.Writer, shown map[string]bool) error {
 	say := func(format string, args ...any) { fmt.Fprintln(w, phrase.Printable(fmt.Sprintf(format, args...))) }
 	say("--- %s/%s: %s", e.Suite, e.Case, phrase.Clip(e.prompt, 200))
 	rates := fmt.Sprintf("it passes %s with all the tools", e.Others.With)
@@ -118,7 +120,13 @@ func (e *Explanation) write(w io.Writer) error {
 	for _, evidence := range e.Evidence {
 		say("%s is to blame: the case passes %s without it, and %s with it.",
 			evidence.Tool, evidence.Without, evidence.With)
-		if err := sideBySide(e.expected, evidence.definition).Write(w); err != nil {
+		table := sideBySide(e.expected, evidence.definition)
+		text := fmt.Sprint(table.Rows)
+		if shown[text] {
+			continue
+		}
+		shown[text] = true
+		if err := table.Write(w); err != nil {
 			return err
 		}
 	}
