@@ -24,11 +24,11 @@ import (
 	"github.com/tooltrial/tooltrial/mockmodel"
 )
 
-// TestMain puts this test binary on the path as tooltrial.
+// TestMain puts this test binary on the path as tooltrial, and as npx.
 func TestMain(m *testing.M) {
 	// The race detector would wait a second at each exit.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"tooltrial": main})
+	testscript.Main(m, map[string]func(){"tooltrial": main, "npx": standInServer})
 }
 
 func TestSpecs(t *testing.T) {

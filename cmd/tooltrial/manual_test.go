@@ -34,6 +34,16 @@ var (
 	punctuation = regexp.MustCompile(`[^\w -]`)
 )
 
+func fileNameOf(language, block string) string {
+	if language == "json" && strings.HasPrefix(block, `{"mcpServers"`) {
+		return ".mcp.json"
+	}
+	if name := fileHeading.FindStringSubmatch(block); name != nil && language == "yaml" {
+		return name[1]
+	}
+	return ""
+}
+
 func anchorsOf(page string) (anchors []string) {
 	for _, title := range heading.FindAllStringSubmatch(Read(page), -1) {
 		words := punctuation.ReplaceAllString(strings.ToLower(title[1]), "")
@@ -44,6 +54,7 @@ func anchorsOf(page string) (anchors []string) {
 
 // Each page runs from top to bottom in a folder of its own, where a mock on loopback stands for every model.
 // A YAML block that opens with `# NAME` is written to that file. A command exits 0 unless its comment says otherwise.
+// npx is [standInServer].
 var _ = Describe("the manual", func() {
 	pages, _ := filepath.Glob(Root("docs", "*.md"))
 	for _, page := range append(pages, Root("README.md")) {
@@ -53,8 +64,8 @@ var _ = Describe("the manual", func() {
 			examples := os.DirFS(Root("suites", "examples"))
 			Expect(os.CopyFS(filepath.Join(folder, "suites", "examples"), examples)).To(Succeed())
 			for _, block := range codeBlock.FindAllStringSubmatch(Read(page), -1) {
-				if name := fileHeading.FindStringSubmatch(block[2]); name != nil && block[1] == "yaml" {
-					Expect(os.WriteFile(filepath.Join(folder, name[1]), []byte(block[2]), 0o600)).To(Succeed())
+				if name := fileNameOf(block[1], block[2]); name != "" {
+					Expect(os.WriteFile(filepath.Join(folder, name), []byte(block[2]), 0o600)).To(Succeed())
 				}
 				for line := range strings.Lines(strings.ReplaceAll(block[2], "\\\n", "")) {
 					line = strings.Replace(line, "go run ./cmd/tooltrial", "tooltrial", 1)
