@@ -73,7 +73,7 @@ func (r *Report) legend() string {
 // briefScoreTable has a row for each cell, and an interval for the pass rate alone.
 func (r *Report) briefScoreTable() *display.Table {
 	table := newTable(1, r.armHead(), "tools", "shown", "trials", "errors", "pass", "change, points",
-		"selection", "valid", "arguments", "parallel", "retrieved", "tokens", "cost/1k")
+		"selection", "valid", "arguments", "parallel", "retrieved", "tokens", "cost/1k", "cached")
 	for _, c := range r.summary.Cells {
 		arm := ""
 		if len(r.summary.Breakdowns) > 1 || len(r.summary.Header.Models) != 1 || c.Variant != runfile.BaseVariant {
@@ -88,6 +88,7 @@ func (r *Report) briefScoreTable() *display.Table {
 			[]string{passOf(c), r.changeAt(c)},
 			rates(c.Selection, c.Valid, c.Arguments, c.Parallel, c.Retrieved),
 			r.briefSpend(c),
+			[]string{r.cachedShare(c)},
 		)...)
 	}
 	return table.WithoutEmptyColumns()
@@ -126,6 +127,14 @@ func (r *Report) briefSpend(c analysis.Cell) []string {
 		return []string{positive(c.PromptTokens, "%.0f"), ""}
 	}
 	return []string{positive(c.PromptTokens, "%.0f"), costPerThousand(*c.Cost)}
+}
+
+// cachedShare is for a shared draw, whose purpose it is.
+func (r *Report) cachedShare(c analysis.Cell) string {
+	if r.summary.Header.Draw == "" {
+		return ""
+	}
+	return share(c.CachedShare)
 }
 
 // changeAt is a cell's change against the smallest count of a sweep.

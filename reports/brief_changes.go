@@ -31,6 +31,7 @@ func (r *Report) briefBudgets(sorted *sorter) section {
 				s.Lines = append(s.Lines, r.armName(b.Arm)+answer)
 			}
 		}
+		s.Lines = append(s.Lines, b.Advice...)
 	}
 	if len(same) > 0 {
 		s.Lines = append(s.Lines, fmt.Sprintf("The same outcomes as %s: %s.", reference.Variant, phrase.Some(same, 8)))

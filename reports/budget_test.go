@@ -28,12 +28,24 @@ var _ = Describe("a priced sweep of 20 cases that always pass", func() {
 		advice := gjson.Get(render(sweep.report(nil), reports.JSON), "budgets.0.advice").String()
 		// A case takes 2,520 tokens, and costs (700×10 + 1800×1 + 20×100) millionths.
 		Expect(advice).To(ContainSubstring("26 more cases (52 requests, 65520 tokens, a cost of 0.2808)"))
+		Expect(render(sweep.report(nil), reports.Text)).To(ContainSubstring("26 more cases (52 requests"))
 	})
 
 	It("gives the cached share where there is one", func() {
 		report := sweep.report(nil)
 		Expect(gjson.Get(render(report, reports.JSON), "cells.#.cached_share|@ugly").Raw).To(Equal("[0.9]"))
 		Expect(render(report, reports.Markdown)).To(And(ContainSubstring("cached share"), ContainSubstring("90.0%")))
+	})
+
+	It("has that share in the short report of a shared draw", func() {
+		shared := sweep
+		shared.change = func(line runfile.Line) {
+			priced(line)
+			if header, isHeader := line.(*runfile.Header); isHeader {
+				header.Draw = "shared"
+			}
+		}
+		Expect(render(shared.report(nil), reports.Text)).To(MatchRegexp(`cached *\n(.*\n){2} +20\* .* 90.0% *\n`))
 	})
 })
 

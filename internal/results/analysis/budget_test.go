@@ -178,7 +178,7 @@ var _ = Describe("with shared draws", func() {
 	It("decides for the one list of a single draw, and says how to get more", func() {
 		summary := summarize(sharingDraws(swept(alike(60, "P P"))), analysis.Options{})
 		Expect(summary.Budgets[0].Sentence).
-			To(Equal("holds to 10 tools; with this one list of tools (more repeats draw more)"))
+			To(Equal("holds to 10 tools; with this one list of tools"))
 		Expect(summary.Cells).To(HaveEach(HaveField("Draws", 1)))
 		Expect(summary.Notes).To(ContainElement(And(ContainSubstring("1 draw:"), ContainSubstring("--repeat 5"))))
 	})

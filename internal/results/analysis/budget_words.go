@@ -165,7 +165,7 @@ func (b *Budget) qualified(answer string) string {
 	case len(b.Counts) == 0:
 		answer = "no count can be compared with " + phrase.Count(b.Reference, "tool")
 	case b.Draws == 1:
-		answer += "; with this one list of tools (more repeats draw more)"
+		answer += "; with this one list of tools"
 	case b.Draws > 1:
 		answer += fmt.Sprintf("; over %d draws of tools", b.Draws)
 	}
