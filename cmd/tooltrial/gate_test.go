@@ -166,6 +166,11 @@ var _ = Describe("a gate", func() {
 		write("most.json", `[{"name":"d","description":"Another."},{"name":"e"}]`)
 		session := against(good, "sweep s.yaml --counts 4 --distractors more.json,most.json")
 		Expect(session).To(ends(0, "skipped 2 distractors, .*: a, d"))
+
+		session = against(good, "sweep s.yaml --counts 1,all --distractors more.json,most.json")
+		Expect(session).To(ends(0, "MEASURED"))
+		Expect(string(session.Out.Contents())+string(session.Err.Contents())).NotTo(ContainSubstring("skipped"),
+			"no count reaches the distractors")
 	})
 
 	It("writes a report over an older one, and over nothing else", func() {

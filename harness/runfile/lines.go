@@ -121,6 +121,7 @@ type Suite struct {
 	Distractors string  `json:"distractors,omitempty"`
 	Require     []Floor `json:"require,omitempty"`
 	// Clashes names the distractors that a sweep never offers, because another definition has their name.
+	// It is empty where no count reaches the distractors.
 	Clashes []string `json:"clashes,omitempty"`
 }
 

@@ -32,6 +32,7 @@ func (p *Plan) Header() *runfile.Header {
 		h.Variants = append(h.Variants, a.name)
 	}
 	described := map[*suites.Suite]int{}
+	distracted := map[*suites.Suite]bool{}
 	for _, c := range p.Selected {
 		if _, done := described[c.Suite]; !done {
 			described[c.Suite] = len(h.Suites)
@@ -39,6 +40,10 @@ func (p *Plan) Header() *runfile.Header {
 		}
 		suite := &h.Suites[described[c.Suite]]
 		suite.OwnTools = max(suite.OwnTools, len(c.Tools))
+		if !distracted[c.Suite] && p.mayOfferDistractors(c) {
+			distracted[c.Suite] = true
+			suite.Clashes = c.Suite.Shadowed()
+		}
 		if p.inShard(c) {
 			h.Planned += p.Repeat * len(p.countsOf(c)) * len(h.Variants) * len(p.modelsOf(c))
 		}
@@ -47,11 +52,15 @@ func (p *Plan) Header() *runfile.Header {
 	return h
 }
 
+// mayOfferDistractors reports whether the largest count can be above what a case's own tools fill.
+func (p *Plan) mayOfferDistractors(c *Case) bool {
+	return c.pool != nil && slices.Max(p.Counts) > len(c.Tools)-len(c.Exclude)
+}
+
 func describeSuite(c *Case) runfile.Suite {
 	suite := runfile.Suite{Name: c.Suite.Name, File: c.Suite.File}
 	if c.pool != nil {
 		suite.Distractors = stable.Hash(c.pool.Names()...)
-		suite.Clashes = c.Suite.Shadowed()
 	}
 	suite.Require = c.Suite.Require
 	return suite
