@@ -32,7 +32,8 @@ func WriteForecast(w io.Writer, forecasts []runfile.Forecast, format Format) err
 		return err
 	}
 	_, err := fmt.Fprintf(w, "\nDry run: %s, about %d prompt tokens and %d reply tokens. Nothing was sent.\n"+
-		"%s Reasoning, retries and further rounds of a step add to it.\n",
+		"%s Reasoning, retries and further rounds of a step add to it.\n"+
+		"Tokens are counted OpenAI's way: another server may count far more for the same tools.\n",
 		phrase.Count(total.Requests, "request"), total.Usage.Prompt, total.Usage.Completion, total.costSentence())
 	if err != nil || total.ByDraw == nil {
 		return err
