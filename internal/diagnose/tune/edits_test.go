@@ -64,6 +64,27 @@ var _ = Describe("a rewrite", func() {
 		)))
 	})
 
+	DescribeTable("is rejected where it gains, but another tool's cases break in some other way", func(steady bool) {
+		text := "tools: [{name: stock, description: Gets data.}, {name: price}, {name: help}]\ncases:\n"
+		for i := range 28 {
+			name := "stock"
+			if i < 4 {
+				name = "price"
+			}
+			text += fmt.Sprintf("- {id: %s%d, prompt: Number %[2]d., expect: [%[1]s]}\n", name, i)
+		}
+		model := func(q asker.Question) string {
+			rewritten := q.Tools[0].Description != "Gets data."
+			if strings.HasPrefix(q.Case, "stock") == rewritten {
+				return q.Case[:5] + " {}"
+			}
+			return "help {}"
+		}
+		l := &lab{suite: Suite(text), model: model, writer: always(describing("Counts the units left.")), steady: steady}
+		Expect(l.run()).To(And(
+			HaveField("Verdict", tune.NotBetter), HaveField("Reason", "it breaks the cases that expect price")))
+	}, Entry("when sampled", false), Entry("at temperature 0", true))
+
 	It("goes on to the rival, with the calls that it stole, and asks only the failing cases of a failure", func() {
 		l := stockLab(describing("Does no good."), confused)
 		Expect(l.run()).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Trials", 8+4+4)))

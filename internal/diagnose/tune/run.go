@@ -1,16 +1,19 @@
 package tune
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/diagnose"
 	"github.com/tooltrial/tooltrial/internal/results/sequential"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 const (
-	reasonBetter = "it gains on cases that the writer never saw, and no harm was detected"
+	reasonBetter = "it gains on cases that the writer never saw, and no tool's cases are shown to lose"
 	reasonChance = "the gain on the held-out cases, if there is one, could be chance"
 	reasonBreaks = "it breaks cases that passed"
 )
@@ -54,7 +57,8 @@ func (s *search) conclude(result *Tuned) error {
 	switch {
 	case s.failures(s.base) == 0:
 		result.Verdict = NothingToTune
-		result.Reason = "every search trial passes as written; another --seed splits the cases differently"
+		result.Reason = fmt.Sprintf("every search trial passes as written; the %s that are held out were not asked, "+
+			"and another --seed splits the cases differently", phrase.Count(len(s.HeldOut), "case"))
 	case s.theft != "":
 		result.Reason = s.theft
 	case s.best != s.base:
@@ -84,19 +88,22 @@ func (s *search) judgeBest(result *Tuned) error {
 	case breadth(pairs) < leastBreadth:
 		result.Reason = "too few of the held-out cases gain, so for other prompts it could be chance"
 	default:
-		return s.acceptUnlessItSteals(result)
+		return s.acceptUnlessItHarms(result)
 	}
 	return nil
 }
 
-func (s *search) acceptUnlessItSteals(result *Tuned) error {
-	theft, err := s.theftIn(slices.Concat(s.Search, s.HeldOut), s.base, s.best)
-	result.Reason = theft
-	if err == nil && theft == "" {
-		result.Verdict = Better
-		result.Reason = reasonBetter
+func (s *search) acceptUnlessItHarms(result *Tuned) error {
+	for _, check := range []func([]plan.Job, *side, *side) (string, error){s.theftIn, s.harmIn} {
+		harm, err := check(slices.Concat(s.Search, s.HeldOut), s.base, s.best)
+		if err != nil || harm != "" {
+			result.Reason = harm
+			return err
+		}
 	}
-	return err
+	result.Verdict = Better
+	result.Reason = reasonBetter
+	return nil
 }
 
 func (s *search) noteHeldOut(result *Tuned, repeats int) []stats.Pair {

@@ -148,7 +148,7 @@ var _ = Describe("tuning a simulated model on 40 cases", func() {
 	},
 		Entry("of a tool that always failed", 0.0, sampled, 0.8, 220.0),
 		Entry("of one that passed 20%", 0.2, sampled, 0.55, 220.0),
-		Entry("of one that passed 50%", 0.5, sampled, 0.2, 220.0),
+		Entry("of one that passed 50%", 0.5, sampled, 0.1, 220.0),
 		Entry("of one that always failed, at temperature 0", 0.0, steady, 0.3, 110.0),
 	)
 })
