@@ -46,7 +46,8 @@ func (p *Plan) followRounds(last recording.Setup) {
 	o.Margin = cmp.Or(o.Margin, last.Auto.Margin)
 	withinRun := len(o.Only) != 1 && len(last.Variants) > 0 || len(o.Counts) != 1 && len(last.Counts) > 1
 	whole := o.Shard.Of <= 1 && len(o.Cases)+len(o.Tags) == 0
-	o.Auto = o.Auto || o.Repeat == 0 && whole && (o.Baseline != nil || withinRun && !last.AgainstBaseline)
+	// Against a baseline, the first round alone would be a far weaker gate, whichever cases are chosen.
+	o.Auto = o.Auto || o.Repeat == 0 && (o.Baseline != nil || whole && withinRun && !last.AgainstBaseline)
 }
 
 // compares reports whether the run has anything to decide.
@@ -60,6 +61,10 @@ func (p *Plan) prepareAuto() error {
 	o := &p.options
 	if !o.Auto {
 		return nil
+	}
+	// A replay may have come to ask in rounds since the options were checked.
+	if err := o.checkAuto(); err != nil {
+		return err
 	}
 	if !p.compares() {
 		return errors.New("--repeat auto needs something to compare: --baseline, a variant, a second model, " +

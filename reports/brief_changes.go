@@ -48,7 +48,7 @@ func (r *Report) briefComparisons() section {
 	s := section{Title: "Comparisons"}
 	for _, c := range r.summary.Comparisons {
 		switch {
-		case c.New.Model != c.Base.Model:
+		case c.New.Model != c.Base.Model, c.Decision == analysis.LeftOpen:
 			s.Lines = append(s.Lines, fmt.Sprintf("%s against %s: %s", c.New, c.Base, c.Sentence))
 		case c.Outcome != analysis.NoneDetected && len(r.countNames()) > 1:
 			// The table of designs is for one count, and may show less than all of them together do.

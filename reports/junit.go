@@ -48,14 +48,16 @@ type junitProblem struct {
 	Text    string `xml:",chardata"`
 }
 
-// junit writes a test case for each case in each cell, and one more where the run is partial or a gate failed.
+// junit writes a test case for each case in each cell, and one more where the run is partial or undecided,
+// or a gate failed.
 func (r *Report) junit(w *bufio.Writer) error {
 	root := junitDocument{Name: "tooltrial"}
 	definitions := r.summary.Definitions()
 	for row := range r.summary.Rows() {
 		root.add(r.junitCase(row, definitions))
 	}
-	if r.Verdict.Partial || r.Verdict.GateFailed {
+	undecided := r.Verdict.Status == Incomplete && r.Decision != ""
+	if r.Verdict.Partial || r.Verdict.GateFailed || undecided {
 		root.add(junitVerdict(r.Verdict))
 	}
 	fmt.Fprint(w, xml.Header)
@@ -127,7 +129,7 @@ func junitVerdict(v Verdict) junitCase {
 		Text:    phrase.PrintableLines(strings.Join(v.Reasons, "\n")),
 	}
 	c := junitCase{Name: "verdict", Class: "tooltrial gates", Time: "0"}
-	if v.Partial {
+	if v.Partial || !v.GateFailed {
 		c.Error = problem
 	} else {
 		c.Failure = problem

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
@@ -25,14 +27,16 @@ func (a adviser) record() suggestion {
 	hasRecordedVariants := slices.ContainsFunc(a.summary.Cells, func(c analysis.Cell) bool {
 		return c.Variant != runfile.BaseVariant && !a.given.has("--variant", "--retrieve")
 	})
-	if hasRecordedVariants || strings.HasPrefix(file, "example:") {
+	lacksBaseline := h.Auto != nil && a.summary.Baseline != nil && len(a.baselineFlags()) == 0
+	if hasRecordedVariants || lacksBaseline || strings.HasPrefix(file, "example:") {
 		return suggestion{}
 	}
 	model := h.Models[0]
 	kept := a.given.without("--replay", "--repeat", "--seed", "--param", "--stream").withDraw(h).
 		with("--model", model.Name).with("--api", model.API).with("--scoring", h.Scoring).
 		with("--counts", strings.Join(a.countNames(), ",")).
-		with("--repeat", strconv.Itoa(h.Repeat)).with("--seed", strconv.FormatInt(h.Seed, 10))
+		with("--seed", strconv.FormatInt(h.Seed, 10))
+	kept = append(kept, a.repeatFlags()...)
 	if model.Stream {
 		kept = append(kept, []string{"--stream"})
 	}
@@ -44,4 +48,25 @@ func (a adviser) record() suggestion {
 		"ask the model, which must be reachable, for what the recording lacks",
 		commandText(h.Command[:2], a.suiteFiles(), []string{"--record", file}, kept.words()),
 	}
+}
+
+// repeatFlags ask for the run's repeats. Rounds need their baseline too, or the recording would hold only the first.
+func (a adviser) repeatFlags() flags {
+	h := a.summary.Header
+	if h.Auto == nil {
+		return flags{{"--repeat", strconv.Itoa(h.Repeat)}}
+	}
+	margin := strconv.FormatFloat(h.Auto.Margin, 'g', -1, 64)
+	return append(flags{{"--repeat", "auto"}, {"--margin", margin}}, a.baselineFlags()...)
+}
+
+func (a adviser) baselineFlags() flags {
+	words, _ := shellquote.Split(a.options.RunCommand) // what does not split names no baseline
+	var found flags
+	for i, word := range words {
+		if word == "--baseline" && i+1 < len(words) {
+			found = append(found, words[i:i+2])
+		}
+	}
+	return found
 }

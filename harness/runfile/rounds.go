@@ -62,4 +62,6 @@ type Rounds struct {
 	Decisions []Decision `json:"decisions"`
 	// Baseline stands for the results of the baseline that was given, if one was.
 	Baseline string `json:"baseline,omitempty"`
+	// Unasked counts the repeats of new and edited cases that the run stopped short of.
+	Unasked int `json:"unasked,omitzero"`
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/tooltrial/tooltrial/internal/results/sequential"
 )
 
+// fewestLists is how many lists of a shared draw a comparison within a run must have met before it can pass.
+const fewestLists = 4
+
 // contest is a comparison that is being decided in rounds.
 type contest struct {
 	// label says which comparison it is. The rest of it is filled in at the end.
@@ -60,10 +63,11 @@ func (f *Referee) addAgainstBaseline(a *arm, alpha float64) {
 	if f.summary.Header.Draw == "" {
 		return
 	}
-	// All cases of a repeat share the luck of its list, so only the same lists can be compared.
+	// All cases of a repeat share the luck of its list, so the baseline's lists are compared, and all of them.
 	for _, p := range c.pairs {
 		c.rule.MostRepeats = max(c.rule.MostRepeats, p.base.trials())
 	}
+	c.rule.FewestRepeats = c.rule.MostRepeats
 }
 
 func (f *Referee) newContest(against string, a *arm, pairs []pair, alpha float64) *contest {
@@ -72,6 +76,9 @@ func (f *Referee) newContest(against string, a *arm, pairs []pair, alpha float64
 		rule:  sequential.Rule{Margin: f.summary.Header.Auto.Margin, Alpha: alpha},
 		pairs: pairs,
 		cells: map[*cell]*arm{},
+	}
+	if f.summary.Header.Draw != "" {
+		c.rule.FewestRepeats = fewestLists
 	}
 	f.contests = append(f.contests, c)
 	return c
@@ -113,13 +120,25 @@ func (f *Referee) gather(c *contest) (lost int) {
 	}
 	// In a sweep, the next repeat has another list, which may hold the definition that differs.
 	differs := func(each sequential.Case) bool { return !each.Same }
-	if f.summary.Header.Sweep && slices.ContainsFunc(c.cases, differs) {
+	if f.summary.Header.Sweep && (!c.rule.Stored || slices.ContainsFunc(c.cases, differs)) {
 		for i := range c.cases {
 			c.cases[i].Same = false
 		}
 	}
 	c.repeats = c.fewestRepeats()
 	return lost
+}
+
+// behind returns the pairs that have had the very same replies so far, but fewer than the baseline.
+// The rest may be judged otherwise, or answer another list of tools.
+func (c *contest) behind() []pair {
+	var pairs []pair
+	for i, p := range c.pairs {
+		if c.rule.Stored && c.cases[i].Same && p.new.trials() < p.base.trials() {
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs
 }
 
 // fewestRepeats is how many all the cases have had that further rounds would ask.

@@ -46,8 +46,7 @@ func (s *Summary) takeDecisions(base *Run) {
 	s.Decisions = slices.DeleteFunc(s.Decisions, func(d runfile.Decision) bool {
 		return d.Against == runfile.AgainstBaseline
 	})
-	s.note("This run asked in rounds, and not against this baseline, so the test for fixed repeats was used. " +
-		"Run it with this --baseline for a decision.")
+	s.note("This run asked in rounds, and not against this baseline, so the test for fixed repeats was used.")
 }
 
 // decisionOn returns what the rounds made of a comparison, or nil where they did not make it.
@@ -72,15 +71,23 @@ func (s *Summary) decideAll() {
 	for _, d := range s.Decisions {
 		all = append(all, d.Decision)
 	}
-	noted := s.run.baselineOutcome()
-	if s.Baseline != nil && s.Baseline.Regression || s.Baseline == nil && noted != nil && noted.Regression {
+	if s.regressed() {
 		all = append(all, Worse)
 	}
-	if len(all) == 0 || s.otherBaseline || s.run.errors() > 0 || len(s.run.Gaps(false)) > 0 {
+	if len(all) == 0 || len(s.unfinishedRounds()) > 0 || s.run.errors() > 0 || len(s.run.Gaps(false)) > 0 {
 		all = append(all, LeftOpen)
 	}
 	rank := func(decision string) int { return slices.Index(worstFirst, decision) }
 	s.Decision = slices.MinFunc(all, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// regressed reports whether the gate against the baseline failed, now or when the run was made.
+func (s *Summary) regressed() bool {
+	if s.Baseline != nil {
+		return s.Baseline.Regression
+	}
+	noted := s.run.baselineOutcome()
+	return noted != nil && noted.Regression
 }
 
 // adoptForDesign does as adopt for a design. In a sweep the decision is on all counts, so it can only overrule.
@@ -131,7 +138,7 @@ func (c *Comparison) adopt(s *Summary, d *runfile.Decision, lost int) {
 		broken = append(broken, s.brokenWords(label, each))
 	}
 	slices.SortStableFunc(c.Broke, certainFirst)
-	c.Sentence = c.decisionWords(d, s.Header.Auto.Margin, broken, lost) + c.sameReplies()
+	c.Sentence = c.decisionWords(d, s.Header, broken, lost) + c.sameReplies()
 }
 
 func certainFirst(a, b CaseChange) int {
@@ -151,13 +158,18 @@ func (s *Summary) brokenWords(label string, broken runfile.BrokenCase) string {
 	return fmt.Sprintf("%s (%d/%d → 0/%d)", label, broken.BasePasses, broken.BaseTrials, broken.Failures)
 }
 
-func (c *Comparison) decisionWords(d *runfile.Decision, margin float64, broken []string, lost int) string {
+func (c *Comparison) decisionWords(d *runfile.Decision, h *runfile.Header, broken []string, lost int) string {
+	margin := h.Auto.Margin
+	scope := "these cases"
+	if h.Draw != "" {
+		scope += " and " + phrase.Count(d.Repeats, "list") + " of tools"
+	}
 	grounds := pWords(d.P)
 	switch {
 	case d.Decision == LeftOpen:
 		grounds = fmt.Sprintf("a loss of %.3g points is neither shown nor ruled out, as %s", 100*margin, d.Why)
 	case d.Decision == Holds:
-		grounds = fmt.Sprintf("a loss of %.3g points on these cases is ruled out", 100*margin)
+		grounds = fmt.Sprintf("a loss of %.3g points on %s is ruled out", 100*margin, scope)
 	case len(broken) > 0:
 		grounds = phrase.Some(broken, 5) + " broke beyond doubt"
 	case d.Decision == Worse && lost > 0:
@@ -171,28 +183,4 @@ func (c *Comparison) decisionWords(d *runfile.Decision, margin float64, broken [
 		asked += " and " + phrase.Count(d.Confirmations, "fresh trial") + " of suspect cases"
 	}
 	return fmt.Sprintf("%s: %s. %s", d.Decision, grounds, c.rateWords("after "+asked))
-}
-
-// undecided words the comparisons with the baseline that the rounds left open, unless another has failed.
-func (g *gate) undecided() []string {
-	var reasons []string
-	if g.Baseline != nil {
-		for _, c := range g.Baseline.Comparisons {
-			if c.Decision == LeftOpen && !g.Baseline.Regression {
-				reasons = append(reasons, c.againstBaseline())
-			}
-		}
-		return reasons
-	}
-	noted := g.run.baselineOutcome()
-	isOpen := func(d runfile.Decision) bool { return d.Against == runfile.AgainstBaseline && d.Decision == LeftOpen }
-	switch {
-	case !slices.ContainsFunc(g.Decisions, isOpen):
-		return nil
-	case noted == nil:
-		return []string{"the comparison with the baseline is undecided"}
-	case noted.Regression:
-		return nil
-	}
-	return noted.Reasons
 }

@@ -119,6 +119,9 @@ func (f *Referee) judge(c *contest) {
 	if c.rule.Stored && lost > 0 {
 		c.step = sequential.Step{Decision: sequential.Worse, P: c.step.P}
 	}
+	if c.step.Decision != sequential.Worse && len(c.behind()) > 0 {
+		c.step = sequential.Step{P: c.step.P}
+	}
 	errors := c.errors(f.summary.run)
 	for _, p := range c.pairs {
 		if f.unanswered[p.new] || f.unanswered[p.base] {
@@ -207,6 +210,12 @@ func (f *Referee) Confirm(ask Ask, t *runfile.Trial) {
 }
 
 func (f *Referee) askRound(c *contest) {
+	if c.step.Decision != "" {
+		return
+	}
+	for _, p := range c.behind() {
+		f.askUpTo(p.new, p.base.trials())
+	}
 	for i, p := range c.pairs {
 		if c.cases[i].Same {
 			continue
@@ -252,6 +261,12 @@ func (f *Referee) Outcome(stopped string) *runfile.Rounds {
 	outcome := &runfile.Rounds{Decisions: []runfile.Decision{}}
 	if f.base != nil {
 		outcome.Baseline = f.base.digest()
+	}
+	if f.base != nil && stopped != "" {
+		f.asks = nil
+		f.asked = map[*stratum]int{}
+		f.askNewCases()
+		outcome.Unasked = len(f.asks)
 	}
 	for _, c := range f.contests {
 		d := f.decisionOf(c)

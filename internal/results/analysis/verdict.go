@@ -159,6 +159,7 @@ func (g *gate) caveats(books *ledger) []string {
 	if len(unjudged) > 0 {
 		caveats = append(caveats, "not judged: "+strings.Join(unjudged, ", "))
 	}
+	caveats = append(caveats, g.openWithinRun()...)
 	if g.Baseline != nil && g.Baseline.Lacking > 0 {
 		caveats = append(caveats, g.Baseline.lackingSentence())
 	}

@@ -109,7 +109,7 @@ func (e evidence) under(pull float64) (loss, surprise float64) {
 
 // LargestLoss returns the loss in pass rate above which all are ruled out, after so many repeats.
 func (r Rule) LargestLoss(cases []Case, repeats int) float64 {
-	if count(cases, func(c Case) bool { return c.Same }) == len(cases) {
+	if allSame(cases) {
 		return 0
 	}
 	e := r.evidenceOf(cases)

@@ -37,6 +37,8 @@ type Rule struct {
 	Stored bool
 	// MostRepeats, unless it is 0, ends the rounds early. A stored base is then taken to give a repeat for each round.
 	MostRepeats int
+	// FewestRepeats puts off Better and Holds, for where a later repeat may meet what no earlier one has.
+	FewestRepeats int
 }
 
 // Case is what is known of one case.
@@ -93,6 +95,20 @@ const (
 // There must be a case.
 func (r Rule) Next(cases []Case, repeats int) Step {
 	further := r.roundAfter(cases, repeats)
+	step := r.weigh(cases, repeats, further)
+	passes := step.Decision == Better || step.Decision == Holds
+	if passes && repeats < r.FewestRepeats && further > 0 && !allSame(cases) {
+		return Step{P: step.P, Repeats: further}
+	}
+	return step
+}
+
+func allSame(cases []Case) bool {
+	return count(cases, func(c Case) bool { return c.Same }) == len(cases)
+}
+
+// weigh takes a step by the outcomes alone. further is the repeats of the next look, or 0.
+func (r Rule) weigh(cases []Case, repeats, further int) Step {
 	seen := look(cases, r.level(repeats, further == 0))
 	step := Step{P: seen.drop}
 	if seen.worse {
