@@ -105,6 +105,10 @@ func (c *Comparison) decide(test pairedTest, asked question) {
 		c.Outcome = Worse
 	default:
 		c.Outcome = NoneDetected
+		// The p of a drop is near 1 beside a gain, however near that came to being shown.
+		if asked == anyDifference && c.Scores[passScore].Change > 0 {
+			c.P = test.gain.Suite
+		}
 	}
 }
 

@@ -19,6 +19,7 @@ type Comparison struct {
 	// Decision is set where the run asked in rounds: Worse, Better, Holds or LeftOpen.
 	Decision string `json:"decision,omitempty"`
 	// P is the one-sided p of the test over all pairs, and Alpha this comparison's share of false alarms.
+	// P is for a gain where that is the outcome, or where two arms show no difference and the rate rose.
 	P     float64 `json:"p"`
 	Alpha float64 `json:"alpha"`
 	// Pairs counts the cases at each count. SameReplies counts those where both sides hold the very same replies.
