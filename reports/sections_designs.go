@@ -79,6 +79,10 @@ func (r *Report) designLegend(table *display.Table) []string {
 	if anyResult(designs, analysis.Holds) {
 		lines[0] += fmt.Sprintf(` "Holds": a loss of %.3g points is ruled out.`, 100*r.summary.Header.Auto.Margin)
 	}
+	if len(designs) > 2 && slices.ContainsFunc(designs, seemsShown) {
+		lines = append(lines, `An interval can exclude 0 beside "not shown": `+
+			"only the result allows for trying several designs.")
+	}
 	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
 		lines = append(lines, "These are the sweep's largest count, and the largest where "+against+" answered.")
 	}
@@ -96,6 +100,12 @@ func (r *Report) designLegend(table *display.Table) []string {
 		}
 	}
 	return lines
+}
+
+// seemsShown reports whether a change that is not shown has an interval that excludes zero.
+func seemsShown(d analysis.Design) bool {
+	e := d.Effect
+	return e != nil && e.Result == analysis.NotShown && (e.Pass.Low > 0 || e.Pass.High < 0)
 }
 
 func anyResult(designs []analysis.Design, result string) bool {
