@@ -51,12 +51,12 @@ func lookAlikes(c *check) {
 		texts = append(texts, withoutChineseFillers(d.Description))
 		meanings = append(meanings, meaningOf(d))
 	}
-	vectors := words.Vectors(texts)
-	for i, d := range c.tools {
+	for i, similarities := range words.ToEarlier(words.Vectors(texts)) {
+		d := c.tools[i]
 		var twin *tool.Definition
 		best := -1.0
 		for j, other := range c.tools[:i] {
-			similarity := max(vectors[i].Similarity(vectors[j]), meanings[i].chinese.similarity(meanings[j].chinese))
+			similarity := max(similarities[j], meanings[i].chinese.similarity(meanings[j].chinese))
 			if similarity <= best || d.Name == other.Name {
 				continue
 			}

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"iter"
 	"math"
 	"strings"
 )
@@ -54,4 +55,28 @@ func (v Vector) Similarity(other Vector) float64 {
 		}
 	}
 	return sum
+}
+
+// ToEarlier yields each vector's index, and its similarity to each one before it. It looks at shared terms alone,
+// which is far quicker than taking the pairs one by one.
+func ToEarlier(vectors []Vector) iter.Seq2[int, []float64] {
+	type holder struct {
+		index  int
+		weight float64
+	}
+	return func(yield func(int, []float64) bool) {
+		holders := map[string][]holder{}
+		for i, v := range vectors {
+			sums := make([]float64, i)
+			for _, each := range v {
+				for _, other := range holders[each.term] {
+					sums[other.index] += each.weight * other.weight
+				}
+				holders[each.term] = append(holders[each.term], holder{i, each.weight})
+			}
+			if !yield(i, sums) {
+				return
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package words_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -43,4 +44,5 @@ var _ = It("rates similarity from 0 for no shared term to 1 for the same", func(
 	Expect(v[0].Similarity(v[1])).To(BeNumerically("~", 1))
 	Expect(v[0].Similarity(v[2])).To(BeNumerically("~", 0.5, 0.4))
 	Expect(v[0].Similarity(v[3])).To(BeZero())
+	Expect(maps.Collect(words.ToEarlier(v))[2]).To(Equal([]float64{v[2].Similarity(v[0]), v[2].Similarity(v[1])}))
 })
