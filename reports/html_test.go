@@ -83,6 +83,18 @@ var _ = Describe("the page of a large run", func() {
 	})
 })
 
+var _ = It("leads the page with the fault behind a regression, before a commoner one", func() {
+	newFault := func(line runfile.Line) {
+		if t, isTrial := line.(*runfile.Trial); isTrial && t.Status == runfile.Fail && len(t.Case) == 1 {
+			t.Faults = []runfile.Fault{{Kind: runfile.WrongArgument, Tool: "t", Path: "/city"}}
+		}
+	}
+	before := made{cases: 40, repeat: 1, passes: func(c, _ int) bool { return c < 20 }, replies: "before"}
+	after := made{cases: 40, repeat: 1, passes: func(c, _ int) bool { return c >= 10 && c < 20 }, change: newFault}
+	Expect(render(against(before, after), reports.HTML)).To(MatchRegexp(
+		`(?s)wrong_argument in t /city.*10 trials of 10 cases, of which 10 broke.*t was not called.*20 trials of 20`))
+})
+
 var _ = DescribeTable("the page's advice on designs", func(outcomes string, tokens int, want string) {
 	base := design{name: "base", outcomes: "PPPPPPPPFFFFFFFF", tokens: 1000}
 	page := render(among(base, design{name: "new", outcomes: outcomes, tokens: tokens}).report(), reports.HTML)

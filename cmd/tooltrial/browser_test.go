@@ -70,6 +70,15 @@ func (b *browser) notice(event any) {
 	}
 }
 
+// troublesSoFar takes them all, so that a failure shows them and the next spec starts with none.
+func (b *browser) troublesSoFar() []string {
+	var all []string
+	for len(b.troubles) > 0 {
+		all = append(all, <-b.troubles)
+	}
+	return all
+}
+
 func (b *browser) do(actions ...chromedp.Action[chromedp.Void]) {
 	b.ExpectWithOffset(1, chromedp.Do(b.tab, actions...)).To(Succeed())
 }
@@ -90,8 +99,8 @@ func (b *browser) open(path, fragment string) {
 
 // shown is the first element on show that fits a selector and holds a text.
 func shown(selector, text string) string {
-	return fmt.Sprintf("[...document.querySelectorAll(%s)].find(e => e.checkVisibility() && e.textContent.includes(%s))",
-		jsonx.Quote(selector), jsonx.Quote(text))
+	const find = "[...document.querySelectorAll(%s)].find(e => e.checkVisibility() && e.textContent.includes(%s))"
+	return fmt.Sprintf(find, jsonx.Quote(selector), jsonx.Quote(text))
 }
 
 func (b *browser) soon(expression string) AsyncAssertion {

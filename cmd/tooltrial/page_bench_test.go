@@ -63,7 +63,8 @@ func timeFilters(b *testing.B, page string) {
 	tab.Expect(err).NotTo(HaveOccurred())
 	filters := []string{
 		"view=trials&q=record", "view=trials&status=fail", "view=trials&q=tool_12+wrong_tool&count=20",
-		"view=trials&tool=tool_7&tag=tag-7", "view=trials&variant=other&change=broke", "view=trials", "view=cases",
+		"view=trials&tool=tool_7&tag=tag-7", "view=trials&variant=other&change=broke",
+		"view=trials&against=smallest&change=flipped", "view=trials", "view=cases",
 	}
 	var slowest, slowestCPU float64
 	for b.Loop() {

@@ -2,8 +2,10 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	. "github.com/onsi/ginkgo/v2"
@@ -21,6 +23,29 @@ func has(parts ...string) OmegaMatcher {
 	return And(all...)
 }
 
+// unlinkedRates lists the overview's tables in which a pass rate leads nowhere.
+const unlinkedRates = `[...document.querySelectorAll("#overview table")].filter(table => {
+	const column = [...table.tHead.rows[0].cells].findIndex(cell => cell.textContent === "pass");
+	return column >= 0 && [...table.tBodies[0].rows].some(row => !row.cells[column].querySelector("a"));
+}).map(table => table.outerHTML)`
+
+// wrongLinks follows each link of the overview to trials. It lists those that find none, or not as many as they say.
+const wrongLinks = `(() => {
+	const links = [...document.querySelectorAll('#overview a[href^="#view=trials"]')];
+	const byAddress = Map.groupBy(links, link => link.getAttribute("href"));
+	const wrong = [...byAddress].flatMap(([address, alike]) => {
+		history.replaceState(null, "", address);
+		dispatchEvent(new Event("hashchange"));
+		const [trials, cases] = document.getElementById("shown").textContent.match(/\d+/g) ?? [];
+		return alike.filter(link => {
+			const count = link.textContent.match(/^(\d+)( trial|$)/)?.[1];
+			if (count) return count !== (address.includes("against=smallest") ? cases : trials);
+			return !trials && !address.includes("change=flipped");
+		});
+	});
+	return links.length < 20 ? "too few links" : wrong.map(link => link.outerHTML).join("\n");
+})()`
+
 var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, func() {
 	var b *browser
 	var folder string
@@ -29,9 +54,11 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 		open(name, "view=trials&"+filters)
 		b.click(".trials a", "")
 	}
+	// A key takes three round trips, so all but the last two are pasted.
 	typeIn := func(text string) {
 		b.value(`document.getElementById("find").select()`)
-		b.do(chromedp.KeyEvent(text))
+		Must(chromedp.Call(b.tab, input.InsertText, input.InsertTextParams{Text: text[:len(text)-2]}))
+		b.do(chromedp.KeyEvent(text[len(text)-2:]))
 	}
 
 	BeforeAll(func() {
@@ -46,7 +73,7 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 	BeforeEach(func() { b.do(chromedp.EmulateViewport(1200, 800)) })
 	AfterEach(func() {
 		if b != nil {
-			Expect(b.troubles).NotTo(Receive())
+			Expect(b.troublesSoFar()).To(BeEmpty())
 		}
 	})
 
@@ -55,7 +82,7 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 			It("in a sweep", func() {
 				open("sweep", "")
 				follow(b, "#chart a", "6 tools")
-				b.sees("#shown").Should(HavePrefix("15 trials of 15 cases"))
+				b.sees("#shown").Should(HavePrefix("16 trials of 16 cases"))
 				follow(b, ".trials a", "city-0")
 				b.sees(".facts").Should(has("6 tools", "desk.yaml:4"))
 				b.sees(".definitions .side:first-child").Should(has("Wanted", "tools.yaml:1", vagueWording))
@@ -63,12 +90,13 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 				follow(b, ".definitions a", "get_weather")
 				b.sees("#tools").Should(And(
 					has("tools.yaml:1", "tokens", "precision", "recall"),
-					MatchRegexp(`Who takes its calls[^W]*search_news\s+m\s+16`)))
+					MatchRegexp(`Who takes its calls[^W]*search_news\s+16`)))
 			})
 
 			It("in a comparison", func() {
 				open("worse", "")
 				b.sees("#chart .legend").Should(has("m (baseline)"))
+				b.sees("#leads li").Should(has("search_news took the calls of get_weather", "tools.yaml:6, :1"))
 				follow(b, "#comparisons a", "city-0")
 				follow(b, ".trials a", "broke")
 				b.sees(".answers .side:first-child").Should(has("pass", "baseline", `get_weather({"city":"Bergen"})`))
@@ -92,21 +120,49 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 		Entry("by keyboard alone", (*browser).enter),
 	)
 
-	DescribeTable("has no link that leads to nothing, and no count that its list denies", func(name string) {
+	DescribeTable("links each rate, to a list that has trials and bears out any count", func(name string) {
 		open(name, "")
-		Expect(b.value(`(() => {
-			const links = [...document.querySelectorAll('#overview a[href^="#view=trials"]')];
-			const wrong = links.filter(link => {
-				history.replaceState(null, "", link.getAttribute("href"));
-				dispatchEvent(new Event("hashchange"));
-				const listed = parseInt(document.getElementById("shown").textContent);
-				const mayBeEmpty = link.getAttribute("href").includes("change=flipped");
-				const isCount = /^\d+( trial|$)/.test(link.textContent);
-				return isCount ? listed !== parseInt(link.textContent) : !listed && !mayBeEmpty;
-			});
-			return links.length < 20 ? "too few links" : wrong.map(link => link.outerHTML).join("\n");
-		})()`)).To(BeEmpty())
-	}, Entry("in a sweep", "sweep"), Entry("in a comparison", "worse"), Entry("with designs", "designs"))
+		Expect(b.value(unlinkedRates)).To(BeEmpty())
+		Expect(b.value(wrongLinks)).To(BeEmpty())
+	},
+		Entry("in a sweep", "sweep"),
+		Entry("with a baseline, a search and rounds", "auto"),
+		Entry("with servers", "servers"),
+	)
+
+	It("gives a sweep's two answers, and sets a case that it lost beside the smallest count", func() {
+		open("sweep", "")
+		b.sees("#verdict").Should(has("On these 16 cases, against 3 tools:", "For prompts like these, within 5"))
+		b.click(`a[href$="against=smallest&change=broke"]`, "1")
+		b.click(".trials a", "crowd")
+		b.sees(".answers").Should(MatchRegexp(`(?s)pass m · 3 tools.*fail m · 6 tools`))
+		b.sees(".newcomers").Should(HavePrefix("Not among the 3 tools"))
+		b.sees(".definitions .side:last-child").Should(has("a built-in distractor"))
+	})
+
+	It("gives the decisions of asking in rounds", func() {
+		open("auto", "")
+		b.sees("#overview").Should(MatchRegexp(`(?s)Decisions of --repeat auto.*\nm\tthe baseline\t[^\n]*worse`))
+	})
+
+	It("leads from a server to its definition, and from a search to what it missed", func() {
+		open("servers", "")
+		b.click(`a[href$="loser=sky&taker=town"]`, "8")
+		b.click(".trials a", "")
+		b.sees(".definitions").Should(MatchRegexp(`(?s)Wanted.*the server sky.*Called.*the server town`))
+		open("designs", "")
+		b.click("summary", "bm25:1")
+		b.click(`a[href$="fault=not_retrieved&at=get_weather"]`, "")
+		b.click(".trials a", "")
+		b.sees("dialog").Should(has("not_retrieved", "tools.yaml:1"))
+	})
+
+	It("gives a command that runs the one variant's trial", func() {
+		openTrial("designs", "case=city-0&variant=clear")
+		b.sees("#command").ShouldNot(BeEmpty())
+		rerun := tooltrial(folder, strings.Fields(b.value(`document.getElementById("command").textContent`))[1:]...)
+		Expect(string(rerun.Out.Contents())).To(has("PASS: 1 of 1 trial"))
+	})
 
 	It("finds every trial with a fault, words apart, and words deep in a prompt", func() {
 		open("sweep", "view=trials")
@@ -173,9 +229,10 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 
 	It("gives a tool's page its lint findings, and whose calls it takes", func() {
 		open("sweep", "view=tools")
+		b.sees("#tools").Should(MatchRegexp(`search_news\s+tools.yaml:6\s+23\s+24\s`))
 		b.click("#tools a", "search_news")
 		b.sees(".findings").Should(has("parameter-description", "query"))
-		b.sees("#tools").Should(MatchRegexp(`(?s)Whose calls it takes.*get_weather\s+m\s+16`))
+		b.sees("#tools").Should(MatchRegexp(`(?s)Whose calls it takes.*get_weather\s+16`))
 	})
 
 	It("explains the grid's signs, moves by arrows, and gives the focus back", func() {
@@ -236,7 +293,7 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 		open("sweep", "view=trials&want=<img src=x>&trial=constructor")
 		b.sees("#chips").Should(has("<img src=x>"))
 		Expect(b.value("document.images.length")).To(Equal("0"))
-		Expect(b.troubles).NotTo(Receive())
+		Expect(b.troublesSoFar()).To(BeEmpty())
 		b.value(`console.error("a probe")`)
 		Eventually(b.troubles, patience).Should(Receive(), "an error would have been noticed")
 	})

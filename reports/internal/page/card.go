@@ -4,15 +4,34 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
 )
 
 // maxRows is the most rows that a table of the overview lists.
 const maxRows = 20
 
+// What an interval is about, said under each table that has one.
+const (
+	changeIntervals = "Brackets hold 95% intervals for these cases."
+	rateIntervals   = "Brackets hold 95% intervals for prompts like these."
+)
+
 // field is a text that may be a link.
 type field struct{ Text, Link string }
 
 func plain(text string) field { return field{Text: text} }
+
+// Tone is "good" or "bad" for a word that gives an outcome, and else empty.
+func (f field) Tone() string {
+	switch f.Text {
+	case analysis.Better, analysis.Holds:
+		return "good"
+	case analysis.Worse, analysis.Drops, "FAILS":
+		return "bad"
+	}
+	return ""
+}
 
 // count links a number to its trials, unless there are none.
 func (f filter) count(n int) field {
@@ -64,18 +83,34 @@ func filled(cards ...*card) []card {
 
 func (c *card) dropEmptyColumns() {
 	for column := range slices.Backward(c.Head) {
-		if slices.ContainsFunc(c.Rows, func(row []field) bool { return row[column].Text != "" }) {
-			continue
-		}
-		c.Head = slices.Delete(c.Head, column, column+1)
-		for i, row := range c.Rows {
-			c.Rows[i] = slices.Delete(row, column, column+1)
-		}
-		if column < c.Labels {
-			c.Labels--
+		if !slices.ContainsFunc(c.Rows, func(row []field) bool { return row[column].Text != "" }) {
+			c.dropColumn(column)
 		}
 	}
 }
+
+func (c *card) dropColumn(column int) {
+	c.Head = slices.Delete(c.Head, column, column+1)
+	for i, row := range c.Rows {
+		c.Rows[i] = slices.Delete(row, column, column+1)
+	}
+	if column < c.Labels {
+		c.Labels--
+	}
+}
+
+// noted ends the first line under each table with a sentence.
+func noted(cards []card, sentence string) []card {
+	for _, c := range cards {
+		if len(c.Lines) > 0 {
+			c.Lines[0].Text += " " + sentence
+		}
+	}
+	return cards
+}
+
+// Wide reports whether a card needs a row to itself.
+func (c card) Wide() bool { return len(c.Head) > 4 }
 
 // blanks are the texts of a shared table that have no trials behind them.
 var blanks = []string{"", "–", "0"}
@@ -91,7 +126,7 @@ func cardOf(s Section, trialsOf func(row int, head string) (filter, bool)) card 
 		return c
 	}
 	c.Labels = s.Table.Labels
-	c.Head = s.Table.Head
+	c.Head = slices.Clone(s.Table.Head)
 	for row, texts := range s.Table.Rows {
 		var fields []field
 		for column, text := range texts {

@@ -54,6 +54,9 @@ func unlessZero(n int) field {
 func (in *Input) serverCard(servers []analysis.ServerScore, trials filter) *card {
 	c := newCard("By server", 1,
 		"server", "tools", "pass", "selection", "took from others", "lost to others", "unwanted")
+	if len(servers) > 0 {
+		c.Lines = []field{plain(rateIntervals)}
+	}
 	for _, s := range first(c, servers, "") {
 		wanted := trials.with("needs", s.Server)
 		c.add(
@@ -113,6 +116,9 @@ func faultCard(kinds []analysis.Count, trials filter) *card {
 
 func (in *Input) groupCard(title, name string, groups []analysis.Group, trials filter) *card {
 	c := newCard(title, 1, name, "trials", "pass")
+	if len(groups) > 0 {
+		c.Lines = []field{plain(rateIntervals)}
+	}
 	for _, group := range first(c, groups, trials.link()) {
 		own := trials.with(name, group.Name)
 		c.add(plain(group.Name), plain(strconv.Itoa(group.Pass.N)), own.field(in.RateText(group.Pass)))

@@ -44,13 +44,17 @@ func (in *Input) comparison(title string, c analysis.Comparison, before filter, 
 	}
 	after := in.ofArm(c.New).with("against", against)
 	scores := newCard(title, 1, "score", "before", "after", change)
-	scores.Lines = []field{plain(capital(c.Sentence))}
-	for _, score := range c.Scores {
+	scores.Lines = []field{plain(capital(c.Sentence)), plain(changeIntervals)}
+	for i, score := range c.Scores {
+		difference := plain(score.Difference.String())
+		if i == 0 && len(c.Broke)+len(c.Healed) > 0 {
+			difference.Link = after.with("change", "flipped").link()
+		}
 		scores.add(
 			plain(score.Score),
 			withScore(before, score.Score).field(analysis.Percent(score.Base)),
 			withScore(after, score.Score).field(analysis.Percent(score.New)),
-			plain(score.Difference.String()),
+			difference,
 		)
 	}
 	flips := func(how string, changes []analysis.CaseChange) *card {

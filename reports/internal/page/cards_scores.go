@@ -6,6 +6,17 @@ import (
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 )
 
+// scoreCards leaves out the model's column where the heading has named the only one.
+func (in *Input) scoreCards() []card {
+	cards := slices.Concat(in.budgetCards(), in.cellCards(), in.floorCards())
+	for i, c := range cards {
+		if in.hasOneArm() && slices.Index(c.Head, "model") == 0 {
+			cards[i].dropColumn(0)
+		}
+	}
+	return cards
+}
+
 // cellCards links the shared tables that have a row for each cell, or for each outcome of a search.
 func (in *Input) cellCards() []card {
 	var cards []card
@@ -49,18 +60,6 @@ func (in *Input) searchTrials(row int, head string) (filter, bool) {
 	return trials.with("search", outcomes[row%len(outcomes)]), head == "trials"
 }
 
-// answers returns a sweep's own, which stand with the verdict unless the choice of a design does.
-func (in *Input) answers() []string {
-	if len(in.Summary.Designs) > 0 {
-		return nil
-	}
-	var answers []string
-	for _, b := range in.Summary.Budgets {
-		answers = append(answers, b.Answers()...)
-	}
-	return answers
-}
-
 // budgetCards follows the table's row for each count but the smallest.
 func (in *Input) budgetCards() []card {
 	var rows []filter
@@ -70,11 +69,16 @@ func (in *Input) budgetCards() []card {
 		}
 	}
 	cards := cardsOf(in.Budgets, len(rows), func(row int, head string) (filter, bool) {
-		return rows[row], head == "change"
+		how, linked := map[string]string{"lost": "broke", "won": "healed", "change": "flipped"}[head]
+		return rows[row].with("against", "smallest").with("change", how), linked
 	})
-	said := in.answers()
+	said := in.answerSentences()
 	for i := range cards {
-		cards[i].Lines = slices.DeleteFunc(cards[i].Lines, func(line field) bool { return slices.Contains(said, line.Text) })
+		c := &cards[i]
+		c.Lines = slices.DeleteFunc(c.Lines, func(line field) bool { return slices.Contains(said, line.Text) })
+		if len(c.Rows) > 0 && len(c.Lines) > 0 {
+			c.Lines[len(c.Lines)-1].Text += " Lost and won count cases. " + changeIntervals
+		}
 	}
 	return slices.DeleteFunc(cards, func(c card) bool { return len(c.Rows)+len(c.Lines) == 0 })
 }
@@ -98,29 +102,34 @@ func withScore(trials filter, score string) filter {
 func (in *Input) designCards() []card {
 	trialsOf := func(row int, head string) (filter, bool) {
 		design := in.Summary.Designs[row]
-		return effectTrials(in.ofDesign(design), head)
+		return effectTrials(in.ofDesign(design).with("against", in.againstRun()), head)
 	}
-	return cardsOf(in.Designs, len(in.Summary.Designs), trialsOf)
+	return noted(cardsOf(in.Designs, len(in.Summary.Designs), trialsOf), changeIntervals)
 }
 
 func (in *Input) ofDesign(d analysis.Design) filter {
 	return in.ofCount(d.Arm, d.ToolCount).onCurve(in.Summary.Header)
 }
 
-// effectCards follows the table's two rows for each comparison: the baseline's, and the run's.
+// effectCards finds each row's trials by the arm that it names.
 func (in *Input) effectCards() []card {
 	if in.Summary.Baseline == nil {
 		return nil
 	}
-	var rows []filter
+	byName := map[string]filter{}
 	for _, c := range in.Summary.Baseline.Comparisons {
-		if c.Effect != nil {
-			rows = append(rows, ofBaseline(c.Base), in.ofArm(c.New).with("against", "baseline"))
-		}
+		byName[c.Base.String()+" (baseline)"] = ofBaseline(c.Base)
+		byName[c.New.String()] = in.ofArm(c.New).with("against", "baseline")
 	}
-	return cardsOf(in.Effects, len(rows), func(row int, head string) (filter, bool) {
-		return effectTrials(rows[row], head)
-	})
+	var cards []card
+	for _, s := range in.Effects {
+		cards = append(cards, cardOf(s, func(row int, head string) (filter, bool) {
+			named, known := byName[s.Table.Rows[row][0]]
+			trials, linked := effectTrials(named, head)
+			return trials, known && linked
+		}))
+	}
+	return noted(cards, changeIntervals)
 }
 
 func effectTrials(trials filter, head string) (filter, bool) {

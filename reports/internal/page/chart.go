@@ -2,10 +2,10 @@ package page
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -14,6 +14,8 @@ type chart struct {
 	ID, Title string
 	Series    []series
 	X, Y      []tick
+	// Across names the horizontal axis.
+	Across string
 	// Distractors is where they begin, or 0.
 	Distractors float64
 	Caption     []string
@@ -41,6 +43,9 @@ type series struct {
 type point struct {
 	X, Y, Top, Bottom float64
 	Label, Link       string
+	// Tag is written above the point and to its right, unless Left or Below is set.
+	Tag         string
+	Left, Below bool
 }
 
 const seriesColors = 6
@@ -54,10 +59,11 @@ func (in *Input) chart() *chart {
 		return nil
 	}
 	scale := scaleOf(columns)
-	result := &chart{ID: "chart", Title: "Pass rate", Y: scale.rateTicks(), Caption: captionOf(columns)}
+	result := &chart{ID: "chart", Title: "Pass rate", Y: scale.rateTicks(), Caption: captionOf(columns, sweep)}
 	if sweep {
 		result.Title = "Pass rate by number of tools"
 		result.X = scale.countTicks()
+		result.Across = "tools"
 	}
 	if i := slices.IndexFunc(columns, func(c column) bool { return c.Distractors }); i >= 0 {
 		result.Distractors = scale.edgeBefore(columns[i].ToolCount)
@@ -76,6 +82,7 @@ func (in *Input) chart() *chart {
 		result.Series[i].draw()
 	}
 	result.spread()
+	result.placeTags()
 	return result
 }
 
@@ -93,7 +100,7 @@ func (in *Input) seriesOf(c column) series {
 	switch {
 	case c.baseline:
 		s.Kind = "baseline"
-	case c.Searches:
+	case c.Searches && in.Summary.Header.Sweep:
 		s.Kind = "searched"
 	}
 	return s
@@ -108,33 +115,13 @@ func (s *series) add(c column, scale plotScale, x float64, link string) {
 	p := scale.pointOf(x, c.Pass)
 	p.Label = fmt.Sprintf("%s: %.1f%% pass", label, 100*c.Pass.Rate)
 	p.Link = link
+	p.Tag = analysis.Percent(c.Pass.Rate)
 	s.Points = append(s.Points, p)
 }
 
-// spread shifts the series apart where a point of one would cover a point of another.
-func (c *chart) spread() {
-	const near, gap, widest = 3.0, 9, 54
-	var seen []point
-	crowded := false
-	for _, s := range c.Series {
-		for _, p := range slices.Concat(s.Points, s.Refused) {
-			covers := func(other point) bool { return math.Abs(other.X-p.X) < near && math.Abs(other.Y-p.Y) < near }
-			crowded = crowded || slices.ContainsFunc(seen, covers)
-		}
-		seen = slices.Concat(seen, s.Points, s.Refused)
-	}
-	if !crowded {
-		return
-	}
-	step := min(gap, widest/len(c.Series))
-	for i := range c.Series {
-		c.Series[i].Shift = step * (2*i + 1 - len(c.Series)) / 2
-	}
-}
-
-func captionOf(columns []column) []string {
+func captionOf(columns []column, sweep bool) []string {
 	sentences := []string{"Ranges are 95% intervals for prompts like these. A point leads to its trials."}
-	if slices.ContainsFunc(columns, func(c column) bool { return c.Searches }) {
+	if sweep && slices.ContainsFunc(columns, func(c column) bool { return c.Searches }) {
 		sentences = append(sentences, "A dashed curve is behind a search, where the count is the catalog's size.")
 	}
 	if slices.ContainsFunc(columns, func(c column) bool { return c.Refused }) {

@@ -33,15 +33,18 @@ func (in *Input) costChart() *chart {
 	axis := linearAxisTo(most)
 	result := &chart{
 		ID: "costs", Title: "Accuracy against cost", X: axis.ticks(), Y: scale.rateTicks(),
-		Caption: []string{"Across: " + unit + ". Up and to the left is better. Ranges are 95% intervals."},
+		Across:  unit,
+		Caption: []string{"Up and to the left is better. Ranges are 95% intervals for prompts like these."},
 	}
 	for _, d := range designs {
 		p := scale.pointOf(axis.x(measure(*d.Spend)), d.Pass)
 		p.Label = fmt.Sprintf("%s: %.1f%% pass, %.5g %s", d.Arm, 100*d.Pass.Rate, measure(*d.Spend), unit)
+		p.Tag = in.designName(d)
 		p.Link = in.ofDesign(d).link()
-		result.Series = append(result.Series, series{Name: in.designName(d), Color: in.colorOf(d.Arm), Points: []point{p}})
+		result.Series = append(result.Series, series{Name: p.Tag, Color: in.colorOf(d.Arm), Points: []point{p}})
 	}
 	result.spread()
+	result.placeTags()
 	return result
 }
 

@@ -11,6 +11,7 @@ import (
 // data is what the script draws from. Its parts refer to each other by index, with -1 for none.
 type data struct {
 	Sweep       bool         `json:"sweep"`
+	SharedDraw  bool         `json:"sharedDraw"`
 	Scores      []string     `json:"scores"`
 	Positions   []string     `json:"positions"`
 	Columns     []dataColumn `json:"columns"`
@@ -36,6 +37,8 @@ type dataColumn struct {
 	Baseline bool   `json:"baseline,omitempty"`
 	// Against holds the columns that this one is compared with, the baseline's first.
 	Against []int `json:"against,omitempty"`
+	// Smallest is the column with which a sweep compares this count.
+	Smallest *int `json:"smallest,omitempty"`
 }
 
 // dataArm is what a tool's page says of one arm.
@@ -81,7 +84,9 @@ type builder struct {
 
 func (in *Input) data(records []analysis.Record) *data {
 	b := &builder{Input: in, texts: newTexts(), gists: map[*analysis.Gist]int{}}
+	addFindings := b.lintMeanwhile()
 	b.Sweep = in.Summary.Header.Sweep
+	b.SharedDraw = in.Summary.Header.Draw == runfile.SharedDraw
 	b.Scores = analysis.ScoreNames[1:]
 	b.Positions = analysis.PositionNames[:]
 	b.sides = []*side{{summary: in.Summary, records: records}}
@@ -95,6 +100,7 @@ func (in *Input) data(records []analysis.Record) *data {
 	b.addCases()
 	b.addDefinitions()
 	b.addTrials(b.addDetails())
+	addFindings()
 	b.Texts = b.clippedTexts()
 	return &b.data
 }
@@ -102,13 +108,20 @@ func (in *Input) data(records []analysis.Record) *data {
 func (b *builder) addColumns() {
 	for _, c := range b.columns() {
 		b.Columns = append(b.Columns, dataColumn{
-			Arm: c.Arm, Name: c.armName(), Count: b.CountName(c.Cell), Label: b.CountLabel(c.Cell), Baseline: c.baseline,
+			Arm: c.Arm, Name: c.armName(), Count: b.CountName(c.Cell), Label: b.CountLabel(c.Cell),
+			Baseline: c.baseline,
 		})
 	}
 	if b.Baseline != nil {
 		b.pairColumns(b.Summary.Baseline.Comparisons, b.sides[1])
 	}
 	b.pairColumns(b.Summary.Comparisons, b.sides[0])
+	for _, budget := range b.Summary.Budgets {
+		smallest := b.columnOf(budget.Arm, budget.Reference)
+		for _, count := range budget.Counts {
+			b.Columns[b.columnOf(budget.Arm, count.ToolCount)].Smallest = &smallest
+		}
+	}
 }
 
 func (b *builder) pairColumns(comparisons []analysis.Comparison, other *side) {

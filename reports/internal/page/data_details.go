@@ -175,6 +175,7 @@ func (b *builder) sayMissingDetails(s *side, details map[*analysis.Record]int) {
 		whose = "the baseline's"
 	}
 	b.omit("The conversation is left out for %d of %s %d trials: %d that passed, and %d that did not. "+
-		"They are counted and listed all the same, with their faults, tools and definitions. The run file holds them whole.",
+		"They are counted and listed all the same, with their faults, tools and definitions. "+
+		"The run file holds them whole.",
 		failed+passed, whose, len(s.records), passed, failed)
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
@@ -19,12 +20,12 @@ type verdicts struct{ passes, repeats int }
 // flippedSquares returns both sides of each pair whose pass rates differ.
 func (b *builder) flippedSquares() map[square]bool {
 	flipped := map[square]bool{}
-	if b.Baseline == nil && len(b.Summary.Comparisons) == 0 {
+	if b.Baseline == nil && len(b.Summary.Comparisons)+len(b.Summary.Budgets) == 0 {
 		return flipped
 	}
 	all := b.verdictsBySquare()
 	for own, now := range all {
-		for _, column := range b.Columns[own.column].Against {
+		for _, column := range b.Columns[own.column].compared() {
 			twin := square{own.c, column}
 			if b.Columns[column].Baseline {
 				twin.c = *cmp.Or(b.Cases[own.c].Twin, new(-1))
@@ -36,6 +37,14 @@ func (b *builder) flippedSquares() map[square]bool {
 		}
 	}
 	return flipped
+}
+
+// compared returns every column that this one is set against.
+func (c dataColumn) compared() []int {
+	if c.Smallest == nil {
+		return c.Against
+	}
+	return append(slices.Clip(c.Against), *c.Smallest)
 }
 
 func (b *builder) verdictsBySquare() map[square]verdicts {

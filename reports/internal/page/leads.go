@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -12,7 +11,7 @@ import (
 )
 
 // maxLeads is how many of the commonest faults follow the verdict.
-const maxLeads = 6
+const maxLeads = 5
 
 // tally counts the trials by their status, failures first.
 func tally(records []analysis.Record) []field {
@@ -33,49 +32,109 @@ func tally(records []analysis.Record) []field {
 	return fields
 }
 
-// lead is one fault, with the trials and the cases that have it.
+// lead is one fault, with the trials and the cases that have it. A tool that takes calls is one, whosever they are.
 type lead struct {
 	analysis.Slip
 	trials int
 	cases  map[*runfile.Case]bool
+	// broke holds the cases that a regression lost, and losers counts the trials by the tool that was wanted.
+	broke  map[*runfile.Case]bool
+	losers map[string]int
 }
 
-// leads lists the commonest faults, each as its words, the definition to read first, and its size.
-// It is nil where nothing failed.
+// leads lists the faults behind a regression and then the commonest, each as its words, its size, and the places
+// of its definitions. It is nil where nothing failed.
 func (in *Input) leads(records []analysis.Record) *card {
-	all := leadsOf(records)
+	all := in.leadsOf(records)
 	if len(all) == 0 {
 		return nil
 	}
 	c := &card{Title: "Where to look first"}
 	for _, each := range all[:min(len(all), maxLeads)] {
-		trials := each.filter(all)
-		size := phrase.Count(each.trials, "trial") + " of " + phrase.Count(len(each.cases), "case")
-		c.add(trials.field(each.words()), in.placeField(each.suspect()), plain(size))
+		row := []field{each.filter(all).field(each.words()), plain(each.size())}
+		c.add(append(row, in.placeFields(each.suspects())...)...)
 	}
 	if more := len(all) - maxLeads; more > 0 {
-		c.More = filter{}.with("status", "fail").field("… and " + phrase.Count(more, "rarer fault"))
+		c.More = filter{}.with("status", "fail").field("… and " + phrase.Count(more, "other fault"))
 	}
 	return c
 }
 
-func leadsOf(records []analysis.Record) []*lead {
+func (in *Input) leadsOf(records []analysis.Record) []*lead {
 	bySlip := map[analysis.Slip]*lead{}
+	lost := in.lostCases()
 	for _, record := range records {
+		var met []*lead
 		for _, slip := range record.Gist.Slips {
-			if bySlip[slip] == nil {
-				bySlip[slip] = &lead{Slip: slip, cases: map[*runfile.Case]bool{}}
+			// What a model calls for want of the right tool says nothing about any definition.
+			if followsMiss(slip) {
+				continue
 			}
-			bySlip[slip].trials++
-			bySlip[slip].cases[record.Case] = true
+			each := leadFor(bySlip, slip)
+			each.losers[slip.Want]++
+			if !slices.Contains(met, each) {
+				met = append(met, each)
+			}
+		}
+		for _, each := range met {
+			each.trials++
+			each.cases[record.Case] = true
+			cell := &in.Summary.Cells[record.Column]
+			if lost[in.lostCaseOf(cell.Arm, cell.ToolCount, in.Summary.Label(record.Case))] {
+				each.broke[record.Case] = true
+			}
 		}
 	}
-	// What a model calls for want of the right tool says nothing about any definition.
-	maps.DeleteFunc(bySlip, func(slip analysis.Slip, _ *lead) bool { return followsMiss(slip) })
 	return slices.SortedFunc(maps.Values(bySlip), func(a, b *lead) int {
-		return cmp.Or(b.trials-a.trials, cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Tool, b.Tool),
-			cmp.Compare(a.Want, b.Want), cmp.Compare(a.Path, b.Path))
+		return cmp.Or(len(b.broke)-len(a.broke), b.trials-a.trials,
+			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Want, b.Want),
+			cmp.Compare(a.Got, b.Got), cmp.Compare(a.Path, b.Path))
 	})
+}
+
+// leadFor finds the lead to which a fault belongs, or adds it.
+func leadFor(bySlip map[analysis.Slip]*lead, slip analysis.Slip) *lead {
+	if runfile.FaultKind(slip.Kind) == runfile.WrongTool {
+		slip.Want = ""
+	}
+	if bySlip[slip] == nil {
+		bySlip[slip] = &lead{
+			Slip: slip, cases: map[*runfile.Case]bool{}, broke: map[*runfile.Case]bool{}, losers: map[string]int{},
+		}
+	}
+	return bySlip[slip]
+}
+
+type lostCase struct {
+	analysis.Arm
+	toolCount int
+	label     string
+}
+
+// lostCaseOf leaves out the count, unless it is a sweep's.
+func (in *Input) lostCaseOf(arm analysis.Arm, toolCount int, label string) lostCase {
+	if !in.Summary.Header.Sweep {
+		toolCount = 0
+	}
+	return lostCase{arm, toolCount, label}
+}
+
+// lostCases returns those that broke in a comparison which came out worse. In any other, they may be noise.
+func (in *Input) lostCases() map[lostCase]bool {
+	comparisons := in.Summary.Comparisons
+	if b := in.Summary.Baseline; b != nil {
+		comparisons = slices.Concat(comparisons, b.Comparisons)
+	}
+	lost := map[lostCase]bool{}
+	for _, c := range comparisons {
+		if c.Outcome != analysis.Worse {
+			continue
+		}
+		for _, change := range c.Broke {
+			lost[in.lostCaseOf(c.New, change.ToolCount, change.Case)] = true
+		}
+	}
+	return lost
 }
 
 // followsMiss reports whether a fault would be a confusion, had the search found the needed tool.
@@ -101,52 +160,4 @@ func (l *lead) filter(all []*lead) filter {
 		}
 	}
 	return f.with("at", tool).with("path", path)
-}
-
-func (l *lead) words() string {
-	switch kind := runfile.FaultKind(l.Kind); {
-	case l.Tool == "" && l.Path == "":
-		return l.Kind
-	case kind == runfile.WrongTool:
-		return fmt.Sprintf("%s took the calls of %s", l.Got, l.Want)
-	case kind == runfile.MissingCall:
-		return l.Tool + " was not called"
-	case kind == runfile.NotRetrieved:
-		return "the search missed " + l.Tool
-	case kind == runfile.ExtraCall && l.Want == analysis.NoCall:
-		return l.Tool + " was called where no call was wanted"
-	case kind == runfile.ExtraCall:
-		return l.Tool + " was called beside the wanted calls"
-	case l.Tool != "" && l.Path != "":
-		return fmt.Sprintf("%s in %s %s", l.Kind, l.Tool, l.Path)
-	}
-	return fmt.Sprintf("%s in %s", l.Kind, l.Tool+l.Path)
-}
-
-// suspect is the tool whose definition to read first. Of two that are confused, the wanted one is surely the user's.
-func (l *lead) suspect() string {
-	if runfile.FaultKind(l.Kind) == runfile.WrongTool {
-		return l.Want
-	}
-	return l.Tool
-}
-
-// placeField leads to a tool's page, and names its place where it has just one.
-func (in *Input) placeField(name string) field {
-	var places []string
-	for _, t := range in.Summary.Tools() {
-		if t.Name == name {
-			places = append(places, placeOf(t))
-		}
-	}
-	each := toolField(name)
-	switch {
-	case len(places) == 0:
-		return field{}
-	case len(places) > 1:
-		each.Text = phrase.Count(len(places), "definition") + " of " + name
-	case places[0] != "":
-		each.Text = places[0]
-	}
-	return each
 }

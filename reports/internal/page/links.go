@@ -43,14 +43,20 @@ func ofBaseline(arm analysis.Arm) filter {
 	return filter{}.with("run", "baseline").with("model", arm.Model).with("variant", arm.Variant)
 }
 
+// columnOf returns the index of an arm's cell at one count, or -1.
+func (in *Input) columnOf(arm analysis.Arm, toolCount int) int {
+	return slices.IndexFunc(in.Summary.Cells, func(c analysis.Cell) bool {
+		return c.Arm == arm && c.ToolCount == toolCount
+	})
+}
+
 // ofCount chooses an arm's trials at one count.
 func (in *Input) ofCount(arm analysis.Arm, toolCount int) filter {
-	cells := in.Summary.Cells
-	at := slices.IndexFunc(cells, func(c analysis.Cell) bool { return c.Arm == arm && c.ToolCount == toolCount })
+	at := in.columnOf(arm, toolCount)
 	if at < 0 || !in.Summary.Header.Sweep {
 		return in.ofArm(arm)
 	}
-	return in.ofArm(arm).with("count", in.CountName(&cells[at]))
+	return in.ofArm(arm).with("count", in.CountName(&in.Summary.Cells[at]))
 }
 
 // ofColumn chooses the trials behind a cell's rates.

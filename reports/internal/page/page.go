@@ -7,11 +7,11 @@ package page
 import (
 	"html/template"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/display"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // Input is a judged run, with the tables and the wording that the page shares with the other formats.
@@ -37,6 +37,8 @@ type Section struct {
 // document is what the template is given.
 type document struct {
 	Title, Started string
+	Models         string
+	Answers        []answer
 	Status         string
 	Reasons, Notes []string
 	Tally          []field
@@ -44,8 +46,8 @@ type document struct {
 	Leads          *card
 	Chart, Costs   *chart
 
-	Designs, Effects, Comparisons, Scores []card
-	Arms                                  []armCards
+	Designs, Decisions, Effects, Comparisons, Scores []card
+	Arms                                             []armCards
 
 	Data   *data
 	Style  template.CSS
@@ -83,7 +85,9 @@ func (in *Input) overview(records []analysis.Record) *document {
 	d := &document{
 		Title:       in.Title,
 		Status:      s.Verdict.Status,
-		Reasons:     slices.Concat(s.Verdict.Reasons, in.answers()),
+		Reasons:     s.Verdict.Reasons,
+		Answers:     in.answers(),
+		Models:      in.modelNames(),
 		Notes:       s.Notes,
 		Tally:       tally(records),
 		Advice:      in.advice(),
@@ -93,11 +97,30 @@ func (in *Input) overview(records []analysis.Record) *document {
 		Designs:     in.designCards(),
 		Effects:     in.effectCards(),
 		Comparisons: in.comparisonCards(),
-		Scores:      slices.Concat(in.budgetCards(), in.cellCards(), in.floorCards()),
+		Scores:      in.scoreCards(),
+		Decisions:   in.decisionCards(),
 		Arms:        in.armCards(),
+	}
+	// Without a curve or a baseline to draw, the chart of costs has said it all.
+	if d.Costs != nil && !s.Header.Sweep && in.Baseline == nil && len(d.Costs.Series) == len(s.Cells) {
+		d.Chart = nil
 	}
 	if started := s.Header.Started; !started.IsZero() {
 		d.Started = started.Format("2 January 2006, 15:04 MST")
 	}
 	return d
+}
+
+func (in *Input) hasOneArm() bool { return len(in.Summary.Breakdowns) == 1 }
+
+// modelNames names a lone arm in full, as the tables then do not.
+func (in *Input) modelNames() string {
+	if in.hasOneArm() {
+		return in.Summary.Breakdowns[0].Arm.String()
+	}
+	var names []string
+	for _, model := range in.Summary.Header.Models {
+		names = append(names, model.Name)
+	}
+	return phrase.Some(names, 3)
 }

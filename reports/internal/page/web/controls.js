@@ -10,9 +10,15 @@ const mostChoices = 500;
 
 const menus = new Map();
 
+function comparisonsOf(column) {
+  const kinds = (column.against ?? []).map((other) => (data.columns[other].baseline ? "baseline" : "run"));
+  return column.smallest === undefined ? kinds : [...kinds, "smallest"];
+}
+
 function choices() {
   const own = data.columns.filter((column) => !column.baseline);
-  const compared = own.some((column) => column.against);
+  const comparisons = own.flatMap(comparisonsOf);
+  const repeats = [...new Set(listed.map((trial) => trial.repeat + 1))].sort((a, b) => a - b);
   const ifSeveral = (names) => (new Set(names).size > 1 ? names : []);
   const tools = data.gists.flatMap((gist) => [...gist.wanted, ...gist.called]);
   return {
@@ -24,14 +30,22 @@ function choices() {
     model: ifSeveral(own.map((column) => column.model)),
     variant: ifSeveral(own.map((column) => column.variant)),
     count: data.sweep ? own.map((column) => column.count) : [],
-    change: compared ? ["broke", "healed", "flipped"] : [],
+    repeat: ifSeveral(repeats.map(String)),
+    change: comparisons.length > 0 ? ["broke", "healed", "flipped"] : [],
+    against: ifSeveral(comparisons),
   };
 }
 
+// The menus show these in the place of the address's values.
+const againstWords = { baseline: "the baseline", run: "base, or the first model", smallest: "the smallest count" };
+
+const wordsFor = (name, value) =>
+  name === "against" && Object.hasOwn(againstWords, value) ? againstWords[value] : value;
+
 function addMenu(name, values) {
-  const distinct = [...new Set(values)];
-  const options = distinct.slice(0, mostChoices).map((value) => new Option(value, value));
-  if (distinct.length > mostChoices) {
+  const unique = [...new Set(values)];
+  const options = unique.slice(0, mostChoices).map((value) => new Option(wordsFor(name, value), value));
+  if (unique.length > mostChoices) {
     options.push(Object.assign(new Option("… use Find for the others"), { disabled: true }));
   }
   const menu = Object.assign(element("select", new Option("any", ""), options), { id: `filter-${name}` });
@@ -62,8 +76,9 @@ export function buildControls(onTyping) {
 }
 
 function chip(name, value) {
-  const link = anchor(changed({ [name]: undefined }), `${filters[name].label} `, element("b", value), " ×");
-  link.ariaLabel = `Remove the filter: ${filters[name].label} ${value}`;
+  const words = wordsFor(name, value);
+  const link = anchor(changed({ [name]: undefined }), `${filters[name].label} `, element("b", words), " ×");
+  link.ariaLabel = `Remove the filter: ${filters[name].label} ${words}`;
   return link;
 }
 

@@ -14,13 +14,21 @@ export const textAt = (index) => data.texts[index ?? 0];
 
 const statusOrder = { fail: 0, error: 1, pass: 2 };
 
-/** Every trial, by the number that the address gives it. */
-export const trials = readTrials();
+const numbersPerTrial = 7;
 
 /** Every trial, in the order in which they are listed. */
-export const listed = inListOrder(trials);
+export const listed = listOrder().map(readTrial);
+
+/** Every trial, by the number that the address gives it. */
+export const trials = new Array(listed.length);
+for (const trial of listed) trials[trial.id] = trial;
 
 const squares = gatherSquares();
+
+const comparesArms = data.columns.some((column) => column.against);
+
+/** In a sweep whose cases share their tools, each repeat is one draw of them. */
+export const repeatWord = data.sharedDraw ? "draw" : "repeat";
 
 export const definitionsByName = groupBy(
   data.definitions.filter((definition) => !definition.baseline),
@@ -37,60 +45,78 @@ export function groupBy(items, keyOf) {
   return groups;
 }
 
-/** Failures come first. One trial of each case comes before a second of any, so that the first screen is varied. */
-function inListOrder(all) {
-  const seen = new Uint32Array(3 * data.cases.length);
-  const turns = all.map((trial) => {
-    const key = 3 * trial.case + statusOrder[trial.status];
-    seen[key]++;
-    return seen[key];
-  });
-  return all.toSorted(
-    (a, b) => statusOrder[a.status] - statusOrder[b.status] || turns[a.id] - turns[b.id] || a.case - b.case,
-  );
+/** The indexes, all below a limit, that some items have, in the order in which they are met. A Set is slower. */
+export function distinct(items, indexOf, limit) {
+  const seen = new Uint8Array(limit);
+  const found = [];
+  for (const item of items) {
+    const index = indexOf(item);
+    if (!seen[index]) found.push(index);
+    seen[index] = 1;
+  }
+  return found;
 }
 
-function readTrials() {
-  const all = [];
+export function squareKey(caseIndex, column) {
+  return caseIndex * data.columns.length + column;
+}
+
+/** Failures come first. One trial of each case comes before a second of any, so that the first screen is varied. */
+function listOrder() {
+  const ids = Array.from({ length: data.trials.length / numbersPerTrial }, (_, id) => id);
+  const cases = ids.map((id) => data.trials[id * numbersPerTrial]);
+  const statuses = ids.map((id) => statusOrder[data.gists[data.trials[id * numbersPerTrial + 3]].status]);
+  const seen = new Uint32Array(3 * data.cases.length);
+  const turns = ids.map((id) => seen[3 * cases[id] + statuses[id]]++);
+  return ids.sort((a, b) => statuses[a] - statuses[b] || turns[a] - turns[b] || cases[a] - cases[b]);
+}
+
+function readTrial(id) {
+  const at = id * numbersPerTrial;
   const numbers = data.trials;
-  for (let at = 0; at < numbers.length; at += 7) {
-    all.push({
-      id: all.length,
-      case: numbers[at],
-      column: numbers[at + 1],
-      repeat: numbers[at + 2],
-      gist: numbers[at + 3],
-      position: numbers[at + 4],
-      command: numbers[at + 5],
-      detail: data.details[numbers[at + 6]],
-      status: data.gists[numbers[at + 3]].status,
-      square: null,
-    });
-  }
-  return all;
+  return {
+    id,
+    case: numbers[at],
+    column: numbers[at + 1],
+    repeat: numbers[at + 2],
+    gist: numbers[at + 3],
+    position: numbers[at + 4],
+    command: numbers[at + 5],
+    detail: data.details[numbers[at + 6]],
+    status: data.gists[numbers[at + 3]].status,
+    square: null,
+  };
 }
 
 /** A square is the repeats of one case in one column. */
 function gatherSquares() {
-  const all = new Map();
+  const all = new Array(data.cases.length * data.columns.length);
   for (const trial of trials) {
-    const key = trial.case * data.columns.length + trial.column;
-    if (!all.has(key)) all.set(key, { case: trial.case, column: trial.column, pass: 0, fail: 0, error: 0, trials: [] });
-    trial.square = all.get(key);
+    const key = squareKey(trial.case, trial.column);
+    all[key] ??= { case: trial.case, column: trial.column, pass: 0, fail: 0, error: 0, trials: [] };
+    trial.square = all[key];
     trial.square[trial.status]++;
     trial.square.trials.push(trial);
   }
   return all;
 }
 
-/** The squares that one is compared with: in the "baseline", in the "run" itself, or in both. */
+/** Where nothing is asked for, a count is set against the smallest only in a run that makes no other comparison. */
+function comparedColumns(column, against) {
+  if (against === "smallest" || (!against && !comparesArms)) {
+    return column.smallest === undefined ? [] : [column.smallest];
+  }
+  if (!against) return column.against ?? [];
+  const isWanted = (other) => against === (data.columns[other].baseline ? "baseline" : "run");
+  return column.against?.filter(isWanted) ?? [];
+}
+
+/** The squares that one is compared with: in the "baseline", in the "run" itself, or at the "smallest" count. */
 export function twinsOf(square, against) {
   const twins = [];
-  for (const column of data.columns[square.column].against ?? []) {
-    const inBaseline = data.columns[column].baseline;
-    if (against && against !== (inBaseline ? "baseline" : "run")) continue;
-    const twinCase = inBaseline ? data.cases[square.case].twin : square.case;
-    const twin = squares.get(twinCase * data.columns.length + column);
+  for (const column of comparedColumns(data.columns[square.column], against)) {
+    const twinCase = data.columns[column].baseline ? data.cases[square.case].twin : square.case;
+    const twin = squares[squareKey(twinCase, column)];
     if (twin) twins.push(twin);
   }
   return twins;

@@ -49,6 +49,8 @@ export function showDialog(values, chosen) {
   byId("copy").hidden = commandOf(trial) === "";
   byId("copy").textContent = "Copy command";
   showTrial(trial, values.against);
+  const keepsFocus = dialog.open && dialog.contains(document.activeElement);
   if (!dialog.open) dialog.showModal();
-  if (!dialog.contains(document.activeElement)) byId("trial-body").focus();
+  // There the arrow keys scroll, and an Enter that is held presses no button.
+  if (!keepsFocus) byId("trial-body").focus();
 }

@@ -48,7 +48,7 @@ export function table(labels, head, rows) {
 
 /** Draws a long list into a parent a part at a time, and returns the button that asks for more. */
 export function paged(parent, items, draw) {
-  const pageSize = 100;
+  const pageSize = 50;
   let shown = 0;
   const more = button("", () => drawPage()[0].querySelector("a")?.focus());
   const drawPage = () => {
@@ -64,7 +64,9 @@ export function paged(parent, items, draw) {
   return more;
 }
 
-export const number = (n) => n.toLocaleString("en");
+const numberFormat = new Intl.NumberFormat("en");
+
+export const number = (n) => numberFormat.format(n);
 
 export const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 

@@ -1,6 +1,6 @@
 // Which trials an address chooses. Every filter looks at all trials, and all that are given must hold.
 
-import { changeFrom, data, listed, serverOf, textAt, twinsOf } from "./data.js";
+import { changeFrom, data, listed, repeatWord, serverOf, textAt, twinsOf } from "./data.js";
 
 const hasTool = (tools, name) => tools.some((tool) => tool.name === name);
 const inServer = (tools, server) => tools.some((tool) => serverOf(tool.name) === server);
@@ -22,8 +22,11 @@ function searchOutcome(gist) {
 }
 
 function hasChanged(square, how, against) {
-  const changes = twinsOf(square, against).map((twin) => changeFrom(twin, square));
-  return how === "flipped" ? changes.some(Boolean) : changes.includes(how);
+  for (const twin of twinsOf(square, against)) {
+    const change = changeFrom(twin, square);
+    if (change === how || (change && how === "flipped")) return true;
+  }
+  return false;
 }
 
 function hasStatus(trial, status) {
@@ -64,20 +67,24 @@ export const filters = {
   unwanted: { label: "unwanted of", fault: (fault, name) => !serverOf(fault.want) && serverOf(fault.got) === name },
 
   status: { label: "status", trial: hasStatus },
+  repeat: { label: repeatWord, trial: (trial, repeat) => trial.repeat + 1 === Number(repeat) },
   position: { label: "position", trial: (trial, name) => data.positions[trial.position] === name },
   change: { label: "change", trial: (trial, how, values) => hasChanged(trial.square, how, values.against) },
 
   // These two choose among runs, and are applied where they bear.
   run: { label: "run" },
-  against: { label: "compared with the" },
+  against: { label: "against" },
 };
 
 /** One test made of all the given filters on a kind of thing, or null where none is given. */
 function testOn(kind, values) {
   const given = Object.entries(filters).filter(([name, filter]) => values[name] && filter[kind]);
   if (given.length === 0) return null;
-  const tests = given.map(([name, filter]) => [filter[kind], values[name]]);
-  return (thing) => tests.every(([test, value]) => test(thing, value, values));
+  const tests = given.map(([name, { [kind]: test }]) => {
+    const value = values[name];
+    return (thing) => test(thing, value, values);
+  });
+  return tests.reduce((earlier, test) => (thing) => earlier(thing) && test(thing));
 }
 
 const foldedTexts = [];
@@ -98,13 +105,16 @@ function caseHas(each, word) {
   );
 }
 
-function gistHas(gist, word) {
-  if (gist.words === undefined) {
-    const tools = [...gist.wanted, ...gist.called].map((tool) => tool.name);
-    const faults = gist.faults.map((fault) => `${fault.kind} ${fault.path ?? ""}`);
-    gist.words = fold([...tools, ...faults].join("\n"));
-  }
-  return gist.words.includes(word);
+/** A test of gists. They are many and their names are few, so each name is looked at once. */
+function gistTestFor(word) {
+  const known = new Map();
+  const nameHas = (name = "") => {
+    if (!known.has(name)) known.set(name, fold(name).includes(word));
+    return known.get(name);
+  };
+  const toolHas = (tool) => nameHas(tool.name);
+  const faultHas = (fault) => nameHas(fault.kind) || nameHas(fault.path);
+  return (gist) => gist.wanted.some(toolHas) || gist.called.some(toolHas) || gist.faults.some(faultHas);
 }
 
 /** A test for each word of Find, which may be in the trial's case, or in its tools and faults. */
@@ -112,7 +122,7 @@ function wordTests(query) {
   const words = fold(query).split(/\s+/).filter(Boolean);
   return words.map((word) => {
     const cases = data.cases.map((each) => caseHas(each, word));
-    const gists = data.gists.map((gist) => gistHas(gist, word));
+    const gists = data.gists.map(gistTestFor(word));
     return (trial) => cases[trial.case] || gists[trial.gist];
   });
 }
@@ -128,7 +138,6 @@ export function matching(values) {
   const gists = data.gists.map((gist) => (!gistTest || gistTest(gist)) && (!faultTest || gist.faults.some(faultTest)));
   const tests = wordTests(values.q ?? "");
   if (trialTest) tests.push(trialTest);
-  return listed.filter(
-    (trial) => cases[trial.case] && columns[trial.column] && gists[trial.gist] && tests.every((test) => test(trial)),
-  );
+  const chosen = listed.filter((trial) => cases[trial.case] && columns[trial.column] && gists[trial.gist]);
+  return tests.reduce((rest, test) => rest.filter(test), chosen);
 }

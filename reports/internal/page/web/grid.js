@@ -1,7 +1,7 @@
 // The cases that the filters choose, with a square for each model, variant and count.
 
 import { changed } from "./address.js";
-import { data, groupBy, textAt } from "./data.js";
+import { data, distinct, groupBy, squareKey, textAt } from "./data.js";
 import { anchor, element, ends, paged } from "./dom.js";
 import { signs } from "./list.js";
 
@@ -25,17 +25,19 @@ function squareLink(trial) {
   const column = data.columns[trial.column];
   const link = anchor(changed({ trial: trial.id }), signs[state], total > 1 && ` ${square.pass}/${total}`);
   link.className = `status ${state}`;
-  link.ariaLabel = `${data.cases[trial.case].name}, ${column.name}, ${column.count} tools: ${square.pass} of ${total} passed`;
+  const setting = `${data.cases[trial.case].name}, ${column.name}, ${column.count} tools`;
+  link.ariaLabel = `${setting}: ${square.pass} of ${total} passed`;
   link.tabIndex = -1;
   return link;
 }
 
-function gridRow(ofCase, columns) {
-  const each = data.cases[ofCase[0].case];
+/** firstChosen holds a trial by the key of its square. */
+function gridRow(caseIndex, columns, firstChosen) {
+  const each = data.cases[caseIndex];
   const name = element("th", element("div", each.name), element("div.prompt", ends(textAt(each.prompt), 80)));
   name.scope = "row";
-  const byColumn = groupBy(ofCase, (trial) => trial.column);
-  const cells = columns.map((column) => element("td", byColumn.has(column) && squareLink(byColumn.get(column)[0])));
+  const shown = columns.map((column) => firstChosen[squareKey(caseIndex, column)]);
+  const cells = shown.map((trial) => element("td", trial && squareLink(trial)));
   return element("tr", name, cells);
 }
 
@@ -81,10 +83,12 @@ function gridLegend(columns) {
 
 export function caseGrid(chosen) {
   if (chosen.length === 0) return [];
-  const columns = [...new Set(chosen.map((trial) => trial.column))].sort((a, b) => a - b);
-  const cases = [...groupBy(chosen, (trial) => trial.case).values()];
+  const columns = distinct(chosen, (trial) => trial.column, data.columns.length).sort((a, b) => a - b);
+  const cases = distinct(chosen, (trial) => trial.case, data.cases.length);
+  const firstChosen = new Array(data.cases.length * data.columns.length);
+  for (const trial of chosen) firstChosen[squareKey(trial.case, trial.column)] ??= trial;
   const body = element("tbody");
-  const more = paged(body, cases, (ofCase) => gridRow(ofCase, columns));
+  const more = paged(body, cases, (caseIndex) => gridRow(caseIndex, columns, firstChosen));
   body.querySelector("a").tabIndex = 0;
   body.addEventListener("keydown", moveFocus);
   body.addEventListener("focusin", keepTabStop);

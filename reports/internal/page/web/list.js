@@ -1,7 +1,7 @@
 // The trials that the filters choose, as a list.
 
 import { changed } from "./address.js";
-import { changeFrom, data, textAt, twinsOf } from "./data.js";
+import { changeFrom, data, distinct, repeatWord, textAt, twinsOf } from "./data.js";
 import { anchor, counted, element, ends, number, paged } from "./dom.js";
 
 export const signs = { pass: "✓", fail: "✗", flaky: "~", error: "!" };
@@ -13,7 +13,7 @@ export function settingOf(trial) {
   const column = data.columns[trial.column];
   const parts = [column.name];
   if (data.sweep) parts.push(`${column.count} tools`);
-  if (trial.square.trials.length > 1) parts.push(`repeat ${trial.repeat + 1}`);
+  if (trial.square.trials.length > 1) parts.push(`${repeatWord} ${trial.repeat + 1}`);
   return parts.join(" · ");
 }
 
@@ -53,18 +53,19 @@ export function trialList(chosen, values) {
 /** Counts what was chosen. */
 export function summaryOf(chosen, values) {
   if (chosen.length === 0) return "No trial matches.";
-  const statuses = { fail: 0, error: 0, pass: 0 };
-  const cases = new Set();
+  const count = (test) => chosen.reduce((sum, trial) => (test(trial) ? sum + 1 : sum), 0);
+  const statuses = {
+    fail: count((trial) => trial.status === "fail"),
+    error: count((trial) => trial.status === "error"),
+  };
+  statuses.pass = chosen.length - statuses.fail - statuses.error;
+  const cases = distinct(chosen, (trial) => trial.case, data.cases.length);
   const score = data.scores.indexOf(values.score);
-  let lostScore = 0;
-  for (const trial of chosen) {
-    statuses[trial.status]++;
-    cases.add(trial.case);
-    if (score >= 0 && data.gists[trial.gist].scores[score] === "n") lostScore++;
-  }
   const words = { fail: "failed", error: "had an error", pass: "passed" };
   const seen = Object.keys(words).filter((status) => statuses[status] > 0);
   const parts = seen.map((status) => `${number(statuses[status])} ${words[status]}`);
-  const sentence = `${counted(chosen.length, "trial")} of ${counted(cases.size, "case")}: ${parts.join(", ")}.`;
-  return score < 0 ? sentence : `${sentence} ${number(lostScore)} failed on ${values.score}.`;
+  const sentence = `${counted(chosen.length, "trial")} of ${counted(cases.length, "case")}: ${parts.join(", ")}.`;
+  if (score < 0) return sentence;
+  const lostScore = count((trial) => data.gists[trial.gist].scores[score] === "n");
+  return `${sentence} ${number(lostScore)} failed on ${values.score}.`;
 }

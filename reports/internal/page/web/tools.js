@@ -9,6 +9,13 @@ const card = (title, ...content) => element("section.card", element("h2", title)
 
 const ofArm = (arm) => (data.arms.length > 1 ? { model: arm.model, variant: arm.variant } : {});
 
+/** A table with a column for the model, which is left out where the run has only one. */
+function armTable(labels, head, rows) {
+  if (data.arms.length > 1) return table(labels, head, rows);
+  const withoutArm = (cells) => cells.toSpliced(head.indexOf("model"), 1);
+  return table(labels - 1, withoutArm(head), rows.map(withoutArm));
+}
+
 const countLink = (filters, n) => (n > 0 ? trialsLink(filters, number(n)) : "0");
 
 const scoreIn = (arm, name) => arm.tools?.find((each) => each.tool === name);
@@ -27,7 +34,7 @@ function scoresCard(name) {
   if (rows.length === 0) return card("How it fared", element("p.faint", "No judged trial wanted or called it."));
   return card(
     "How it fared",
-    table(1, ["model", "wanted", "called", "precision", "recall"], rows),
+    armTable(1, ["model", "wanted", "called", "precision", "recall"], rows),
     element("p.aside", "Precision is the share of its calls that were wanted; recall, of wanted calls that were made."),
   );
 }
@@ -40,7 +47,7 @@ function argumentsCard(name) {
       countLink({ ...ofArm(arm), at: name, path }, count),
     ]),
   );
-  return rows.length > 0 && card("Wrong arguments", table(2, ["argument", "model", "trials"], rows));
+  return rows.length > 0 && card("Wrong arguments", armTable(2, ["argument", "model", "trials"], rows));
 }
 
 /** own is the side of a confusion on which the tool stands, and other the side that is listed. */
@@ -55,7 +62,7 @@ function confusionCard(title, name, own, other) {
       ]),
   );
   const head = [other === "got" ? "got" : "wanted", "model", "times"];
-  return card(title, rows.length > 0 ? table(2, head, rows) : element("p.faint", "None."));
+  return card(title, rows.length > 0 ? armTable(2, head, rows) : element("p.faint", "None."));
 }
 
 function missedCard(name) {
@@ -70,7 +77,7 @@ function missedCard(name) {
       ]),
   );
   return (
-    rows.length > 0 && card("Missed by the search", table(1, ["model", "trials", "best rank", "worst rank"], rows))
+    rows.length > 0 && card("Missed by the search", armTable(1, ["model", "trials", "best rank", "worst rank"], rows))
   );
 }
 
@@ -101,13 +108,17 @@ export function toolPage(name) {
 /** Every tool that was offered or named, those in the most failing trials first. */
 function toolRows() {
   const rows = new Map([...definitionsByName.keys()].map((name) => [name, { name, trials: 0, failing: 0 }]));
+  const trialsByGist = new Uint32Array(data.gists.length);
   for (const trial of trials) {
-    if (data.columns[trial.column].baseline) continue;
-    const { wanted, called } = data.gists[trial.gist];
+    if (!data.columns[trial.column].baseline) trialsByGist[trial.gist]++;
+  }
+  for (const [gist, count] of trialsByGist.entries()) {
+    if (count === 0) continue;
+    const { wanted, called, status } = data.gists[gist];
     for (const name of new Set([...wanted, ...called].map((tool) => tool.name))) {
       if (!rows.has(name)) rows.set(name, { name, trials: 0, failing: 0 });
-      rows.get(name).trials++;
-      if (trial.status === "fail") rows.get(name).failing++;
+      rows.get(name).trials += count;
+      if (status === "fail") rows.get(name).failing += count;
     }
   }
   return [...rows.values()].sort((a, b) => b.failing - a.failing || b.trials - a.trials);
@@ -123,7 +134,7 @@ function toolRow({ name, trials: total, failing }) {
     definitions.map((each) => element("div", number(each.tokens))),
     number(findings),
   ];
-  const words = [element("td", toolLink(name)), element("td.faint", places.length > 0 ? places : "never offered")];
+  const words = element("td.tool", toolLink(name), element("div.faint", places.length > 0 ? places : "never offered"));
   return element(
     "tr",
     words,
@@ -137,7 +148,7 @@ export function toolIndex(query, onTyping) {
   const find = Object.assign(element("input"), { type: "search", id: "find-tool", value: query, autocomplete: "off" });
   const draw = () => {
     const rows = all.filter((row) => row.name.toLowerCase().includes(find.value.trim().toLowerCase()));
-    const list = table(2, ["tool", "place", "failing trials", "trials", "tokens", "lint findings"], []);
+    const list = table(1, ["tool", "failing trials", "trials", "tokens", "lint findings"], []);
     const more = paged(list.querySelector("tbody"), rows, toolRow);
     fill(results, element("p.aside", counted(rows.length, "tool")), list, more);
   };

@@ -2,7 +2,7 @@
 
 import { changed, trialsLink } from "./address.js";
 import { answerView, openingView } from "./conversation.js";
-import { changeFrom, commandOf, data, definitionFor, textAt, twinsOf } from "./data.js";
+import { changeFrom, commandOf, data, definitionFor, groupBy, textAt, twinsOf } from "./data.js";
 import { definitionView, placeLine } from "./definition.js";
 import { diffView } from "./diff.js";
 import { anchor, byId, counted, element, fill } from "./dom.js";
@@ -20,7 +20,7 @@ function counterpartIn(twin, trial) {
 
 function sideView(trial, title) {
   const { pass, trials } = trial.square;
-  const record = trials.length > 1 && element("span.faint", ` ${pass} of ${trials.length} repeats passed`);
+  const record = trials.length > 1 && element("span.faint", ` (${pass}/${trials.length} passed)`);
   return element("div.side", element("h3", statusBadge(trial.status), " ", title, record), answerView(trial));
 }
 
@@ -97,12 +97,34 @@ function changeView([before, after]) {
   return element("article.definition", element("h3", names, presence), placeLine((after ?? before).place), diff);
 }
 
-function changesView(trial, other) {
-  const pairs = definitionPairs(involvedIn(other, trial), involvedIn(trial, other));
-  const differing = pairs.filter(([before, after]) => before?.text !== after?.text);
-  const same = element("p.faint", "The definitions involved are the same on both sides.");
-  const title = `What changed from ${data.columns[other.column].name}`;
-  return pairs.length > 0 && part(title, differing.length > 0 ? differing.map(changeView) : same);
+/** Two counts have the same definitions. What differs is whether the tool that was called was there to call. */
+function newcomersView(trial, other) {
+  const offered = other.detail?.offered ?? [];
+  if (offered.length === 0 || offered.length < other.detail.shown) return null;
+  const isNew = (tool) => tool.definition >= 0 && !offered.includes(tool.definition);
+  const names = data.gists[trial.gist].called.filter(isNew).map((tool) => tool.name);
+  const words = `Not among the ${counted(offered.length, "tool")} of the other answer: `;
+  return names.length > 0 && element("p.newcomers", words, element("b", names.join(", ")));
+}
+
+/** Sides that have the same changes, as a baseline and base often do, share one section. */
+function changesViews(trial, others) {
+  const changes = others.map((other) => {
+    const pairs = definitionPairs(involvedIn(other, trial), involvedIn(trial, other));
+    const differing = pairs.filter(([before, after]) => before?.text !== after?.text);
+    return { name: data.columns[other.column].name, pairs, differing };
+  });
+  const textsOf = ({ differing }) => differing.map((pair) => pair.map((each) => each?.text)).join(" ");
+  const groups = groupBy(
+    changes.filter(({ pairs }) => pairs.length > 0),
+    textsOf,
+  );
+  return [...groups.values()].map((alike) => {
+    const { differing } = alike[0];
+    const same = element("p.faint", "The definitions involved are the same on both sides.");
+    const title = `What changed from ${alike.map(({ name }) => name).join(" and from ")}`;
+    return part(title, differing.length > 0 ? differing.map(changeView) : same);
+  });
 }
 
 function commandView(trial) {
@@ -149,12 +171,13 @@ function factsView(trial) {
 export function showTrial(trial, against) {
   const each = data.cases[trial.case];
   const others = twinsOf(trial.square, against).map((twin) => counterpartIn(twin, trial));
+  const isByCount = others.length > 0 && others[0].column === data.columns[trial.column].smallest;
   fill(byId("trial-title"), statusBadge(trial.status), " ", each.name);
   fill(
     byId("trial-body"),
     factsView(trial),
     element("section", openingView(each), answersView(trial, others)),
-    others.map((other) => changesView(trial, other)),
+    isByCount ? newcomersView(trial, others[0]) : changesViews(trial, others),
     definitionsView(trial),
     commandView(trial),
     offeredView(trial),

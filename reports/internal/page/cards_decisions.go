@@ -1,0 +1,68 @@
+package page
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+)
+
+// decisionCards lists what a run that asked in rounds made of each comparison.
+func (in *Input) decisionCards() []card {
+	decisions := in.Summary.Decisions
+	if len(decisions) == 0 {
+		return nil
+	}
+	c := newCard("Decisions of --repeat auto", 4,
+		"model", "against", "broke beyond doubt", "ended as", "decision", "repeats", "fresh trials")
+	for _, d := range first(c, decisions, "") {
+		arm := analysis.Arm{Model: d.Model, Variant: d.Variant}
+		against, trials := in.comparedIn(d, arm)
+		c.add(trials.field(arm.String()), plain(against), in.brokenField(d, trials), plain(d.Why),
+			plain(d.Decision), unlessZero(d.Repeats), unlessZero(d.Confirmations))
+	}
+	margin := strconv.FormatFloat(100*in.Summary.Header.Auto.Margin, 'g', 3, 64)
+	c.Lines = []field{plain(`"Holds" rules out a loss of ` + margin + " points on these cases.")}
+	if slices.ContainsFunc(decisions, func(d runfile.Decision) bool { return d.Confirmations > 0 }) {
+		c.Lines = append(c.Lines, plain("Fresh trials were asked of cases that seemed to have broken. "+
+			"They are in no rate and no list here; the run file has them."))
+	}
+	return filled(c)
+}
+
+// comparedIn words what a decision compares with, and chooses its trials.
+func (in *Input) comparedIn(d runfile.Decision, arm analysis.Arm) (string, filter) {
+	switch d.Against {
+	case runfile.AgainstCount:
+		words := "the smallest count, at " + phrase.Count(d.ToolCount, "tool")
+		return words, in.ofCount(arm, d.ToolCount).with("against", "smallest")
+	case runfile.AgainstBaseline:
+		if in.Baseline == nil {
+			return "the baseline", in.ofArm(arm)
+		}
+		return "the baseline", in.ofArm(arm).with("against", "baseline")
+	}
+	words := "the first model or variant"
+	for _, c := range in.Summary.Comparisons {
+		if c.New == arm {
+			words = c.Base.String()
+		}
+	}
+	return words, in.ofArm(arm).with("against", in.againstRun())
+}
+
+// brokenField leads to the one case that broke or, of several, to all of the failures.
+func (in *Input) brokenField(d runfile.Decision, trials filter) field {
+	var names []string
+	for _, broken := range d.Broken {
+		names = append(names, in.Summary.Label(&runfile.Case{Suite: broken.Suite, ID: broken.Case}))
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	if len(names) == 1 {
+		return trials.with("case", names[0]).field(names[0])
+	}
+	return trials.with("status", "fail").field(phrase.Some(names, 3))
+}
