@@ -251,6 +251,15 @@ var _ = Describe("the table of designs", func() {
 		Expect(priced.String()).To(ContainSubstring("+7 (+700%)"))
 	})
 
+	It("says why a result can be stricter than its interval", func() {
+		const why = "An interval can exclude zero all the same"
+		base := design{name: "base", outcomes: strings.Repeat("F", 6) + strings.Repeat("P", 14)}
+		mended := design{name: "mended", outcomes: strings.Repeat("P", 20)}
+		same := design{name: "same", outcomes: base.outcomes}
+		Expect(among(base, mended, same).report().String()).To(ContainSubstring(why))
+		Expect(among(base, mended).report().String()).NotTo(ContainSubstring(why))
+	})
+
 	It("rounds no saving up to everything", func() {
 		designs := []design{{name: "base", outcomes: "PP", tokens: 9000}, {name: "new", outcomes: "PP", tokens: 1}}
 		Expect(among(designs...).report().String()).To(ContainSubstring("-8999 (-99.9%)"))
