@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -8,25 +9,43 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
-// comparisonCards sets the run against its baseline, and then its arms against each other.
-func (in *Input) comparisonCards() []card {
-	var cards []*card
+// comparison is the cards of one. Among many it is folded, unless it found a difference.
+type comparison struct {
+	Title, Outcome string
+	Open           bool
+	Cards          []card
+}
+
+// changeCards says how the definitions and the cases differ from the baseline's.
+func (in *Input) changeCards() []card {
+	b := in.Summary.Baseline
+	if b == nil {
+		return nil
+	}
+	return filled(append(definitionCards(b.Changes), differingCases(b))...)
+}
+
+// comparisons sets the run against its baseline, and then its arms against each other.
+func (in *Input) comparisons() []comparison {
+	const mostUnfolded = 2
+	var all []comparison
 	if b := in.Summary.Baseline; b != nil {
-		cards = changeCards(b.Changes)
 		for _, c := range b.Comparisons {
 			title := c.New.String() + " against the baseline"
 			if c.Base != c.New {
 				title += "'s " + c.Base.String()
 			}
-			cards = append(cards, in.comparison(title, c, ofBaseline(c.Base), "baseline")...)
+			all = append(all, in.comparison(title, c, ofBaseline(c.Base), "baseline"))
 		}
-		cards = append(cards, differingCases(b))
 	}
 	for _, c := range in.Summary.Comparisons {
 		title := fmt.Sprintf("%s against %s", c.New, c.Base)
-		cards = append(cards, in.comparison(title, c, in.ofArm(c.Base), in.againstRun())...)
+		all = append(all, in.comparison(title, c, in.ofArm(c.Base), in.againstRun()))
 	}
-	return filled(cards...)
+	for i := range all {
+		all[i].Open = all[i].Open || len(all) <= mostUnfolded
+	}
+	return all
 }
 
 // againstRun chooses the comparison within the run, which needs saying only where there is a baseline too.
@@ -37,13 +56,13 @@ func (in *Input) againstRun() string {
 	return "run"
 }
 
-func (in *Input) comparison(title string, c analysis.Comparison, before filter, against string) []*card {
+func (in *Input) comparison(title string, c analysis.Comparison, before filter, against string) comparison {
 	change := "change, points"
 	if c.Unpaired > 0 {
 		change = "change over the pairs, points"
 	}
 	after := in.ofArm(c.New).with("against", against)
-	scores := newCard(title, 1, "score", "before", "after", change)
+	scores := newCard("Scores", 1, "score", "before", "after", change)
 	scores.Lines = []field{plain(capital(c.Sentence)), plain(changeIntervals)}
 	for i, score := range c.Scores {
 		difference := plain(score.Difference.String())
@@ -58,14 +77,27 @@ func (in *Input) comparison(title string, c analysis.Comparison, before filter, 
 		)
 	}
 	flips := func(how string, changes []analysis.CaseChange) *card {
-		cases := newCard("Cases that "+how+": "+title, 2, "case", "fault", "tools", "before", "after", "beyond doubt")
+		cases := newCard("Cases that "+how, 2, "case", "fault", "tools", "before", "after", "beyond doubt")
 		for _, each := range first(cases, changes, after.with("change", how).link()) {
 			trials := in.ofCount(c.New, each.ToolCount).with("against", against).with("case", each.Case)
 			cases.add(in.flipFields(each, trials)...)
 		}
 		return cases
 	}
-	return []*card{scores, flips("broke", c.Broke), flips("healed", c.Healed)}
+	return comparison{
+		Title:   title,
+		Outcome: outcomeWords(c),
+		Open:    c.Outcome != analysis.NoneDetected,
+		Cards:   filled(scores, flips("broke", c.Broke), flips("healed", c.Healed)),
+	}
+}
+
+func outcomeWords(c analysis.Comparison) string {
+	outcome := c.Outcome
+	if outcome == analysis.NoneDetected {
+		outcome = "no difference shown"
+	}
+	return fmt.Sprintf("%s; %d broke, %d healed", cmp.Or(c.Decision, outcome), len(c.Broke), len(c.Healed))
 }
 
 func (in *Input) flipFields(change analysis.CaseChange, trials filter) []field {
@@ -83,7 +115,7 @@ func (in *Input) flipFields(change analysis.CaseChange, trials filter) []field {
 	}
 }
 
-func changeCards(changes []analysis.Change) []*card {
+func definitionCards(changes []analysis.Change) []*card {
 	var cards []*card
 	for _, change := range changes[:min(len(changes), maxRows)] {
 		c := &card{Title: capital(change.What), Diff: phrase.Clip(change.Diff, 4000)}

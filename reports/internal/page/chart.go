@@ -16,6 +16,8 @@ type chart struct {
 	X, Y      []tick
 	// Across names the horizontal axis.
 	Across string
+	// WideTags is set where the tags have room only on a wide screen.
+	WideTags bool
 	// Distractors is where they begin, or 0.
 	Distractors float64
 	Caption     []string
@@ -53,7 +55,7 @@ const seriesColors = 6
 // chart draws the pass rate by count. It is nil where no cell has a rate, or one number is all there is to show.
 func (in *Input) chart() *chart {
 	columns := slices.DeleteFunc(in.columns(), func(c column) bool { return c.Pass == nil && !c.Refused })
-	sweep := in.Summary.Header.Sweep
+	sweep := in.hasCurve()
 	answered := slices.ContainsFunc(columns, func(c column) bool { return !c.Refused })
 	if !answered || !sweep && len(columns) < 2 {
 		return nil
@@ -86,6 +88,13 @@ func (in *Input) chart() *chart {
 	return result
 }
 
+// hasCurve reports whether the run is a sweep with several counts, its baseline's among them.
+func (in *Input) hasCurve() bool {
+	columns := in.columns()
+	isOtherCount := func(c column) bool { return c.ToolCount != columns[0].ToolCount }
+	return in.Summary.Header.Sweep && slices.ContainsFunc(columns, isOtherCount)
+}
+
 // sideBySide gives each column room of its own, with the baseline's on the left, as they came first.
 func sideBySide(i int, columns []column) float64 {
 	place := i
@@ -100,7 +109,7 @@ func (in *Input) seriesOf(c column) series {
 	switch {
 	case c.baseline:
 		s.Kind = "baseline"
-	case c.Searches && in.Summary.Header.Sweep:
+	case c.Searches && in.hasCurve():
 		s.Kind = "searched"
 	}
 	return s

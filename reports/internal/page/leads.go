@@ -40,6 +40,8 @@ type lead struct {
 	// broke holds the cases that a regression lost, and losers counts the trials by the tool that was wanted.
 	broke  map[*runfile.Case]bool
 	losers map[string]int
+	// offered holds, for a name that variants may share, the definition which its first trial had.
+	offered map[string]int
 }
 
 // leads lists the faults behind a regression and then the commonest, each as its words, its size, and the places
@@ -52,7 +54,7 @@ func (in *Input) leads(records []analysis.Record) *card {
 	c := &card{Title: "Where to look first"}
 	for _, each := range all[:min(len(all), maxLeads)] {
 		row := []field{each.filter(all).field(each.words()), plain(each.size())}
-		c.add(append(row, in.placeFields(each.suspects())...)...)
+		c.add(append(row, in.placeFields(each)...)...)
 	}
 	if more := len(all) - maxLeads; more > 0 {
 		c.More = filter{}.with("status", "fail").field("… and " + phrase.Count(more, "other fault"))
@@ -77,8 +79,7 @@ func (in *Input) leadsOf(records []analysis.Record) []*lead {
 			}
 		}
 		for _, each := range met {
-			each.trials++
-			each.cases[record.Case] = true
+			each.add(record)
 			cell := &in.Summary.Cells[record.Column]
 			if lost[in.lostCaseOf(cell.Arm, cell.ToolCount, in.Summary.Label(record.Case))] {
 				each.broke[record.Case] = true
@@ -92,6 +93,16 @@ func (in *Input) leadsOf(records []analysis.Record) []*lead {
 	})
 }
 
+func (l *lead) add(record analysis.Record) {
+	l.trials++
+	l.cases[record.Case] = true
+	for _, ref := range slices.Concat(record.Gist.Wanted, record.Gist.Called) {
+		if _, known := l.offered[ref.Name]; !known && ref.Index >= 0 {
+			l.offered[ref.Name] = ref.Index
+		}
+	}
+}
+
 // leadFor finds the lead to which a fault belongs, or adds it.
 func leadFor(bySlip map[analysis.Slip]*lead, slip analysis.Slip) *lead {
 	if runfile.FaultKind(slip.Kind) == runfile.WrongTool {
@@ -99,7 +110,8 @@ func leadFor(bySlip map[analysis.Slip]*lead, slip analysis.Slip) *lead {
 	}
 	if bySlip[slip] == nil {
 		bySlip[slip] = &lead{
-			Slip: slip, cases: map[*runfile.Case]bool{}, broke: map[*runfile.Case]bool{}, losers: map[string]int{},
+			Slip: slip, cases: map[*runfile.Case]bool{}, broke: map[*runfile.Case]bool{},
+			losers: map[string]int{}, offered: map[string]int{},
 		}
 	}
 	return bySlip[slip]

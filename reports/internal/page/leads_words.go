@@ -56,11 +56,11 @@ func (l *lead) suspects() []string {
 }
 
 // placeFields names a file once, where the definitions that follow each other share it.
-func (in *Input) placeFields(names []string) []field {
+func (in *Input) placeFields(l *lead) []field {
 	var fields []field
 	file := ""
-	for _, name := range names {
-		each := in.placeField(name)
+	for _, name := range l.suspects() {
+		each := in.placeField(l, name)
 		if each.Text == "" {
 			continue
 		}
@@ -74,22 +74,13 @@ func (in *Input) placeFields(names []string) []field {
 	return fields
 }
 
-// placeField leads to a tool's page, and names its place where it has just one.
-func (in *Input) placeField(name string) field {
-	var places []string
+// placeField leads to a tool's page, by the place of its definition or else by its name.
+func (in *Input) placeField(l *lead, name string) field {
+	index, wasOffered := l.offered[name]
 	for _, t := range in.Summary.Tools() {
-		if t.Name == name {
-			places = append(places, placeOf(t))
+		if t.Name == name && (t.Index == index || !wasOffered) {
+			return field{cmp.Or(placeOf(t), name), toolField(name).Link}
 		}
 	}
-	each := toolField(name)
-	switch {
-	case len(places) == 0:
-		return field{}
-	case len(places) > 1:
-		each.Text = phrase.Count(len(places), "definition") + " of " + name
-	case places[0] != "":
-		each.Text = places[0]
-	}
-	return each
+	return field{}
 }

@@ -46,8 +46,9 @@ type document struct {
 	Leads          *card
 	Chart, Costs   *chart
 
-	Designs, Decisions, Effects, Comparisons, Scores []card
-	Arms                                             []armCards
+	Designs, Decisions, Effects, Changes, Scores []card
+	Comparisons                                  []comparison
+	Arms                                         []armCards
 
 	Data   *data
 	Style  template.CSS
@@ -96,13 +97,14 @@ func (in *Input) overview(records []analysis.Record) *document {
 		Costs:       in.costChart(),
 		Designs:     in.designCards(),
 		Effects:     in.effectCards(),
-		Comparisons: in.comparisonCards(),
+		Comparisons: in.comparisons(),
+		Changes:     in.changeCards(),
 		Scores:      in.scoreCards(),
 		Decisions:   in.decisionCards(),
 		Arms:        in.armCards(),
 	}
 	// Without a curve or a baseline to draw, the chart of costs has said it all.
-	if d.Costs != nil && !s.Header.Sweep && in.Baseline == nil && len(d.Costs.Series) == len(s.Cells) {
+	if d.Costs != nil && !in.hasCurve() && in.Baseline == nil && len(d.Costs.Series) == len(s.Cells) {
 		d.Chart = nil
 	}
 	if started := s.Header.Started; !started.IsZero() {

@@ -6,7 +6,7 @@ const sheetWidth = 680;
 let openedForPrint = [];
 
 function fitToPaper() {
-  const folded = [...document.querySelectorAll("details.arm:not([open])")];
+  const folded = [...document.querySelectorAll("details.fold:not([open])")];
   for (const details of folded) details.open = true;
   openedForPrint.push(...folded);
   const tables = [...document.querySelectorAll(".scroll > table")];

@@ -126,7 +126,9 @@ function toolRows() {
 
 function toolRow({ name, trials: total, failing }) {
   const definitions = definitionsByName.get(name) ?? [];
-  const places = definitions.map((each) => element("div", each.place ?? "not recorded"));
+  const places = definitions.map((each) =>
+    element("div", each.place ?? (each.variant ? `in the variant ${each.variant}` : "not recorded")),
+  );
   const findings = definitions.flatMap((each) => each.findings ?? []).length;
   const figures = [
     countLink({ tool: name, status: "fail" }, failing),
