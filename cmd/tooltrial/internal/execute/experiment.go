@@ -142,10 +142,11 @@ func (e *Experiment) resolve(console Console, writer string, all []*suites.Suite
 	}
 	// Streaming and parameters are part of what is under test, and not meant for the writer.
 	flags := settings.Flags{
-		Names:   []string{writer},
-		BaseURL: e.Models.BaseURL,
-		API:     e.Models.API,
-		Config:  e.Models.Config,
+		Names:    []string{writer},
+		BaseURL:  e.Models.BaseURL,
+		API:      e.Models.API,
+		Config:   e.Models.Config,
+		Borrowed: true,
 	}
 	_, err = resolveModels(console, flags, use, &e.Trials)
 	e.Trials.Models = append(subject, e.Trials.Models...)

@@ -22,6 +22,8 @@ type Flags struct {
 	Params []string
 	// Config names a file to read in place of the nearest tooltrial.yaml.
 	Config string
+	// Borrowed is set where BaseURL and API were given for another model. One with a base_url of its own ignores them.
+	Borrowed bool
 }
 
 // Use is what the models are wanted for.
@@ -76,7 +78,13 @@ func (s *Settings) addModels(config string) error {
 	if err != nil {
 		return err
 	}
+	given := s.flags
 	for _, name := range names {
+		s.flags = given
+		if given.Borrowed && known.models[name].BaseURL != "" {
+			s.flags.BaseURL = ""
+			s.flags.API = ""
+		}
 		if err := s.add(name, known.models[name], params); err != nil {
 			return err
 		}
