@@ -62,6 +62,8 @@ type Comparison struct {
 	Tool    string `json:"tool,omitempty"`
 	With    Count  `json:"with"`
 	Without Count  `json:"without"`
+	// AlsoRemoved names the other tools that were left out on both sides.
+	AlsoRemoved []string `json:"also_removed,omitempty"`
 
 	definition *tool.Definition
 }
@@ -158,8 +160,9 @@ func (q *inquiry) run(suspects []*tool.Definition) (Outcome, error) {
 	}
 	// The search chose these for how they did, so only fresh trials can confirm them.
 	outcome := NoSingleTool
-	for _, d := range removed {
-		evidence := Comparison{Tool: d.Name, definition: d}
+	for i, d := range removed {
+		others := slices.Concat(removed[:i], removed[i+1:])
+		evidence := Comparison{Tool: d.Name, AlsoRemoved: tool.Names(others), definition: d}
 		confirmed, err := q.better(&evidence, rest, append(slices.Clone(rest), d), steadyProof)
 		if err != nil {
 			return Unfinished, err
@@ -186,6 +189,9 @@ func (q *inquiry) removeLikeliest(suspects []*tool.Definition) (removed, rest []
 		if good, err := q.good(rest); err != nil || good {
 			return removed, rest, err
 		}
+	}
+	if q.steady {
+		return nil, rest, nil // it has just failed without them all, so none could be confirmed
 	}
 	return removed, rest, nil
 }

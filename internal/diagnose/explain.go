@@ -118,8 +118,12 @@ func (e *Explanation) write(w io.Writer, shown map[string]bool) error {
 	case Passes, Blamed:
 	}
 	for _, evidence := range e.Evidence {
-		say("%s is to blame: the case passes %s without it, and %s with it.",
-			evidence.Tool, evidence.Without, evidence.With)
+		given := ""
+		if len(evidence.AlsoRemoved) > 0 {
+			given = "with " + strings.Join(evidence.AlsoRemoved, " and ") + " gone, "
+		}
+		say("%s is to blame: %sthe case passes %s without it, and %s with it.",
+			evidence.Tool, given, evidence.Without, evidence.With)
 		table := sideBySide(e.expected, evidence.definition)
 		text := fmt.Sprint(table.Rows)
 		if shown[text] {
