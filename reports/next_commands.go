@@ -154,7 +154,7 @@ func (a adviser) lint() suggestion {
 		return suggestion{}
 	}
 	return suggestion{
-		"check the definitions for what makes models err; needs no model",
+		"check the definitions for what may make models err; needs no model",
 		a.command("lint", serverFlags, a.suiteFiles()),
 	}
 }

@@ -12,7 +12,7 @@ func lintCommand(console execute.Console) *cobra.Command {
 		Use:   "lint FILE...",
 		Short: "Check definitions, with no model",
 		Long: `Lint reads tool files, suites and run files. An error is what an API would refuse,
-and a warning is what makes models err.`,
+and a warning is a guess at what makes models err, which a run can test.`,
 		Example: `  tooltrial lint tools.json --target gemini
   tooltrial lint suite.yaml --fail-on warning --disable 'look-alike:get_*'
   tooltrial lint --mcp 'python server.py' --format sarif`,

@@ -54,9 +54,9 @@ func rootCommand(console execute.Console) *cobra.Command {
 		Long: `tooltrial tests the tool definitions that you give to language models.
 
 Exit codes: 0 fine, 1 a gate failed, 2 bad usage or input, 3 incomplete.`,
-		Example: `  tooltrial init
-  tooltrial run suite.yaml --model mock
-  tooltrial sweep example:shop --model mock --counts 5,20,128`,
+		Example: `  tooltrial sweep example:helpdesk --replay example:helpdesk-sweep
+  tooltrial init
+  tooltrial run suite.yaml --model mock`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,

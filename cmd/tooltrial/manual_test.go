@@ -126,6 +126,13 @@ var _ = Describe("the editors' schemas", func() {
 		}
 	})
 
+	It("accept every design in the repository, and the one that tune writes", func() {
+		examples := Must(filepath.Glob(Root("suites", "examples", "designs", "*.yaml")))
+		for _, path := range append(examples, Root("testdata", "v1-added", "tuned.design.json")) {
+			Expect(fits("design", path)).To(BeTrue(), path)
+		}
+	})
+
 	It("have the loader's matchers, and no key that it lacks", func() {
 		Expect(schemaKeys("$defs.matcher.properties")).To(ConsistOf(match.Names()))
 		places := map[string]string{

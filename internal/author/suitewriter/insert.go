@@ -42,7 +42,8 @@ func (f *File) WithCases(d *Document, cases *jsonx.Value) ([]byte, error) {
 		text = f.withItems(cases)
 	}
 	if !f.isKeptIn(text, len(cases.Items)) {
-		refusal.Message += ", and ends in a line of its own"
+		refusal.Message = "cases cannot be added without changing the last one, so the file is left as it is; " +
+			"write `cases` with a `-` for each, and end the last in a plain line such as its `expect`"
 		return nil, refusal
 	}
 	return text, nil
