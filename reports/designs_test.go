@@ -211,8 +211,10 @@ var _ = Describe("a run behind a search", func() {
 		report := contest{designs: []design{tooLarge, searched}, counts: []int{200, 210, 1000, 2400, 2479}}.report()
 		Expect(report.Verdict.Status).To(Equal(reports.Measured))
 		page := render(report, reports.HTML)
+		_, curve, _ := strings.Cut(page, `id="costs"`)
+		_, curve, _ = strings.Cut(curve, "</section>")
 		var labels []string
-		for _, match := range regexp.MustCompile(`dy="20"[^>]*>(\d+)<`).FindAllStringSubmatch(page, -1) {
+		for _, match := range regexp.MustCompile(`dy="20"[^>]*>(\d+)<`).FindAllStringSubmatch(curve, -1) {
 			labels = append(labels, match[1])
 		}
 		Expect(labels).To(HaveExactElements("200", "1000", "2479"))
@@ -252,7 +254,7 @@ var _ = Describe("the table of designs", func() {
 	})
 
 	It("says why a result can be stricter than its interval", func() {
-		const why = "An interval can exclude zero all the same"
+		const why = "An interval can exclude 0 beside"
 		base := design{name: "base", outcomes: strings.Repeat("F", 6) + strings.Repeat("P", 14)}
 		mended := design{name: "mended", outcomes: strings.Repeat("P", 20)}
 		same := design{name: "same", outcomes: base.outcomes}

@@ -79,13 +79,9 @@ func (r *Report) designLegend(table *display.Table) []string {
 	if anyResult(designs, analysis.Holds) {
 		lines[0] += fmt.Sprintf(` "Holds": a loss of %.3g points is ruled out.`, 100*r.summary.Header.Auto.Margin)
 	}
-	if len(designs) > 2 && slices.ContainsFunc(designs, seemsShown) {
-		lines = append(lines, `An interval can exclude 0 beside "not shown": `+
-			"only the result allows for trying several designs.")
-	}
-	if slices.ContainsFunc(designs, looksDecided) {
-		lines = append(lines, "An interval can exclude zero all the same, as the test is exact and allows for the "+
-			"number of designs. Test that design alone, on fresh cases.")
+	if slices.ContainsFunc(designs, seemsShown) {
+		lines = append(lines, `An interval can exclude 0 beside "not shown", which allows for the number of designs. `+
+			"Test that design alone, on fresh cases.")
 	}
 	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
 		lines = append(lines, "These are the sweep's largest count, and the largest where "+against+" answered.")
@@ -110,10 +106,6 @@ func (r *Report) designLegend(table *display.Table) []string {
 func seemsShown(d analysis.Design) bool {
 	e := d.Effect
 	return e != nil && e.Result == analysis.NotShown && (e.Pass.Low > 0 || e.Pass.High < 0)
-}
-
-func looksDecided(d analysis.Design) bool {
-	return d.Effect != nil && d.Effect.Result == analysis.NotShown && (d.Effect.Pass.Low > 0 || d.Effect.Pass.High < 0)
 }
 
 func anyResult(designs []analysis.Design, result string) bool {

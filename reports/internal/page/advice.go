@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -119,22 +120,24 @@ func spending(e *analysis.Effect) string {
 	return ""
 }
 
-// cheaper names the design that saves most, among those that are not shown to be worse.
+// cheaper names the design that risks least, among those that save and are not shown to be worse.
 func cheaper(designs []analysis.Design) string {
 	const worthSaying = 0.1
-	var best *analysis.Design
-	for _, d := range designs {
-		open := d.Effect != nil && d.Effect.Result != analysis.Worse && saving(d.Effect) >= worthSaying
-		if open && (best == nil || saving(d.Effect) > saving(best.Effect)) {
-			best = &d
-		}
-	}
-	if best == nil {
+	savers := having(designs, func(d analysis.Design) bool {
+		return d.Effect != nil && d.Effect.Result != analysis.Worse && saving(d.Effect) >= worthSaying
+	})
+	if len(savers) == 0 {
 		return ""
 	}
+	best := slices.MaxFunc(savers, func(a, b analysis.Design) int {
+		return cmp.Or(cmp.Compare(a.Effect.Pass.Low, b.Effect.Pass.Low), cmp.Compare(saving(a.Effect), saving(b.Effect)))
+	})
 	advice := "ship it only if you can afford the low end of that"
-	if best.Effect.Result == analysis.Holds {
+	switch {
+	case best.Effect.Result == analysis.Holds:
 		advice = "it holds, so ship it if you can afford a loss below the margin"
+	case best.Effect.Pass.Low > 0:
+		advice = "test it alone, on fresh cases"
 	}
 	return fmt.Sprintf(" %s changes the pass rate by %s points%s: %s.",
 		best.Variant, best.Effect.Pass, spending(best.Effect), advice)

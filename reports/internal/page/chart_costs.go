@@ -43,7 +43,6 @@ func (in *Input) costChart() *chart {
 		p.Link = in.ofDesign(d).link()
 		result.Series = append(result.Series, series{Name: p.Tag, Color: in.colorOf(d.Arm), Points: []point{p}})
 	}
-	result.spread()
 	result.placeTags()
 	return result
 }

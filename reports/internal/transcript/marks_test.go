@@ -48,5 +48,6 @@ var _ = DescribeTable("a fault marks", func(fault runfile.Fault, want string, ar
 		`f({})«f»({})`, `{}`, `{}`),
 	Entry("all of what is no JSON", runfile.Fault{Kind: runfile.MalformedJSON, Tool: "f"},
 		`f({})f(«{"n»)`, `{}`, `{"n`),
-	Entry("what is left of a value that was cut", wrong("/n", "x"), `f({«"n":"ab…»)`, `{"n":"ab…`),
+	Entry("a value before a cut", wrong("/n", "1"), `f({«"n":1»,"a":"ab…)`, `{"n":1,"a":"ab…`),
+	Entry("nothing where the cut is in the value", wrong("/n", "x"), `f({"a":"x","n":"ab…)`, `{"a":"x","n":"ab…`),
 )
