@@ -13,6 +13,8 @@ var (
 	confirmation    = lazy.Regexp(`(?i)confirm|approv|consent|permission|\bask\b|确认|同意`)
 	knownName       = lazy.Regexp(`^(?:api key|(?:access|auth|api|bearer|session) token|session id|` +
 		`tenant id|current (?:user(?: id)?|date|time)|user id)$`)
+	deprecation = lazy.Regexp(`(?i)(?:^|[.!\n])\W*deprecated(?:\s*[^\w\s]|\s+(?:use|in favou?r|since)\b|\s*$)|` +
+		`\bthis (?:tool|function|endpoint) (?:is|has been) deprecated`)
 )
 
 func destructive(c *check, d *tool.Definition) {
@@ -21,6 +23,13 @@ func destructive(c *check, d *tool.Definition) {
 	if destroys && !confirmation().MatchString(d.Description) && !confirmation().Match(d.Parameters) {
 		c.add(d, "/description", "say that the user must confirm first",
 			"the tool seems to do what cannot be undone, and mentions no confirmation")
+	}
+}
+
+func deprecated(c *check, d *tool.Definition) {
+	if deprecation().MatchString(d.Description) {
+		c.add(d, "/description", "stop offering it, since a model may call it whatever the description says",
+			"the tool is deprecated, and still offered")
 	}
 }
 

@@ -74,6 +74,10 @@ var _ = DescribeTable("lint finds", func(text string, want ...string) { Expect(r
 		"naming-style"),
 	Entry("a long description", `[{name: a, description: `+strings.Repeat("word ", 300)+`}]`, "oversized"),
 	Entry("no confirmation", `[{name: delete_user, description: Remove an account.}]`, "destructive"),
+	Entry("a deprecated tool", `[{name: a, description: "Read a file. DEPRECATED: use b."}]`, "deprecated"),
+	Entry("one that says so in a sentence", `[{name: a, description: This tool is deprecated.}]`, "deprecated"),
+	Entry("nothing where something else is deprecated",
+		`[{name: a, description: Check if packages are deprecated. Deprecated versions come last.}]`),
 	Entry("a key as a parameter", taking(`api_key: {type: string, description: The key.}`), "known-parameter"),
 	Entry("look-alikes",
 		`[{name: get_weather, description: Get the weather in a city.}, `+

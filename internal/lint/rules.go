@@ -73,6 +73,10 @@ var Rules = map[string]Rule{
 		Info, "A destructive tool that mentions no confirmation",
 		eachTool(destructive),
 	},
+	"deprecated": {
+		Info, "A deprecated tool that is still offered",
+		eachTool(deprecated),
+	},
 	"known-parameter": {
 		Info, "A parameter that the application already knows",
 		eachParameter(knownParameter),
