@@ -28,6 +28,7 @@ type cause int
 const (
 	noAnswer cause = iota
 	sinceBaseline
+	asNew
 	moreTools
 	otherwise
 	thisVariant
@@ -128,6 +129,9 @@ func (s *sorter) addCase(rows []analysis.Row) {
 func (s *sorter) causeOf(row analysis.Row, ofCase []analysis.Row) (why cause, differs bool) {
 	twin, hasTwin := s.twinOf(row, ofCase)
 	_, broke := s.changeOf(row)
+	if row.FailsAsNew && !broke && !twin.FailsAsNew {
+		return asNew, true
+	}
 	if hasTwin && !failsMoreOften(row, twin) {
 		_, twinBroke := s.changeOf(twin)
 		return sinceBaseline, broke && !twinBroke
@@ -218,6 +222,13 @@ func (s *sorter) order(cells []analysis.Cell) {
 			return cmp.Or(len(firstOfEachCase(b.rows))-len(firstOfEachCase(a.rows)), len(b.rows)-len(a.rows))
 		})
 	}
+}
+
+// isAsInBaseline reports whether every row of the list passes as often as it did there.
+func (l *findingList) isAsInBaseline() bool {
+	isWorse := func(row analysis.Row) bool { return !row.NoWorse }
+	hasWorse := func(f *finding) bool { return slices.ContainsFunc(f.rows, isWorse) }
+	return l.cause == otherwise && !slices.ContainsFunc(l.findings, hasWorse)
 }
 
 // firstOfEachCase takes rows that are in the order of the cases.

@@ -53,7 +53,7 @@ func (r *Report) chapters(sorted *sorter, roomy bool) []chapter {
 			c.closing = fmt.Sprintf("… and %s, in %s",
 				phrase.Count(len(left), "more finding"), phrase.Count(len(casesIn(left)), "case"))
 		}
-		if leads && len(shown) < len(list.findings) {
+		if leads && len(shown) < len(list.findings) && !list.isAsInBaseline() {
 			c.lead = takersIn(list)
 		}
 		chapters = append(chapters, c)
@@ -68,6 +68,10 @@ func (r *Report) allowanceOf(list *findingList, leads bool, lists int) allowance
 	switch {
 	case list.cause == noAnswer:
 		return allowance{5, 1, withRerun}
+	case list.isAsInBaseline():
+		return allowance{entries: 1}
+	case list.cause == asNew && !leads:
+		return allowance{3, 1, withExample}
 	case leads && oneCell && r.Verdict.Status != Passed:
 		return allowance{20, 6, withExample}
 	case leads && lists <= 2 && r.Verdict.Status != Passed:
@@ -129,10 +133,12 @@ func (r *Report) titleOf(list *findingList, sorted *sorter) string {
 		return r.variantTitle(list, sorted)
 	case sinceBaseline:
 		title = cases + " broke since the baseline"
+	case asNew:
+		title = cases + " failed the rule for new and edited ones"
 	case moreTools:
 		title = cases + " broke as tools were added"
 	case otherwise:
-		title = cases + " failed" + r.otherwiseWords(list.arm, sorted)
+		title = cases + " failed" + r.otherwiseWords(list, sorted)
 	}
 	if len(r.summary.Breakdowns) > 1 {
 		title = r.armName(list.arm) + ": " + title
@@ -141,14 +147,17 @@ func (r *Report) titleOf(list *findingList, sorted *sorter) string {
 }
 
 // otherwiseWords sets the remaining failures apart from those that have a list before them.
-func (r *Report) otherwiseWords(arm analysis.Arm, sorted *sorter) string {
+func (r *Report) otherwiseWords(list *findingList, sorted *sorter) string {
+	arm := list.arm
 	reference, isVariant := sorted.references[arm]
 	switch {
 	case isVariant:
 		return " where " + reference.Variant + " has no verdict"
 	case sorted.find(moreTools, arm) != nil:
 		return " even with the fewest tools"
-	case sorted.find(sinceBaseline, arm) != nil:
+	case list.isAsInBaseline():
+		return " as in the baseline"
+	case sorted.find(sinceBaseline, arm) != nil, sorted.find(asNew, arm) != nil:
 		return " besides"
 	}
 	return ""

@@ -39,7 +39,11 @@ type junitCase struct {
 	Time    string        `xml:"time,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
-	Skipped *struct{}     `xml:"skipped"`
+	Skipped *junitSkip    `xml:"skipped"`
+}
+
+type junitSkip struct {
+	Message string `xml:"message,attr,omitempty"`
 }
 
 type junitProblem struct {
@@ -112,14 +116,22 @@ func (r *Report) junitCase(row analysis.Row, definitions analysis.Definitions) j
 	problem := &junitProblem{Message: phrase.Printable(row.Reason.Message), Type: row.Reason.Kind}
 	problem.Text = r.story(row, definitions)
 	switch {
+	case row.Status() == runfile.Fail && r.excuses(row):
+		c.Skipped = &junitSkip{Message: "fails, but is no regression: " + problem.Message}
 	case row.Status() == runfile.Fail:
 		c.Failure = problem
 	case row.Cell.Refused:
-		c.Skipped = &struct{}{}
+		c.Skipped = new(junitSkip)
 	default:
 		c.Error = problem
 	}
 	return c
+}
+
+// excuses reports whether the rounds against a baseline found a failing row to be nothing new.
+func (r *Report) excuses(row analysis.Row) bool {
+	gated := r.Decision != "" && r.summary.Baseline != nil
+	return gated && (row.NoWorse || r.Verdict.Status == Passed)
 }
 
 func junitVerdict(v Verdict) junitCase {

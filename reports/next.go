@@ -43,7 +43,7 @@ func (r *Report) suggestions(sorted *sorter) []suggestion {
 	all := []suggestion{a.record()}
 	// Until every trial has its answer, a further experiment would only meet the same trouble.
 	if r.Verdict.Status != Incomplete {
-		all = append(all, a.explain(), a.search(), a.recall(), a.repeat(), a.sweep(), a.tune(), a.lint())
+		all = append(all, a.accept(), a.explain(), a.search(), a.recall(), a.repeat(), a.sweep(), a.tune(), a.lint())
 	}
 	isNone := func(s suggestion) bool { return s.command == "" }
 	all = slices.DeleteFunc(all, isNone)
@@ -74,6 +74,10 @@ func (a adviser) command(name string, flagNames []string, words ...[]string) str
 // failing returns the largest finding of one of these kinds, or of any, in the suites' own definitions.
 func (a adviser) failing(kinds ...runfile.FaultKind) *finding {
 	for _, list := range a.sorted.lists {
+		// A gate that failed has its own cases to look into.
+		if list.isAsInBaseline() && a.Verdict.Status == Failed {
+			continue
+		}
 		for _, f := range list.findings {
 			wanted := len(kinds) == 0 || slices.Contains(kinds, runfile.FaultKind(f.kind))
 			if wanted && list.arm.Variant == runfile.BaseVariant {

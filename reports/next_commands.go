@@ -17,7 +17,7 @@ func (a adviser) explain() suggestion {
 	if list := a.sorted.lists; f == nil && len(list) > 0 && list[0].cause == moreTools {
 		f = a.failing()
 	}
-	if f == nil || !a.live {
+	if f == nil || !a.live || a.knowsTheCause() {
 		return suggestion{}
 	}
 	row := f.rows[0]
@@ -113,7 +113,8 @@ func (a adviser) sweep() suggestion {
 func (a adviser) tune() suggestion {
 	const fewestPrompts = 16
 	f := a.failing(runfile.WrongTool, runfile.MissingCall, runfile.ExtraCall)
-	if f == nil || !a.live {
+	// The mock cannot write.
+	if f == nil || !a.live || f.rows[0].Cell.Mock {
 		return suggestion{}
 	}
 	row := f.rows[0]

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
@@ -58,15 +56,4 @@ func (a adviser) repeatFlags() flags {
 	}
 	margin := strconv.FormatFloat(h.Auto.Margin, 'g', -1, 64)
 	return append(flags{{"--repeat", "auto"}, {"--margin", margin}}, a.baselineFlags()...)
-}
-
-func (a adviser) baselineFlags() flags {
-	words, _ := shellquote.Split(a.options.RunCommand) // what does not split names no baseline
-	var found flags
-	for i, word := range words {
-		if word == "--baseline" && i+1 < len(words) {
-			found = append(found, words[i:i+2])
-		}
-	}
-	return found
 }

@@ -40,7 +40,11 @@ func newTable(labels int, head ...string) *display.Table {
 
 func (r *Report) title() string {
 	h := r.summary.Header
-	size := phrase.Count(len(r.summary.Cases), "case") + " × " + phrase.Count(max(h.Repeat, 1), "repeat")
+	repeats := phrase.Count(max(h.Repeat, 1), "repeat")
+	if h.Auto != nil && h.Repeat > 1 {
+		repeats = "up to " + repeats
+	}
+	size := phrase.Count(len(r.summary.Cases), "case") + " × " + repeats
 	var suites []string
 	for _, suite := range h.Suites {
 		suites = append(suites, suite.Name)

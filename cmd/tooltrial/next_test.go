@@ -46,7 +46,7 @@ var _ = DescribeTable("every command that a report suggests runs", func(want str
 	Entry("after a pass", "sweep", `run b.yaml --model mock`),
 	Entry("after a confusion", "explain lint report", `run "it's a.yaml" --model mock --out "my run.jsonl"`),
 	Entry("where a page is written", "explain lint", `run "it's a.yaml" --model mock --report page.html`),
-	Entry("after missing calls", "tune lint run", `run example:basics --model mock`),
+	Entry("after the mock's missing calls", "lint run", `run example:basics --model mock`),
 	Entry("after a drop", "explain sweep lint",
 		`sweep crowded.yaml --model mock --counts 1,2 --draw shared --seed 3 --report page.html`),
 	Entry("after a replayed drop", "recall lint sweep",
@@ -58,6 +58,13 @@ var _ = DescribeTable("every command that a report suggests runs", func(want str
 		`run "it's a.yaml" --model mock --param temperature=0 --stream --record r.jsonl`,
 		`run "it's a.yaml" --replay r.jsonl --repeat 2 --report p.html`),
 )
+
+var _ = It("suggests tune of a model that can write", func() {
+	model := new(chanceModel)
+	model.become(always(0))
+	session := tooltrial(".", against(Serve(model).URL, "run", numberedSuite(16, "plain"))...)
+	Expect(string(session.Out.Contents())).To(ContainSubstring("\n tooltrial tune "))
+})
 
 var _ = It("suggests no command with a secret in it", func() {
 	server := Serve(mockmodel.New(nil))

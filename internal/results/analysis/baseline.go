@@ -29,12 +29,16 @@ type Baseline struct {
 	twins twins
 	// paired holds the run's strata that are in the test, and met the baseline's that the run has.
 	paired, met map[*stratum]bool
+	// failingNew holds those that the rule for new cases fails, and noWorse those that pass as often as they did.
+	failingNew, noWorse map[*stratum]bool
 	// lacks words the counts, models and variants behind Lacking.
 	lacks []string
 }
 
 func (s *Summary) compareWith(base *Run) *Baseline {
 	b := &Baseline{twins: s.run.twinsIn(base), paired: map[*stratum]bool{}, met: map[*stratum]bool{}}
+	b.failingNew = map[*stratum]bool{}
+	b.noWorse = map[*stratum]bool{}
 	b.listCases(s, base)
 	arms := s.run.orderedArms()
 	for _, a := range arms {
@@ -90,6 +94,7 @@ func (b *Baseline) test(s *Summary, both sides, alpha float64) {
 	pairs := s.pairs(both)
 	for _, p := range pairs {
 		b.paired[p.new] = true
+		b.noWorse[p.new] = p.new.scores[passScore].wide().Rate() >= p.base.scores[passScore].wide().Rate()
 	}
 	b.Comparisons = append(b.Comparisons, s.compare(both, pairs, alpha, anyDrop))
 }
@@ -111,6 +116,7 @@ func (b *Baseline) applyRules(s *Summary, base *Run, earlier, a *arm) {
 			b.met[before] = true
 			newlyRefused = newlyRefused || in.refusedShare() > before.refusedShare()
 			if b.failsAsNew(c, earlier.Variant, before, in) {
+				b.failingNew[in] = true
 				failing = append(failing, s.failingLabel(c, now, in))
 			}
 		}

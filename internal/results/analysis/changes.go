@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
@@ -97,6 +98,9 @@ func (s *Summary) toolChanges(base *Run, broken map[string][]string) []Change {
 			changes = append(changes, change)
 		} else if offersAll || len(change.Cases) > 0 {
 			change.What = "the tool " + name + " is new"
+			if s.isUntested(name) {
+				change.What = "the tool " + name + ", which no case expects, is new"
+			}
 			changes = append(changes, change)
 		}
 	}
@@ -107,6 +111,20 @@ func (s *Summary) toolChanges(base *Run, broken map[string][]string) []Change {
 		}
 	}
 	return changes
+}
+
+// isUntested is false for a variant's own tool, as the cases do not list what a design makes them need.
+func (s *Summary) isUntested(name string) bool {
+	for _, t := range s.run.tools {
+		if t == nil || t.Name != name {
+			continue
+		}
+		needsIt := func(c *runfile.Case) bool { return slices.Contains(c.Needs, t.Index) }
+		if t.Variant != "" || slices.ContainsFunc(s.Cases, needsIt) {
+			return false
+		}
+	}
+	return true
 }
 
 func indented(definition string) string { return string(jsonx.Indent([]byte(definition))) }

@@ -32,7 +32,7 @@ func (c *Comparison) rateWords(remark string) string {
 	if c.Unpaired == 0 {
 		return fmt.Sprintf("%s, %s.", rates, change)
 	}
-	return fmt.Sprintf("%s, with %s left out of the test for lack of a twin. Over the %s, %s.",
+	return fmt.Sprintf("%s, with %s left out of the test as only one side has a verdict. Over the %s, %s.",
 		rates, phrase.Count(c.Unpaired, "case"), phrase.Count(c.Pairs, "pair"), change)
 }
 

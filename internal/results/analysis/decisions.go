@@ -182,5 +182,9 @@ func (c *Comparison) decisionWords(d *runfile.Decision, h *runfile.Header, broke
 	if d.Confirmations > 0 {
 		asked += " and " + phrase.Count(d.Confirmations, "fresh trial") + " of suspect cases"
 	}
-	return fmt.Sprintf("%s: %s. %s", d.Decision, grounds, c.rateWords("after "+asked))
+	words := fmt.Sprintf("%s: %s. %s", d.Decision, grounds, c.rateWords("after "+asked))
+	if d.Decision == Holds && c.Scores[passScore].Low <= -margin {
+		words += " That interval is two-sided, and more cautious than the test."
+	}
+	return words
 }

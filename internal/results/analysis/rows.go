@@ -19,6 +19,8 @@ type Row struct {
 	Reason Reason
 	// Sample is a trial to show, failing if any did. It is nil past the limits on samples.
 	Sample *runfile.Trial
+	// With a baseline, FailsAsNew is set where the rule for new cases fails it, and NoWorse where it passes as often.
+	FailsAsNew, NoWorse bool
 }
 
 // Passes is the number of repeats that passed.
@@ -65,5 +67,9 @@ func (s *Summary) row(c *runfile.Case, column int, in *stratum) Row {
 		row.Scores[score] = t.wide()
 	}
 	row.Sample = s.run.sampleOf(row.Status()).trials[position{c, cell.Arm, cell.source.level}]
+	if s.Baseline != nil {
+		row.FailsAsNew = s.Baseline.failingNew[in]
+		row.NoWorse = s.Baseline.noWorse[in]
+	}
 	return row
 }

@@ -129,7 +129,7 @@ func (n *Init) write(console Console, suite *starter.Suite, content starter.Cont
 }
 
 func (n *Init) sayWritten(console Console, cases int) {
-	try := shellquote.Join("tooltrial", "run", n.Out, "--model", "mock")
+	try := shellquote.Join("tooltrial", "run", n.Out, "--model", "mock", "--min-pass", "0")
 	console.Say("wrote %s, with %s. Try it with no key:\n  %s", n.Out, phrase.Count(cases, "case"), try)
 }
 

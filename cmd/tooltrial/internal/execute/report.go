@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -30,9 +31,17 @@ func (r *Reporting) prepare() (err error) {
 		err = errors.Join(err, reports.CheckFile(path))
 	}
 	if err == nil && len(r.BaselineFiles) > 0 {
-		r.Baseline, err = reports.Read(r.BaselineFiles...)
+		r.Baseline, err = readBaseline(r.BaselineFiles)
 	}
 	return err
+}
+
+func readBaseline(paths []string) (*reports.Results, error) {
+	baseline, err := reports.Read(paths...)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; a run with `--repeat 10 --min-pass 0 --out FILE` makes a baseline", err)
+	}
+	return baseline, err
 }
 
 // publish writes the files first, so that a closed pipe cannot lose them.
