@@ -60,7 +60,7 @@ var _ = Describe("the page of a large run", func() {
 		Expect(pageData(page).Get("omissions.0").Str).To(ContainSubstring("for %d of the run's 6000 trials", missing))
 
 		rand.New(rand.NewPCG(1, 2)).Shuffle(len(trials), reflect.Swapper(trials))
-		Expect(written() == page).To(BeTrue(), "the order of the trials makes no difference")
+		Expect(written()).To(Equal(page), "the order of the trials makes no difference")
 	})
 
 	It("keeps both sides of a flipped case before other passes", func() {

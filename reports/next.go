@@ -43,7 +43,8 @@ func (r *Report) suggestions(sorted *sorter) []suggestion {
 	all := []suggestion{a.record()}
 	// Until every trial has its answer, a further experiment would only meet the same trouble.
 	if r.Verdict.Status != Incomplete {
-		all = append(all, a.accept(), a.explain(), a.search(), a.recall(), a.repeat(), a.sweep(), a.tune(), a.lint())
+		all = append(all, a.accept(), a.explain(), a.search(), a.recall(), a.repeat(), a.moreCases(),
+			a.sweep(), a.tune(), a.lint())
 	}
 	isNone := func(s suggestion) bool { return s.command == "" }
 	all = slices.DeleteFunc(all, isNone)

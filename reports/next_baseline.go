@@ -17,7 +17,8 @@ var (
 	narrowingFlags = []string{"--case", "--tag", "--only", "--shard"}
 	// gatingFlags are those of a gate's run that have no place in a baseline's. Each takes a value.
 	gatingFlags = []string{
-		"--baseline", "--repeat", "--margin", "--min-pass", "--out", "--report", "--format", "--max-calls", "--max-cost",
+		"--baseline", "--repeat", "--margin", "--min-pass",
+		"--out", "--report", "--format", "--max-calls", "--max-cost",
 	}
 )
 

@@ -140,7 +140,7 @@ func (a adviser) moreCases() suggestion {
 	isOwn := strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml")
 	isSheet := slices.ContainsFunc(a.summary.Cases, func(c *runfile.Case) bool { return c.File != file })
 	isSmall := analysis.TooSmall(len(a.summary.Cases), cmp.Or(a.options.Margin, analysis.DefaultMargin)) != ""
-	if !a.live || !h.Sweep || !isOwn || isSheet || !isSmall {
+	if !a.live || !h.Sweep || !isOwn || isSheet || !isSmall || a.summary.Cells[0].Mock {
 		return suggestion{}
 	}
 	words := []string{"--append", "--out", file, "--cases", "50", "--model", a.summary.Cells[0].Model}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gexec"
@@ -31,7 +29,7 @@ var _ = Describe("--repeat auto passes nothing that it has not seen", func() {
 		return decide(against(server.URL, args...)...)
 	}
 	gating := func(suite string, args ...string) []string {
-		return slices.Concat([]string{"run", suite, "--baseline", baseline, "--repeat", "auto", "--margin", "0.2"}, args)
+		return append([]string{"run", suite, "--baseline", baseline, "--repeat", "auto", "--margin", "0.2"}, args...)
 	}
 	seventh := failing(func(a asking) bool { return a.number == 7 })
 
@@ -61,10 +59,11 @@ var _ = Describe("--repeat auto passes nothing that it has not seen", func() {
 	})
 
 	It("in the later repeats of a recording", func() {
-		loose := Write("s.yaml", "name: s\ntools: [{name: a}, {name: b}]\n"+
-			"cases: [{id: c0, prompt: case 0, expect_any: [[a], [b]]}]")
-		strict := Write("s.yaml", "name: s\ntools: [{name: a}, {name: b}]\ncases: [{id: c0, prompt: case 0, expect: [a]}]")
-		ask(afterRepeat(3), "run", loose, "--repeat", "5", "--concurrency", "1", "--out", baseline, "--record", recording)
+		const opening = "name: s\ntools: [{name: a}, {name: b}]\ncases:\n- id: c0\n  prompt: case 0\n"
+		loose := Write("s.yaml", opening+"  expect_any: [[a], [b]]")
+		strict := Write("s.yaml", opening+"  expect: [a]")
+		ask(afterRepeat(3), "run", loose, "--repeat", "5", "--concurrency", "1",
+			"--out", baseline, "--record", recording)
 		d := decide(gating(strict, "--replay", recording)...)
 		Expect(d.code).To(Equal(1))
 		Expect(d.reasons()).To(ContainSubstring("2 trials went from pass to fail"))

@@ -122,5 +122,7 @@ var _ = DescribeTable("--repeat auto, simulated", func(cases, repeats int) {
 	}
 },
 	EntryDescription("at %d cases against %d repeats"),
-	Entry(nil, 20, 10), Entry(nil, 20, 1), Entry(nil, 50, 10), Entry(nil, 50, 1), Entry(nil, 200, 10), Entry(nil, 200, 1),
+	Entry(nil, 20, 10), Entry(nil, 20, 1),
+	Entry(nil, 50, 10), Entry(nil, 50, 1),
+	Entry(nil, 200, 10), Entry(nil, 200, 1),
 )

@@ -66,6 +66,15 @@ var _ = It("suggests tune of a model that can write", func() {
 	Expect(string(session.Out.Contents())).To(ContainSubstring("\n tooltrial tune "))
 })
 
+var _ = It("suggests more cases for a sweep that is too small", func() {
+	model := new(chanceModel)
+	model.become(always(1))
+	session := tooltrial(".", against(Serve(model).URL, "sweep", numberedSuite(4, "plain"), "--counts", "2,3")...)
+	line := suggested.FindStringSubmatch(string(session.Out.Contents()))[1]
+	Expect(line).To(HavePrefix("tooltrial init --append "))
+	Expect(start(".", "sh", "-c", line+" --dry-run").Wait(patience).ExitCode()).To(BeZero(), line)
+})
+
 var _ = It("suggests no command with a secret in it", func() {
 	server := Serve(mockmodel.New(nil))
 	session := tooltrial(folderWith(rerunFiles), "run", "a.yaml", "--model", "m",

@@ -80,7 +80,8 @@ var _ = Describe("a rewrite", func() {
 			}
 			return "help {}"
 		}
-		l := &lab{suite: Suite(text), model: model, writer: always(describing("Counts the units left.")), steady: steady}
+		writer := always(describing("Counts the units left."))
+		l := &lab{suite: Suite(text), model: model, writer: writer, steady: steady}
 		Expect(l.run()).To(And(
 			HaveField("Verdict", tune.NotBetter), HaveField("Reason", "it breaks the cases that expect price")))
 	}, Entry("when sampled", false), Entry("at temperature 0", true))

@@ -22,7 +22,7 @@ var runs = flag.Int("runs", 200, "seeded runs for each simulation of a useless r
 // fiveTools is a suite with eight cases for each of the tools a to e.
 func fiveTools() string {
 	var tools, cases []string
-	for _, name := range strings.Split("abcde", "") {
+	for name := range strings.SplitSeq("abcde", "") {
 		tools = append(tools, fmt.Sprintf("{name: %s, description: The tool %[1]s.}", name))
 		for i := range 8 {
 			cases = append(cases, fmt.Sprintf("{id: %s%d, prompt: %[1]s%[2]d, expect: [%[1]s]}", name, i))

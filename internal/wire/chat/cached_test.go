@@ -11,8 +11,8 @@ import (
 var _ = DescribeTable("llama.cpp's cached tokens are read", func(members string, want int) {
 	const choices = `{"choices":[{"finish_reason":"stop","message":{"content":"Hi."}}],`
 	var whole, streamed wire.Reply
-	Expect(chat.API.ReadReply(&whole, choices+members+"}")).To(BeNil())
-	Expect(chat.API.ReadStream(&streamed, events(finish, `{"choices":[],`+members+"}", "[DONE]"))).To(BeNil())
+	Expect(chat.API.ReadReply(&whole, choices+members+"}")).To(Succeed())
+	Expect(chat.API.ReadStream(&streamed, events(finish, `{"choices":[],`+members+"}", "[DONE]"))).To(Succeed())
 	Expect(whole.Usage.Cached).To(Equal(want))
 	Expect(streamed.Usage.Cached).To(Equal(want))
 },

@@ -130,7 +130,8 @@ func cheaper(designs []analysis.Design) string {
 		return ""
 	}
 	best := slices.MaxFunc(savers, func(a, b analysis.Design) int {
-		return cmp.Or(cmp.Compare(a.Effect.Pass.Low, b.Effect.Pass.Low), cmp.Compare(saving(a.Effect), saving(b.Effect)))
+		byRisk := cmp.Compare(a.Effect.Pass.Low, b.Effect.Pass.Low)
+		return cmp.Or(byRisk, cmp.Compare(saving(a.Effect), saving(b.Effect)))
 	})
 	advice := "ship it only if you can afford the low end of that"
 	switch {
