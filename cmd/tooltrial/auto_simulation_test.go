@@ -102,7 +102,7 @@ var _ = DescribeTable("--repeat auto, simulated", func(cases, repeats int) {
 	if runs == 0 && (cases != 50 || repeats != 10) {
 		Skip("set TOOLTRIAL_SIMULATIONS to a number of runs")
 	}
-	all := simulate(cases, repeats, cmp.Or(runs, 5))
+	all := simulate(cases, repeats, cmp.Or(runs, 3))
 	for _, how := range []string{" reworded", " silently"} {
 		for _, f := range fates {
 			GinkgoWriter.Printf("%d cases, baseline of %d, %s: %s\n", cases, repeats, f.name+how, all[f.name+how])

@@ -53,13 +53,13 @@ var _ = Describe("init with a writer", func() {
 	})
 
 	It("catches each kind of planted fault, and says so", func() {
-		writer.planted = wrongLabel + `,
+		writer.planted.Store(wrongLabel + `,
 			{"kind":"direct","prompt":"is it five o'clock in Oslo yet, please","calls":[{"city":"Oslo"}]},
 			{"kind":"direct","prompt":"Do I need a coat?","calls":[{"city":"Atlantis"}]},
 			{"kind":"direct","prompt":"Rain in Utopia?","calls":[{"town":"Utopia"}]},
 			{"kind":"direct","prompt":"Report the current conditions for one named city: Ys","calls":[{"city":"Ys"}]},
 			{"kind":"direct","prompt":"Run get_weather on Camelot","calls":[{"city":"Camelot"}]},
-			{"kind":"no-call","prompt":"Avalon","calls":[{"city":"Avalon"}]}`
+			{"kind":"no-call","prompt":"Avalon","calls":[{"city":"Avalon"}]}`)
 		said := draft(0, "tools.json --cases 8")
 		for _, line := range []string{
 			"15 drafted, 7 dropped, 8 kept, of which 1 marked for review", "1 dropped: it is a near-duplicate",
@@ -114,7 +114,7 @@ var _ = Describe("init with a writer", func() {
 		draft(0, "tools.json --cases 20 --concurrency 1 --out first.yaml --record r.jsonl")
 		overtaken := make(chan struct{})
 		var arrivals atomic.Int64
-		writer.fails = func(string) bool {
+		writer.fail(func(string) bool {
 			switch arrivals.Add(1) {
 			case 1:
 				<-overtaken
@@ -122,7 +122,7 @@ var _ = Describe("init with a writer", func() {
 				close(overtaken)
 			}
 			return false
-		}
+		})
 		draft(0, "tools.json --cases 20 --concurrency 2 --out second.yaml")
 		Expect(tooltrial(folder, "init", "tools.json", "--cases", "20", "--replay", "r.jsonl")).To(gexec.Exit(0))
 		Expect([]string{Read(at("second.yaml")), Read(at("suite.yaml"))}).To(HaveEach(Read(at("first.yaml"))))
@@ -130,19 +130,19 @@ var _ = Describe("init with a writer", func() {
 
 	It("keeps the rest where requests fail, and resumes from a recording", func() {
 		draft(0, "tools.json --cases 8 --out whole.yaml")
-		writer.fails = func(request string) bool {
+		writer.fail(func(request string) bool {
 			if isBrief(request) {
 				return strings.Contains(lastMessage(request), `{"name":"get_time"`)
 			}
 			return strings.Contains(lastMessage(request), "kelvin")
-		}
+		})
 		said := draft(3, "tools.json --cases 8 --record r.jsonl")
 		Expect(said).To(MatchRegexp(`(?s)not covered, 1 tool: get_time.*2 requests failed.*of the 8 cases are missing`))
 		Expect(cases("suite.yaml", "review", "unchecked")).To(HaveLen(1))
 		answered := len(cases("suite.yaml")) - 1
 		Expect(answered).To(BeNumerically(">", 1))
 
-		writer.fails = nil
+		writer.fails.Store(nil)
 		before := len(server.Requests())
 		draft(0, "tools.json --cases 8 --record r.jsonl --out resumed.yaml")
 		Expect(server.Requests()[before:]).To(HaveLen(1 + 8 - answered))
@@ -158,11 +158,11 @@ var _ = Describe("init with a writer", func() {
 	It("keeps the replies that are paid for after Ctrl-C", func() {
 		release := make(chan struct{})
 		arrived := make(chan struct{}, 1)
-		writer.fails = func(string) bool {
+		writer.fail(func(string) bool {
 			arrived <- struct{}{}
 			<-release
 			return false
-		}
+		})
 		session := start(folder, append([]string{"tooltrial"}, words("tools.json --cases 8 --concurrency 1")...)...)
 		Eventually(arrived, patience).Should(Receive())
 		session.Interrupt()
@@ -205,7 +205,8 @@ var _ = Describe("init with a writer", func() {
 	DescribeTable("--append keeps every byte", func(name, head, tail string) {
 		write("old.csv", "prompt,tool\nWhat hour is it in Bern?,get_time\n")
 		write(name, head+tail)
-		writer.planted = wrongLabel + `,{"kind":"direct","prompt":"What hour is it in Bern","calls":[{"city":"Bern"}]}`
+		writer.planted.Store(wrongLabel +
+			`,{"kind":"direct","prompt":"What hour is it in Bern","calls":[{"city":"Bern"}]}`)
 		said := draft(0, "--append --cases 3 --out "+name)
 		Expect(said).To(And(ContainSubstring("added 3 cases"), ContainSubstring("1 dropped: it is a near-duplicate")))
 		text := Read(at(name))

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
@@ -24,9 +25,9 @@ const draftedTools = `[
 // scriptedWriter drafts what each brief asks for, and as a second opinion calls what the prompt says.
 type scriptedWriter struct {
 	// planted holds drafts that come before the sound ones, in the first reply for get_weather.
-	planted string
+	planted atomic.Value
 	// fails says which requests get a 500. It may block, to hold a reply back.
-	fails func(request string) bool
+	fails atomic.Pointer[func(request string) bool]
 
 	// opinions holds the calls that each sound prompt asks for.
 	opinions sync.Map
@@ -43,12 +44,15 @@ func isBrief(request string) bool {
 
 func lastMessage(request string) string { return gjson.Get(request, "messages.@reverse.0.content").Str }
 
+func (s *scriptedWriter) fail(fails func(request string) bool) { s.fails.Store(&fails) }
+
 func (s *scriptedWriter) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	request := string(body)
 	w.Header().Set("Content-Type", "application/json")
+	fails := s.fails.Load()
 	switch {
-	case s.fails != nil && s.fails(request):
+	case fails != nil && (*fails)(request):
 		http.Error(w, `{"error":{"message":"out of order"}}`, http.StatusInternalServerError)
 	case isBrief(request):
 		fmt.Fprint(w, Calls(`write_cases {"cases":[`+s.drafts(lastMessage(request))+`]}`))
@@ -71,8 +75,9 @@ func (s *scriptedWriter) drafts(brief string) string {
 	_, definition, _ := strings.Cut(brief, "The tool:\n")
 	name := gjson.Get(definition, "name").Str
 	var drafts []string
-	if s.planted != "" && name == "get_weather" && !strings.Contains(brief, "These are taken") {
-		drafts = append(drafts, s.planted)
+	planted, _ := s.planted.Load().(string)
+	if planted != "" && name == "get_weather" && !strings.Contains(brief, "These are taken") {
+		drafts = append(drafts, planted)
 	}
 	for _, wish := range wishLine.FindAllStringSubmatch(brief, -1) {
 		drafts = append(drafts, s.soundDraft(name, wish[1], wish[2], "Town"+stable.Hash(brief, wish[0])[:6]+"0"))
