@@ -17,7 +17,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
-var runs = flag.Int("runs", 120, "seeded runs for each simulation of a useless rewrite; the others get a quarter")
+var runs = flag.Int("runs", 200, "seeded runs for each simulation of a useless rewrite; the others get a quarter")
 
 // fiveTools is a suite with eight cases for each of the tools a to e.
 func fiveTools() string {
