@@ -171,7 +171,7 @@ func expectAccounted(verdict reports.Verdict, requests int) {
 }
 
 var _ = Describe("the gate, over random suites, floors, tags, counts, shards and baselines", func() {
-	const scenarios = 40
+	const scenarios = 60
 	for seed := range uint64(scenarios) {
 		It(fmt.Sprint("holds in scenario ", seed), func() {
 			random := rand.New(rand.NewPCG(seed, 11))
