@@ -28,6 +28,8 @@ type Case struct {
 	Steps   []*Step
 	// Leaderboard holds a BFCL case's own line and ground truth, as JSON. It is nil for other cases.
 	Leaderboard json.RawMessage
+	// Accepted is the reason for which a gate may lose the case. It is empty for most.
+	Accepted string
 
 	// tempting names the tools written under needs.
 	tempting []string

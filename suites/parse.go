@@ -24,6 +24,7 @@ var (
 
 	suiteKeys = slices.Concat(
 		[]string{"name", "description", "version", "$schema", "today", "distractors", "require", "retrieve", "cases"},
+		[]string{"accept"},
 		sharedCaseKeys, sharedStepKeys)
 	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"},
 		checkKeys, sharedCaseKeys, sharedStepKeys)
@@ -37,6 +38,8 @@ type Options struct {
 	Tools []*Tool
 	// SkipToolChecks accepts invalid schemas and repeated names, for a caller that reports them itself.
 	SkipToolChecks bool
+	// SkipCases reads only the suite's own tools, for where its cases may no longer fit them.
+	SkipCases bool
 }
 
 type parser struct {
@@ -101,11 +104,16 @@ func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	name := cmp.Or(p.report.Text(root.Get("name"), "name"), strings.TrimSuffix(base, filepath.Ext(base)))
 	p.suite = &Suite{File: p.file, Name: name}
 	p.readToday(root.Get("today"))
-	p.readSystem(root.Get("system")) // here, as a spreadsheet's cases would look for its file beside the spreadsheet
+	// This comes first, as a spreadsheet's cases would look for its file beside the spreadsheet.
+	p.suite.System = p.readSystem(root.Get("system"))
 	p.toolbox = p.readTools(root.Get("tools"), p.Tools)
 	p.suite.Tools = p.toolbox.list
 	p.readDistractors(root.Get("distractors"))
+	if p.SkipCases {
+		return p.suite, p.problems.Err()
+	}
 	p.readCases(root.Get("cases"))
+	p.readAccepted(root.Get("accept"))
 	if len(p.suite.Cases) == 0 && len(*p.problems) == 0 {
 		p.report(root.Position, "the suite has no cases")
 	}

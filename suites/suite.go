@@ -31,6 +31,8 @@ type Suite struct {
 	// File is the path it was read from, if any.
 	File  string
 	Tools []*Tool
+	// System is the system prompt of the cases that have none of their own.
+	System string
 	// Require holds the floors that a run must reach.
 	Require []Floor
 	Cases   []*Case
