@@ -4,21 +4,20 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"iter"
-	"maps"
-	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
-	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 )
 
 // checkAuto refuses to ask in rounds where they could not follow one another.
 func (o *Options) checkAuto() error {
 	switch {
+	case o.Against != nil && o.Baseline != nil:
+		return errors.New("give --against or --baseline, not both")
+	case o.Against != nil && (o.Repeat > 0 || o.Shard.Of > 1 || o.batched() || len(o.Answers) > 0):
+		return errors.New("--against asks in rounds, each chosen by the last one's answers, " +
+			"so it goes with no number of repeats, no --shard, no batch and no --answers")
 	case !o.Auto:
 		return nil
 	case o.Repeat > 0:
@@ -53,10 +52,11 @@ func (p *Plan) followRounds(last recording.Setup) {
 // compares reports whether the run has anything to decide.
 func (p *Plan) compares() bool {
 	h := p.Header
-	return p.options.Baseline != nil || len(h.Variants) > 1 || len(h.Models) > 1 || len(h.Counts) > 1
+	gated := p.options.Baseline != nil || p.options.Against != nil
+	return gated || len(h.Variants) > 1 || len(h.Models) > 1 || len(h.Counts) > 1
 }
 
-// prepareAuto notes in the header that the run asks in rounds, and reads its baseline.
+// prepareAuto notes in the header that the run asks in rounds, and reads the base side of its gate.
 func (p *Plan) prepareAuto() error {
 	o := &p.options
 	if !o.Auto {
@@ -67,144 +67,22 @@ func (p *Plan) prepareAuto() error {
 		return err
 	}
 	if !p.compares() {
-		return errors.New("--repeat auto needs something to compare: --baseline, a variant, a second model, " +
-			"or a sweep's counts. To make a baseline, give a number of repeats")
+		return errors.New("--repeat auto needs something to compare: --against, --baseline, a variant, " +
+			"a second model, or a sweep's counts. To make a baseline, give a number of repeats")
 	}
 	p.Header.Auto = &runfile.Auto{Margin: cmp.Or(o.Margin, analysis.DefaultMargin)}
-	if o.Baseline == nil {
-		return nil
+	var err error
+	switch {
+	case o.Against != nil:
+		p.revision, err = newRevisionSide(p)
+	case o.Baseline != nil:
+		p.earlier, err = readEarlierRun(p)
 	}
-	p.earlier = newEarlierRun(p)
-	if err := o.Baseline(p.earlier.add); err != nil {
-		return err
-	}
-	return p.earlier.check()
-}
-
-// decider asks the rounds that follow the first.
-type decider struct {
-	*Plan
-	runner  *rounds.Runner
-	lines   *trialLines
-	referee *analysis.Referee
-}
-
-// decide asks until each comparison is decided. run has had all lines so far, and gets the further ones.
-// A limit only leaves comparisons undecided. Any other cause for stopping is returned.
-func (p *Plan) decide(runner *rounds.Runner, lines *trialLines, run *analysis.Run) (*runfile.Rounds, error) {
-	d := &decider{Plan: p, runner: runner, lines: lines}
-	var base *analysis.Run
-	if p.earlier != nil {
-		base = &p.earlier.run
-	}
-	d.referee = analysis.NewReferee(run, base, d.canRepeat)
-	err := d.askAll()
-	if err == nil {
-		return d.referee.Outcome(""), nil
-	}
-	if _, limited := errors.AsType[client.LimitError](err); limited {
-		lines.unsettled++ // a run that resumes may need any of the recorded answers
-		return d.referee.Outcome(err.Error()), nil
-	}
-	return d.referee.Outcome("the run stopped early"), err
-}
-
-func (d *decider) askAll() error {
-	for {
-		asks := d.referee.Next()
-		var err error
-		switch {
-		case len(asks) == 0:
-			return nil
-		case asks[0].Confirmation > 0:
-			err = d.confirm(asks)
-		default:
-			err = d.round(asks)
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// spot names a trial's case and cell.
-type spot struct {
-	suite, id string
-	analysis.Arm
-	level int
-}
-
-func spotOf(s analysis.Spot) spot { return spot{s.Case.Suite, s.Case.ID, s.Arm, s.Level} }
-
-func spotOfJob(job plan.Job) spot {
-	arm := analysis.Arm{Model: job.Model.Name, Variant: job.Variant}
-	if job.Count == plan.All {
-		return spot{job.Suite.Name, job.ID, arm, 0}
-	}
-	return spot{job.Suite.Name, job.ID, arm, job.ToolCount}
-}
-
-func (d *decider) round(asks []analysis.Ask) error {
-	// Part of a round decides nothing, and is of use only to a run that resumes.
-	asked, _ := d.runner.Asker.Counts()
-	o := &d.options
-	if o.MaxCalls > 0 && d.recording == nil && asked+len(asks) > o.MaxCalls {
-		return client.LimitError(fmt.Sprintf("the next round needs %d calls, and --max-calls leaves %d",
-			len(asks), max(o.MaxCalls-asked, 0)))
-	}
-	return d.runner.Round(d.jobsOf(asks), d.lines.add)
-}
-
-// jobsOf yields a round's jobs in the plan's order, which suits a prompt cache.
-func (d *decider) jobsOf(asks []analysis.Ask) iter.Seq[plan.Job] {
-	wanted := map[int]map[spot]bool{}
-	for _, ask := range asks {
-		if wanted[ask.Repeat] == nil {
-			wanted[ask.Repeat] = map[spot]bool{}
-		}
-		wanted[ask.Repeat][spotOf(ask.Spot)] = true
-	}
-	return func(yield func(plan.Job) bool) {
-		for _, repeat := range slices.Sorted(maps.Keys(wanted)) {
-			for job := range d.trials.JobsOfRepeat(repeat) {
-				if wanted[repeat][spotOfJob(job)] && !yield(job) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (d *decider) confirm(asks []analysis.Ask) error {
-	jobs := make([]plan.Job, len(asks))
-	for i, ask := range asks {
-		jobs[i] = d.jobOf(ask)
-		if ask.Earlier != nil {
-			jobs[i] = d.earlier.job(jobs[i], ask)
-		}
-		jobs[i].Repeat = recording.FirstConfirmingDraw + ask.Confirmation
-	}
-	trials := make([]*runfile.Trial, len(asks))
-	err := d.runner.Round(slices.Values(jobs), func(place int, _ plan.Job, t *runfile.Trial) error {
-		trials[place] = t
-		return d.lines.confirm(t, asks[place].Earlier != nil)
-	})
-	for i, t := range trials {
-		if t != nil {
-			d.referee.Confirm(asks[i], t)
-		}
+	if p.asksNothing() {
+		p.Header.Planned = 0
 	}
 	return err
 }
 
-// jobOf returns today's job for an ask. The referee asks only for what the first round had.
-func (d *decider) jobOf(ask analysis.Ask) (found plan.Job) {
-	for job := range d.trials.JobsOfCase(ask.Case.Index, ask.Repeat) {
-		if spotOfJob(job) == spotOf(ask.Spot) {
-			found = job
-		}
-	}
-	return found
-}
-
-func (d *decider) canRepeat(ask analysis.Ask) bool { return d.earlier.differs(d.jobOf(ask), ask) }
+// asksNothing reports whether the run can pass unasked, as no request differs from its revision's.
+func (p *Plan) asksNothing() bool { return p.revision != nil && p.revision.line.Unchanged }

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -9,9 +10,11 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/revision"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/suites"
@@ -29,22 +32,30 @@ type earlierRun struct {
 	last  []int
 	// searched holds the arms whose tools were behind a search.
 	searched map[analysis.Arm]bool
+	cases    map[caseName]*runfile.Case
 }
 
-func newEarlierRun(today *Plan) *earlierRun {
-	return &earlierRun{
+func readEarlierRun(today *Plan) (*earlierRun, error) {
+	e := &earlierRun{
 		today:    today,
 		lines:    map[int]json.RawMessage{},
 		parsed:   map[int]*tool.Definition{},
 		lists:    map[spot]map[int][]int{},
 		searched: map[analysis.Arm]bool{},
+		cases:    map[caseName]*runfile.Case{},
 	}
+	if err := today.options.Baseline(e.add); err != nil {
+		return nil, err
+	}
+	return e, e.check()
 }
 
 func (e *earlierRun) add(line runfile.Line) error {
 	switch line := line.(type) {
 	case *runfile.Tool:
 		e.lines[line.Index] = line.Definition
+	case *runfile.Case:
+		e.cases[caseName{line.Suite, line.ID}] = line
 	case *runfile.Trial:
 		e.addTrial(line)
 	}
@@ -84,44 +95,73 @@ func (e *earlierRun) check() error {
 	return planned.Comparable(&e.run, false)
 }
 
-// differs reports whether the baseline's request can be made again, and is another than today's job makes.
-func (e *earlierRun) differs(today plan.Job, ask analysis.Ask) bool {
-	then := ask.Earlier
+func (e *earlierRun) reach(today plan.Job, ask analysis.Ask) analysis.Reach {
+	then := e.source(ask)
 	// A run file holds what was wanted only in words, and of a design or a search only what they showed.
 	isToolFile := func(v plan.Variant) bool { return v.Name == then.Variant && v.Design == nil }
 	plain := then.Variant == runfile.BaseVariant || slices.ContainsFunc(e.today.trials.Variants, isToolFile)
-	if !plain || e.searched[then.Arm] || then.Case.Hash != ask.Case.Hash || e.model(today, then.Model) == nil {
-		return false
+	added := ask.Base.Case == nil
+	switch {
+	case !plain || e.searched[then.Arm] || then.Case == nil || e.model(today, then.Model) == nil:
+		return analysis.Unreachable
+	case !added && then.Case.Hash != ask.Case.Hash:
+		return analysis.Unreachable
 	}
-	if _, whole := e.tools(ask); !whole {
-		return false
+	if _, whole := e.tools(then, ask.Repeat); !whole {
+		return analysis.Unreachable
 	}
-	return !sameRequest(today, e.job(today, ask))
+	job := e.job(today, ask)
+	switch {
+	case sameRequest(today, job):
+		return analysis.SameRequest
+	case added && !revision.Expressible(job.Case.Case, false):
+		return analysis.Unreachable
+	}
+	return analysis.OtherRequest
 }
 
-// job returns the job that makes the baseline's request. differs must have held for the ask's spot.
+// source returns the spot whose request the baseline is asked with. An added case borrows that of one which has its
+// tools and its system prompt today. In a sweep each case has a list of its own, so there is none to borrow.
+func (e *earlierRun) source(ask analysis.Ask) analysis.Spot {
+	then := *ask.Base
+	if then.Case != nil || e.run.Header.Sweep {
+		return then
+	}
+	added := e.today.trials.Selected[ask.Case.Index]
+	for _, c := range e.today.trials.Selected {
+		twin := e.cases[caseName{c.Suite.Name, c.ID}]
+		if twin != nil && c.Suite == added.Suite && c.System == added.System && slices.Equal(c.Tools, added.Tools) {
+			then.Case = twin
+			break
+		}
+	}
+	return then
+}
+
 func (e *earlierRun) job(today plan.Job, ask analysis.Ask) plan.Job {
-	then := ask.Earlier
+	then := e.source(ask)
 	job := today
 	job.Variant = then.Variant
 	job.Model = e.model(today, then.Model)
-	job.Offered, _ = e.tools(ask)
+	job.MayBeRefused = true
+	job.Offered, _ = e.tools(then, ask.Repeat)
 	job.Retrieve = nil
 	job.Case = new(*e.today.trials.Selected[ask.Case.Index])
 	job.Case.Case = new(*job.Case.Case)
+	job.Tools = job.Offered
 	job.System = then.Case.System
 	// The hashes are equal, so the messages differ at most in those of the system.
-	if len(then.Case.History) > 0 {
+	if ask.Base.Case != nil && len(then.Case.History) > 0 {
 		job.Messages = then.Case.History
 	}
 	return job
 }
 
-// model returns the baseline's model, if today's connection reaches it. A run file holds no address and no secret.
+// model returns the baseline's model, if today's connection may reach it. A run file holds no address and no secret.
 func (e *earlierRun) model(today plan.Job, name string) *runfile.Model {
 	now := today.Model
 	for _, then := range e.run.Header.Models {
-		if then.Name != name || then.Name != now.Name || then.ID != now.ID || then.API != now.API {
+		if then.Name != name || then.API != now.API {
 			continue
 		}
 		for key, value := range then.Params {
@@ -129,17 +169,26 @@ func (e *earlierRun) model(today plan.Job, name string) *runfile.Model {
 				return nil
 			}
 		}
-		model := *now
-		model.Params = then.Params
-		return &model
+		then.Stream = now.Stream
+		// --max-cost must count these calls too.
+		then.Prices = cmp.Or(then.Prices, now.Prices)
+		return &then
 	}
 	return nil
 }
 
-// tools returns the list that the baseline offered in an ask's repeat or, lacking that, in its first.
-func (e *earlierRun) tools(ask analysis.Ask) (list offer.List, whole bool) {
-	byRepeat := e.lists[spotOf(*ask.Earlier)]
-	indexes, found := byRepeat[ask.Repeat]
+// connect has the baseline's model, where that has another name than today's one, asked at today's address.
+func (e *earlierRun) connect(clients map[string]client.Config) {
+	then := e.run.Header.Models
+	if now := e.today.options.Models; len(then) == 1 && len(now) == 1 {
+		clients[then[0].Name] = clients[now[0].Name]
+	}
+}
+
+// tools returns the list that the baseline offered in a repeat or, lacking that, in its first.
+func (e *earlierRun) tools(then analysis.Spot, repeat int) (list offer.List, whole bool) {
+	byRepeat := e.lists[spotOf(then)]
+	indexes, found := byRepeat[repeat]
 	if !found {
 		indexes, found = byRepeat[0]
 	}
@@ -159,7 +208,8 @@ func (e *earlierRun) tools(ask analysis.Ask) (list offer.List, whole bool) {
 func sameRequest(a, b plan.Job) bool {
 	sameText := func(x, y json.RawMessage) bool { return bytes.Equal(x, y) }
 	sameTool := func(x, y *tool.Definition) bool { return bytes.Equal(tool.Bare(x), tool.Bare(y)) }
-	return a.System == b.System && a.Retrieve == b.Retrieve &&
+	sameModel := cmp.Or(a.Model.ID, a.Model.Name) == cmp.Or(b.Model.ID, b.Model.Name)
+	return sameModel && a.System == b.System && a.Retrieve == b.Retrieve &&
 		slices.EqualFunc(a.Messages, b.Messages, sameText) &&
 		slices.EqualFunc(a.Offered, b.Offered, sameTool) &&
 		maps.EqualFunc(a.Model.Params, b.Model.Params, sameText)

@@ -17,14 +17,13 @@ import (
 // internal, and may change in any release.
 //
 // The first model is the subject, and the last the writer. A recording notes the settings under the command's name,
-// so that a replay needs no flags. repeat holds where neither the options nor that note give one. Words after
-// the name stand for the method, which decides what is asked.
-func NewExperiment(command string, repeat int, options *Options, all ...*suites.Suite) (*rounds.Experiment, error) {
+// so that a replay needs no flags. Words after the name stand for flags that decide what is asked.
+func NewExperiment(command string, options *Options, all ...*suites.Suite) (*rounds.Experiment, error) {
 	e := &experiment{Options: *options, command: command}
 	if err := e.recall(); err != nil {
 		return nil, err
 	}
-	e.Repeat = cmp.Or(e.Repeat, repeat)
+	e.Repeat = cmp.Or(e.Repeat, 1)
 	if len(e.Models) == 0 {
 		return nil, errors.New("give --model, to say whose recorded answers to use")
 	}
@@ -47,7 +46,6 @@ func NewExperiment(command string, repeat int, options *Options, all ...*suites.
 		Seed:    settings.Seed,
 		Connect: e.connect,
 		Method:  e.method,
-		Former:  len(e.Replay) > 0 && len(e.method) == 0,
 	}
 	if len(all) == 0 {
 		return prepared, nil
@@ -127,29 +125,16 @@ func (e *experiment) recall() error {
 	return err
 }
 
-// noteAmong returns the last note of this command and model: one of the same method, or else of the latest.
-func (e *experiment) noteAmong(notes []recording.Experiment) (best recording.Experiment, found bool) {
+// noteAmong returns the last note of this command and model.
+func (e *experiment) noteAmong(notes []recording.Experiment) (recording.Experiment, bool) {
 	name, _, _ := strings.Cut(e.command, " ")
-	distance := func(note recording.Experiment) int {
-		switch note.Command {
-		case e.command:
-			return 0
-		case name:
-			return 2
-		}
-		return 1
-	}
-	for _, note := range notes {
+	for _, note := range slices.Backward(notes) {
 		recorded, _, _ := strings.Cut(note.Command, " ")
-		if recorded != name || len(e.Models) > 0 && e.Models[0].Name != note.Model.Name {
-			continue
-		}
-		if !found || distance(note) <= distance(best) {
-			best = note
-			found = true
+		if recorded == name && (len(e.Models) == 0 || e.Models[0].Name == note.Model.Name) {
+			return note, true
 		}
 	}
-	return best, found
+	return recording.Experiment{}, false
 }
 
 func (e *experiment) follow(note recording.Experiment) {

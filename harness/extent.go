@@ -17,6 +17,9 @@ import (
 
 // jobs yields the trials to run.
 func (p *Plan) jobs() iter.Seq[plan.Job] {
+	if p.asksNothing() {
+		return func(func(plan.Job) bool) {}
+	}
 	if p.unrecorded == 0 {
 		return p.trials.Jobs()
 	}

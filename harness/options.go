@@ -100,6 +100,8 @@ type Options struct {
 	Margin float64
 	// Baseline gives Auto the lines of an earlier run, as [runfile.Run.Send] does. Give the report the same baseline.
 	Baseline func(runfile.Sink) error
+	// Against gates with no baseline, and implies Auto. The report needs nothing more.
+	Against *Revision
 
 	// Draw is "own", the default, where a sweep draws each case's tools apart, or "shared", where the cases of a
 	// repeat share one draw, so that a prompt cache serves them.
@@ -138,7 +140,7 @@ func (o *Options) settings() (plan.Settings, error) {
 		Cases:   o.Cases,
 		Tags:    o.Tags,
 		Shard:   o.Shard,
-		Gated:   o.Gated,
+		Gated:   o.Gated || o.Against != nil,
 	}
 	for _, variant := range o.Variants {
 		settings.Variants = append(settings.Variants, plan.Variant{Name: variant.Name, Tools: variant.Tools})

@@ -35,8 +35,9 @@ type Plan struct {
 	lastRuns map[string]recording.Setup
 	// earlierRuns holds the setups that stand in for those, for the variants that they passed over.
 	earlierRuns map[modelVariant]recording.Setup
-	// earlier is the baseline of a run that asks in rounds.
+	// earlier or revision is the base side of a gate that asks in rounds.
 	earlier    *earlierRun
+	revision   *revisionSide
 	unrecorded int
 	warnings   []string
 }
@@ -44,6 +45,7 @@ type Plan struct {
 // NewPlan checks the options against the suites, and decides every trial.
 func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 	p := &Plan{options: *cmp.Or(options, &Options{}), suites: all}
+	p.options.Auto = p.options.Auto || p.options.Against != nil
 	if err := p.prepare(); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
@@ -128,6 +130,21 @@ func (p *Plan) Describe(sink runfile.Sink) error {
 		}
 	}
 	return nil
+}
+
+// describeRevision gives a sink the revision, and all of today's definitions to set beside its own.
+func (p *Plan) describeRevision(lines *trialLines) error {
+	if p.revision == nil {
+		return nil
+	}
+	all := make([]int, p.trials.ToolTotal())
+	for index := range all {
+		all[index] = index
+	}
+	if err := lines.describe(all); err != nil {
+		return err
+	}
+	return lines.sink(p.revision.line)
 }
 
 // Close releases the plan's files.

@@ -58,10 +58,14 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (Outcome, error) {
 	if p.options.Auto {
 		sink = both(seen.Add, sink)
 	}
-	if err := p.Describe(sink); err != nil {
+	lines := &trialLines{trials: p.trials, sink: sink, described: make([]bool, p.trials.ToolTotal())}
+	err = p.Describe(sink)
+	if err == nil {
+		err = p.describeRevision(lines)
+	}
+	if err != nil {
 		return Outcome{}, errors.Join(err, runner.Close())
 	}
-	lines := &trialLines{trials: p.trials, sink: sink, described: make([]bool, p.trials.ToolTotal())}
 	cause := runner.Round(p.jobs(), lines.add)
 	end := new(runfile.End)
 	stopped := lines.ended < p.Header.Planned
@@ -75,12 +79,16 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (Outcome, error) {
 	if p.answers == nil {
 		end.Answers, end.StoredAnswers = runner.Asker.Counts()
 	}
+	if end.Rounds != nil {
+		end.Answers -= end.Rounds.BaseAnswers
+		end.StoredAnswers -= end.Rounds.BaseStored
+	}
 	err = runner.Close()
 	if stopped {
 		end.Stopped = cause.Error()
 		err = errors.Join(&StoppedError{cause}, err)
 	} else if p.options.recordingPath() != "" {
-		prune := p.options.prunes() && lines.unsettled == 0
+		prune := p.options.prunes() && lines.unsettled == 0 && !p.asksNothing()
 		err = errors.Join(err, p.finishRecording(context.WithoutCancel(ctx), prune, &outcome))
 	}
 	return outcome, errors.Join(err, sink(end))
@@ -97,6 +105,9 @@ func (p *Plan) start(ctx context.Context) (*rounds.Runner, error) {
 	config, err := p.options.running(p.recording)
 	if err != nil {
 		return nil, err
+	}
+	if p.earlier != nil {
+		p.earlier.connect(config.Asker.Clients)
 	}
 	config.Player.Leaderboard = p.Header.Scoring == leaderboard
 	if p.answers != nil {
@@ -157,14 +168,15 @@ func (l *trialLines) add(_ int, job plan.Job, t *runfile.Trial) error {
 	return nil
 }
 
-func (l *trialLines) confirm(t *runfile.Trial, ofBaseline bool) error {
-	if ofBaseline {
-		t.Tools = []int{} // this run has no numbers for the baseline's definitions
+func (l *trialLines) confirm(t *runfile.Trial, ask analysis.Ask) error {
+	line := &runfile.Confirmation{Trial: *t, Variation: ask.Variation, OfBaseline: ask.Base != nil}
+	if line.OfBaseline {
+		line.Tools = []int{} // this run has no numbers for the base side's definitions
 	}
-	if err := l.describe(t.Tools); err != nil {
+	if err := l.describe(line.Tools); err != nil {
 		return err
 	}
-	return l.send(&runfile.Confirmation{Trial: *t, OfBaseline: ofBaseline}, t.Error)
+	return l.send(line, t.Error)
 }
 
 func (l *trialLines) describe(tools []int) error {

@@ -153,7 +153,7 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat,
 		Counts: t.Counts, Pick: t.Pick, Draw: t.Draw, Scoring: t.Scoring}
 	setup.Auto = p.Header.Auto
-	setup.AgainstBaseline = p.earlier != nil
+	setup.AgainstBaseline = p.earlier != nil || p.revision != nil
 	setup.Partial = (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup)
 	if !t.Runs(runfile.BaseVariant) {
 		setup.PassedOver = []string{runfile.BaseVariant}

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
@@ -58,7 +59,7 @@ func (r *Report) briefComparisons() section {
 	for _, c := range r.baselineComparisons() {
 		isSaid := func(reason string) bool { return strings.Contains(reason, c.Sentence) }
 		if !slices.ContainsFunc(r.Verdict.Reasons, isSaid) {
-			s.Lines = append(s.Lines, fmt.Sprintf("%s against the baseline: %s", c.New, c.Sentence))
+			s.Lines = append(s.Lines, fmt.Sprintf("%s against %s: %s", c.New, r.summary.Baseline.Name(), c.Sentence))
 		}
 	}
 	return s
@@ -73,14 +74,14 @@ func (r *Report) briefBaseline() []section {
 	}
 	differing := differingCases(b, listed)
 	for _, c := range b.Comparisons {
-		if healed := labelsOf(c.Healed); len(healed) > 0 {
-			line := fmt.Sprintf("Healed for %s: %s", c.New, phrase.Some(healed, listed))
+		if healed := analysis.Labels(c.Healed); len(healed) > 0 {
+			line := fmt.Sprintf("Passed more often under %s: %s", c.New, phrase.Some(healed, listed))
 			differing.Lines = append(differing.Lines, line)
 		}
 	}
 	sections := []section{differing}
 	for _, change := range firstOf(b.Changes, changes) {
-		s := changeSection(change, listed)
+		s := changeSection(change, b.Regression, listed)
 		s.Code = changedLines(s.Code)
 		sections = append(sections, s)
 	}
@@ -91,7 +92,7 @@ func (r *Report) briefBaseline() []section {
 	if len(further) > 0 {
 		sections = append(sections, section{Title: "Further changes", Lines: []string{phrase.Some(further, 3)}})
 	}
-	return sections
+	return append(sections, r.acceptance()...)
 }
 
 // changedLines cuts a diff down to the first lines that differ.
@@ -121,4 +122,24 @@ func (r *Report) briefServers(sorted *sorter) []section {
 		sections = append(sections, s)
 	}
 	return sections
+}
+
+// fragileCases lists those that flip with the wording, with the tools that the model cannot tell apart in them.
+func (r *Report) fragileCases(rows int) section {
+	table := newTable(3, "case", "its tools", "a fault", "tools", "base side", "new side")
+	for _, c := range r.summary.Fragile {
+		count := ""
+		if r.summary.Header.Sweep {
+			count = strconv.Itoa(c.ToolCount)
+		}
+		table.Add(c.Case, phrase.Some(c.Tools, 3), phrase.Clip(c.Reason, 50), count, c.Before, c.After)
+	}
+	if len(table.Rows) == 0 {
+		return section{}
+	}
+	return section{
+		Title: "Fragile cases",
+		Table: table.WithoutEmptyColumns().Limit(rows),
+		Lines: []string{"These flip with the wording, so any edit may tip them. Their tools may be hard to tell apart."},
+	}
 }

@@ -22,7 +22,7 @@ const (
 // failures returns up to limit rows to explain, one for each case, and the number of cases left.
 func (r *Report) failures(limit int) (shown []analysis.Row, left int) {
 	brief := !r.options.Verbose
-	broke := r.brokenCases()
+	broke := r.lostCases()
 	var byUrgency [urgencies][]analysis.Row
 	var previous *runfile.Case
 	total := 0
@@ -49,8 +49,8 @@ func (r *Report) failures(limit int) (shown []analysis.Row, left int) {
 	return shown, total - len(shown)
 }
 
-// brokenCases holds the labels of the cases that got worse since the baseline.
-func (r *Report) brokenCases() map[string]bool {
+// lostCases holds the labels of the cases that got worse since the baseline.
+func (r *Report) lostCases() map[string]bool {
 	if r.summary.Baseline == nil {
 		return nil
 	}

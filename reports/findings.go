@@ -29,6 +29,8 @@ const (
 	noAnswer cause = iota
 	sinceBaseline
 	asNew
+	// lostAsWritten is for cases that did worse than on the gate's base side, and are not shown to have broken.
+	lostAsWritten
 	moreTools
 	otherwise
 	thisVariant
@@ -128,19 +130,23 @@ func (s *sorter) addCase(rows []analysis.Row) {
 // causeOf is false for a variant's failure that says nothing beyond its reference's.
 func (s *sorter) causeOf(row analysis.Row, ofCase []analysis.Row) (why cause, differs bool) {
 	twin, hasTwin := s.twinOf(row, ofCase)
-	_, broke := s.changeOf(row)
+	change, broke := s.changeOf(row)
+	sinceBase := lostAsWritten
+	if change.Certain {
+		sinceBase = sinceBaseline
+	}
 	if row.FailsAsNew && !broke && !twin.FailsAsNew {
 		return asNew, true
 	}
 	if hasTwin && !failsMoreOften(row, twin) {
 		_, twinBroke := s.changeOf(twin)
-		return sinceBaseline, broke && !twinBroke
+		return sinceBase, broke && !twinBroke
 	}
 	_, isVariant := s.references[row.Cell.Arm]
 	smallest := slices.IndexFunc(ofCase, func(other analysis.Row) bool { return other.Cell.Arm == row.Cell.Arm })
 	switch {
 	case broke:
-		return sinceBaseline, true
+		return sinceBase, true
 	case hasTwin:
 		return thisVariant, true
 	case !isVariant && failsMoreOften(row, ofCase[smallest]):
@@ -161,7 +167,7 @@ func (s *sorter) twinOf(row analysis.Row, ofCase []analysis.Row) (twin analysis.
 	return twin, false
 }
 
-// changeOf says how a row broke since the baseline, if it did.
+// changeOf says how a row did worse than on the gate's base side, if it did.
 func (s *sorter) changeOf(row analysis.Row) (change analysis.CaseChange, broke bool) {
 	change, broke = s.broken[caseInCell{row.Cell.Arm, s.label(row.Case), row.Cell.ToolCount}]
 	return change, broke

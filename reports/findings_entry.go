@@ -155,7 +155,7 @@ func (r *Report) casesOf(f *finding, sorted *sorter) string {
 		if row.Case.Line > 0 {
 			notes = append(notes, fmt.Sprintf("%s:%d", row.Case.File, row.Case.Line))
 		}
-		if change, broke := sorted.changeOf(row); broke && r.summary.Header.Repeat > 1 {
+		if change, broke := sorted.changeOf(row); broke && (change.Certain || r.summary.Header.Repeat > 1) {
 			notes = append(notes, "passed "+change.Before+" → "+change.After)
 		}
 		names[i] = phrase.Clip(r.summary.Label(row.Case), 200)

@@ -70,6 +70,8 @@ func (r *Report) allowanceOf(list *findingList, leads bool, lists int) allowance
 		return allowance{5, 1, withRerun}
 	case list.isAsInBaseline():
 		return allowance{entries: 1}
+	case list.cause == lostAsWritten && (!leads || r.Verdict.Status == Passed):
+		return allowance{entries: 3}
 	case list.cause == asNew && !leads:
 		return allowance{3, 1, withExample}
 	case leads && oneCell && r.Verdict.Status != Passed:
@@ -132,11 +134,13 @@ func (r *Report) titleOf(list *findingList, sorted *sorter) string {
 	case thisVariant:
 		return r.variantTitle(list, sorted)
 	case sinceBaseline:
-		title = cases + " broke since the baseline"
+		title = cases + " broke since " + r.summary.Baseline.Name()
+	case lostAsWritten:
+		title = cases + " passed less often as written than in " + r.summary.Baseline.Name()
 	case asNew:
 		title = cases + " failed the rule for new and edited ones"
 	case moreTools:
-		title = cases + " broke as tools were added"
+		title = cases + " failed more often as tools were added"
 	case otherwise:
 		title = cases + " failed" + r.otherwiseWords(list, sorted)
 	}
@@ -156,8 +160,8 @@ func (r *Report) otherwiseWords(list *findingList, sorted *sorter) string {
 	case sorted.find(moreTools, arm) != nil:
 		return " even with the fewest tools"
 	case list.isAsInBaseline():
-		return " as in the baseline"
-	case sorted.find(sinceBaseline, arm) != nil, sorted.find(asNew, arm) != nil:
+		return " as in " + r.summary.Baseline.Name()
+	case sorted.find(sinceBaseline, arm) != nil, sorted.find(lostAsWritten, arm) != nil, sorted.find(asNew, arm) != nil:
 		return " besides"
 	}
 	return ""
@@ -165,34 +169,25 @@ func (r *Report) otherwiseWords(list *findingList, sorted *sorter) string {
 
 func (r *Report) variantTitle(list *findingList, sorted *sorter) string {
 	reference := sorted.references[list.arm].Variant
-	broke := "no case broke"
-	if len(list.findings) > 0 {
-		broke = phrase.Count(len(casesIn(list.findings)), "case") + " broke" + kindsIn(list)
-	} else if sorted.find(sinceBaseline, list.arm) != nil {
-		broke = "no other case broke"
-	}
-	parts := []string{broke}
 	i := slices.IndexFunc(r.summary.Comparisons, func(c analysis.Comparison) bool { return c.New == list.arm })
-	if healed := labelsOf(r.summary.Comparisons[i].Healed); len(healed) > 0 {
-		parts = append(parts, fmt.Sprintf("%d healed (%s)", len(healed), phrase.Some(healed, 2)))
+	compared := r.summary.Comparisons[i]
+	lost := "no case lost"
+	if len(list.findings) > 0 {
+		lost = phrase.Count(len(casesIn(list.findings)), "case") + " lost" + kindsIn(list)
+	} else if sorted.find(sinceBaseline, list.arm) != nil {
+		lost = "no other case lost"
+	}
+	parts := []string{lost}
+	if broken := analysis.Labels(analysis.Certain(compared.Broke)); len(broken) > 0 {
+		parts = append(parts, fmt.Sprintf("%d broke (%s)", len(broken), phrase.Some(broken, 2)))
+	}
+	if won := analysis.Labels(compared.Healed); len(won) > 0 {
+		parts = append(parts, fmt.Sprintf("%d won (%s)", len(won), phrase.Some(won, 2)))
 	}
 	if alike := sorted.alike[list.arm]; alike > 0 {
 		parts = append(parts, fmt.Sprintf("%d failed in both", alike))
 	}
 	return fmt.Sprintf("%s against %s: %s", r.armName(list.arm), reference, strings.Join(parts, ", "))
-}
-
-// labelsOf names each case once, however many counts it changed at.
-func labelsOf(changes []analysis.CaseChange) []string {
-	var labels []string
-	seen := map[string]bool{}
-	for _, change := range changes {
-		if !seen[change.Case] {
-			seen[change.Case] = true
-			labels = append(labels, change.Case)
-		}
-	}
-	return labels
 }
 
 // kindsIn counts the cases of each kind of fault, where the entries do not show that at a glance.

@@ -68,7 +68,7 @@ var _ = Describe("the short form", func() {
 		}
 		run := contest{designs: []design{{name: "base", outcomes: "FF"}}, counts: []int{5, 10, 20}, change: lateFailure}
 		Expect(run.report().String()).To(And(
-			MatchRegexp(`^1 case broke as tools were added\n.*2 trials, from 10 tools\n  cases   1\n`),
+			MatchRegexp(`^1 case failed more often as tools were added\n.*2 trials, from 10 tools\n  cases   1\n`),
 			MatchRegexp(`1 case failed even with the fewest tools\n.*at every count\n  cases   0\n`),
 		))
 	})
@@ -77,9 +77,9 @@ var _ = Describe("the short form", func() {
 		Expect(text(nil, design{name: "base", outcomes: base}, design{name: "new", outcomes: variant})).
 			To(MatchRegexp(want))
 	},
-		Entry("nothing", "FPP", "FPP", `new against base: no case broke, 1 failed in both\n\n`),
+		Entry("nothing", "FPP", "FPP", `new against base: no case lost, 1 failed in both\n\n`),
 		Entry("each way", "FFP", "FPF",
-			`new against base: 1 case broke, 1 healed \(1\), 1 failed in both\n.*\n  cases   2\n`),
+			`new against base: 1 case lost, 1 won \(1\), 1 failed in both\n.*\n  cases   2\n`),
 		Entry("not as broken, where base had an error", "PE", "PF",
 			`new: 1 case failed where base has no verdict\n.*\n  cases   1\n`),
 	)

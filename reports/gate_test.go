@@ -184,7 +184,7 @@ var _ = It("gives the tool budget in one sentence", func() {
 	lost := map[int]int{5: 0, 20: 0, 40: 8, 80: 60}
 	passes := func(c, count int) bool { return c >= lost[count] }
 	sweep := made{cases: 150, repeat: 1, counts: []int{5, 20, 40, 80}, passes: passes}
-	Expect(sweep.report(nil).String()).To(ContainSubstring("holds to 20 tools, not enough data at 40, drops at 80"))
+	Expect(sweep.report(nil).String()).To(ContainSubstring("safe up to 20 tools, not enough data at 40, drops at 80"))
 })
 
 var _ = It("never takes a cut run file for a whole one", func() {

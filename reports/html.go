@@ -14,7 +14,7 @@ func (r *Report) html(w *bufio.Writer) error {
 		Summary:    r.summary,
 		Budgets:    pageSections(r.budgets()),
 		Designs:    pageSections(r.designs()),
-		Effects:    pageSections(r.baselineEffects()),
+		Effects:    pageSections(append(r.baselineEffects(), r.fragileCases(100))),
 		Cells:      pageSections(r.overview()),
 		Floors:     pageSections(r.floors()),
 		RateText:   withInterval,
@@ -22,7 +22,7 @@ func (r *Report) html(w *bufio.Writer) error {
 		CountLabel: r.countLabel,
 		Rerun:      r.rerun,
 	}
-	if r.summary.Baseline != nil {
+	if r.summary.Baseline != nil && r.options.Baseline != nil {
 		baseline, err := r.options.Baseline.run.Summarize(analysis.Options{Unchecked: true})
 		if err != nil {
 			return err

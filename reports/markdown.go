@@ -39,7 +39,8 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	scores := r.briefScores()
 	scores.Title = "Scores" + strings.TrimPrefix(scores.Title, r.title())
 	summaries := []section{scores, r.briefBudgets(sorted), r.briefComparisons()}
-	for _, s := range filled(r.designs(), r.baselineEffects(), summaries, r.briefBaseline()) {
+	fragile := []section{r.fragileCases(commentRows)}
+	for _, s := range filled(r.designs(), r.baselineEffects(), summaries, r.briefBaseline(), fragile) {
 		out.write(s.markdown("diff"))
 	}
 	for _, c := range r.chapters(sorted, true) {

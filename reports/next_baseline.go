@@ -1,11 +1,14 @@
 package reports
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 )
 
@@ -42,6 +45,14 @@ func (a adviser) baselineFlags() flags {
 	return found
 }
 
+// baseSideFlags give the gate its base side, whichever kind that is.
+func (a adviser) baseSideFlags() flags {
+	if b := a.summary.Baseline; b != nil && b.Ref != "" {
+		return flags{{"--against", b.Ref}}
+	}
+	return a.baselineFlags()
+}
+
 // knowsTheCause reports whether an edit since the baseline is tied to the cases that broke.
 func (a adviser) knowsTheCause() bool {
 	b := a.summary.Baseline
@@ -49,13 +60,13 @@ func (a adviser) knowsTheCause() bool {
 	return b != nil && b.Regression && slices.ContainsFunc(b.Changes, hasCases)
 }
 
-// accept is for a plain run that differs from its baseline. A sweep may have taken its counts from there.
+// accept is for a plain run that differs from its baseline as a whole. A sweep may have taken its counts from there.
 func (a adviser) accept() suggestion {
 	b := a.summary.Baseline
 	baselines := a.baselineFlags()
 	words := a.runWords()
 	isNarrowed := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(narrowingFlags, word) })
-	differs := b != nil && (b.Regression || len(b.Removed) > 0)
+	differs := b != nil && (b.Regression && len(a.brokenCases()) == 0 || len(b.Removed) > 0)
 	if !differs || !a.live || a.summary.Header.Sweep || len(baselines) != 1 || isNarrowed {
 		return suggestion{}
 	}
@@ -66,4 +77,36 @@ func (a adviser) accept() suggestion {
 	}
 	making := []string{"--repeat", strconv.Itoa(baselineRepeats), "--min-pass", "0", "--out", baselines[0][1]}
 	return suggestion{"only if this change is meant: make it the baseline", commandText(words, making)}
+}
+
+// brokenCases returns the cases that broke a gate.
+func (r *Report) brokenCases() []*runfile.Case {
+	broken := map[string]bool{}
+	for _, c := range r.baselineComparisons() {
+		for _, change := range analysis.Certain(c.Broke) {
+			broken[change.Case] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(r.summary.Cases), func(c *runfile.Case) bool {
+		return !broken[r.summary.Label(c)]
+	})
+}
+
+// acceptance gives the lines that accept the loss of the broken cases, and of no other.
+func (r *Report) acceptance() []section {
+	const most = 10
+	var sections []section
+	for _, suite := range r.summary.Header.Suites {
+		var lines []string
+		for _, c := range r.brokenCases() {
+			if c.Suite == suite.Name {
+				lines = append(lines, "  "+strconv.Quote(c.ID)+": # say why")
+			}
+		}
+		if len(lines) > 0 && len(lines) <= most && r.Verdict.Status == Failed {
+			title := "Only if this loss is meant, add to " + cmp.Or(suite.File, suite.Name)
+			sections = append(sections, section{Title: title, Code: "accept:\n" + strings.Join(lines, "\n")})
+		}
+	}
+	return sections
 }

@@ -17,7 +17,7 @@ func (a adviser) record() suggestion {
 	h := a.summary.Header
 	replayed := a.given.only("--replay")
 	errors := a.sorted.find(noAnswer, analysis.Arm{})
-	hasGaps := errors != nil && errors.byKey[likeness{kind: "not_recorded"}] != nil
+	hasGaps := errors != nil && errors.byKey[likeness{kind: "not_recorded"}] != nil || a.summary.LacksRecordings()
 	if !hasGaps || len(replayed) != 1 || len(h.Models) != 1 {
 		return suggestion{}
 	}
@@ -25,7 +25,7 @@ func (a adviser) record() suggestion {
 	hasRecordedVariants := slices.ContainsFunc(a.summary.Cells, func(c analysis.Cell) bool {
 		return c.Variant != runfile.BaseVariant && !a.given.has("--variant", "--retrieve")
 	})
-	lacksBaseline := h.Auto != nil && a.summary.Baseline != nil && len(a.baselineFlags()) == 0
+	lacksBaseline := h.Auto != nil && a.summary.Baseline != nil && len(a.baseSideFlags()) == 0
 	if hasRecordedVariants || lacksBaseline || strings.HasPrefix(file, "example:") {
 		return suggestion{}
 	}
@@ -55,5 +55,5 @@ func (a adviser) repeatFlags() flags {
 		return flags{{"--repeat", strconv.Itoa(h.Repeat)}}
 	}
 	margin := strconv.FormatFloat(h.Auto.Margin, 'g', -1, 64)
-	return append(flags{{"--repeat", "auto"}, {"--margin", margin}}, a.baselineFlags()...)
+	return append(flags{{"--repeat", "auto"}, {"--margin", margin}}, a.baseSideFlags()...)
 }

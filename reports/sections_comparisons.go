@@ -26,7 +26,7 @@ func (r *Report) comparisons(rows int, brief bool) []section {
 		return sections
 	}
 	for _, c := range b.Comparisons {
-		title := c.New.String() + " against the baseline"
+		title := c.New.String() + " against " + b.Name()
 		if c.Base != c.New {
 			title += "'s " + c.Base.String()
 		}
@@ -34,7 +34,7 @@ func (r *Report) comparisons(rows int, brief bool) []section {
 	}
 	sections = append(sections, differingCases(b, rows))
 	for _, change := range firstOf(b.Changes, rows) {
-		sections = append(sections, changeSection(change, rows))
+		sections = append(sections, changeSection(change, b.Regression, rows))
 	}
 	if more := len(b.Changes) - rows; more > 0 {
 		line := fmt.Sprintf("%d more are in the JSON report.", more)
@@ -54,15 +54,15 @@ func comparison(title string, c analysis.Comparison, rows int) []section {
 	}
 	return []section{
 		{Title: title, Table: scores, Lines: []string{capital(c.Sentence)}},
-		{Title: "Cases that broke", Table: changedCases(c.Broke).Limit(rows)},
-		{Title: "Cases that healed", Table: changedCases(c.Healed).Limit(rows)},
+		{Title: "Cases that were lost", Table: changedCases(c.Broke).Limit(rows)},
+		{Title: "Cases that were won", Table: changedCases(c.Healed).Limit(rows)},
 	}
 }
 
 func briefComparison(title string, c analysis.Comparison, rows int) section {
 	s := section{Title: title, Table: changedCases(c.Broke).Limit(rows)}
 	if len(c.Broke) > 0 {
-		s.Title += ": cases that broke"
+		s.Title += ": cases that were lost"
 	}
 	if c.Outcome != analysis.NoneDetected {
 		s.Lines = []string{capital(c.Sentence)}
@@ -83,7 +83,7 @@ func changedCases(changes []analysis.CaseChange) *display.Table {
 }
 
 func differingCases(b *analysis.Baseline, rows int) section {
-	s := section{Title: "Cases that differ from the baseline's"}
+	s := section{Title: "Cases that differ from " + b.Name() + "'s"}
 	list := func(label string, cases []string) {
 		if len(cases) > 0 {
 			s.Lines = append(s.Lines, label+": "+phrase.Some(cases, rows))
@@ -92,17 +92,21 @@ func differingCases(b *analysis.Baseline, rows int) section {
 	list("Added", b.Added)
 	list("Edited", b.Edited)
 	list("Renamed", b.Renamed)
-	list("Only in the baseline", b.Removed)
+	list("Only in "+b.Name(), b.Removed)
+	list("Accepted", b.Accepted)
 	return s
 }
 
-func changeSection(change analysis.Change, rows int) section {
+func changeSection(change analysis.Change, failed bool, rows int) section {
 	s := section{Title: capital(change.What), Code: phrase.Clip(change.Diff, 4000)}
 	switch {
 	case len(change.Cases) > 0:
 		s.Lines = []string{"Its cases that got worse: " + phrase.Some(change.Cases, rows)}
-	case change.Tool != "":
+	case change.Tool != "" && failed:
 		s.Lines = []string{"No case that got worse needs or called it."}
+	}
+	if len(change.Touches) > 0 {
+		s.Lines = append(s.Lines, "Cases that it touches: "+phrase.Some(change.Touches, rows))
 	}
 	return s
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
@@ -79,9 +80,10 @@ func (r *Report) designLegend(table *display.Table) []string {
 	if anyResult(designs, analysis.Holds) {
 		lines[0] += fmt.Sprintf(` "Holds": a loss of %.3g points is ruled out.`, 100*r.summary.Header.Auto.Margin)
 	}
+	lines = append(lines, r.wordingsLegend()...)
 	if slices.ContainsFunc(designs, seemsShown) {
-		lines = append(lines, `An interval can exclude 0 beside "not shown", which allows for the number of designs. `+
-			"Test that design alone, on fresh cases.")
+		lines = append(lines, `An interval can exclude 0 beside "not shown", which allows for the number of designs, `+
+			"and takes half of the margin at least. Test that design alone, with --repeat auto.")
 	}
 	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
 		lines = append(lines, "These are the sweep's largest count, and the largest where "+against+" answered.")
@@ -138,7 +140,16 @@ func (r *Report) baselineEffects() []section {
 	}
 	table.WithoutEmptyColumns()
 	legend := unitsOf(table) + " A sign marks a change, over the cases that pair."
-	return []section{{Title: "Changes from the baseline", Table: table, Lines: []string{legend}}}
+	return []section{{Title: "Changes from the baseline", Table: table, Lines: append([]string{legend}, r.wordingsLegend()...)}}
+}
+
+// wordingsLegend is for where a change is not the difference of the two rates beside it.
+func (r *Report) wordingsLegend() []string {
+	varied := func(d runfile.Decision) bool { return d.Repeats > 1 && d.Confirmations > 0 && d.Change != nil }
+	if !slices.ContainsFunc(r.summary.Decisions, varied) {
+		return nil
+	}
+	return []string{"A pass rate is that of the prompts as written. Its change is over all the wordings that were asked."}
 }
 
 func spendFigures(s analysis.Spend) []string {
@@ -157,7 +168,7 @@ func effectFigures(passRate float64, e *analysis.Effect) []string {
 		cost = shift(*e.Base.Cost, *e.New.Cost, costPerThousand)
 	}
 	return []string{
-		analysis.Percent(passRate), e.Pass.String(), e.Result,
+		analysis.Percent(passRate), e.Pass.String(), e.ResultWords(),
 		shift(e.Base.PromptTokens, e.New.PromptTokens, tokens),
 		shift(e.Base.Requests, e.New.Requests, requests),
 		shift(e.Base.LatencyMS, e.New.LatencyMS, duration),

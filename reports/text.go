@@ -56,12 +56,13 @@ func (r *Report) allSections() []section {
 	overview := r.overview()
 	overview[0].Title = r.title()
 	return filled(r.breakdowns(rows, false), overview, r.budgets(), r.floors(), r.comparisons(rows, false),
-		r.baselineEffects(), r.designs())
+		[]section{r.fragileCases(rows)}, r.baselineEffects(), r.designs())
 }
 
 func (r *Report) briefSections(sorted *sorter) []section {
 	summaries := []section{r.briefScores(), r.briefBudgets(sorted), r.briefComparisons()}
-	sections := filled(r.briefBaseline(), r.briefServers(sorted), summaries, r.baselineEffects(), r.designs())
+	fragile := []section{r.fragileCases(6)}
+	sections := filled(r.briefBaseline(), fragile, r.briefServers(sorted), summaries, r.baselineEffects(), r.designs())
 	for _, s := range sections {
 		if s.Table != nil {
 			s.Table.Narrow(screenWidth, "latency", "requests", "tokens", "parallel", "valid")

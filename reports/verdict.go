@@ -33,7 +33,8 @@ type Account struct {
 	// Held has a share for each rule that held any trial: all_must_pass, floor, baseline and new_case.
 	// A trial under both a floor and a baseline counts for the latter.
 	Held []Share `json:"held"`
-	// NotJudged has a share for each reason: error, missing, refused_count, awaits_merge, no_gate and not_checked.
+	// NotJudged has a share for each reason: error, missing, refused_count, awaits_merge, no_gate, not_checked and
+	// accepted.
 	NotJudged []Share `json:"not_judged"`
 }
 

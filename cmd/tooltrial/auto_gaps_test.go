@@ -48,7 +48,8 @@ var _ = Describe("--repeat auto passes nothing that it has not seen", func() {
 		ask(always(1), append([]string{"sweep", plain, "--repeat", "3", "--out", baseline}, shared...)...)
 		rounds := append([]string{"sweep", reworded, "--repeat", "auto", "--baseline", baseline}, shared...)
 		Expect(ask(afterRepeat(2), rounds...).Decision).To(Equal("worse"))
-		Expect(ask(always(1), rounds...).reasons()).To(ContainSubstring("and 3 lists of tools is ruled out"))
+		Expect(ask(always(1), rounds...).reasons()).To(ContainSubstring("and their lists of tools is ruled out"))
+		Expect(model.count()).To(Equal(3 * cases))
 	})
 
 	It("in the later lists of a shared draw within one run", func() {
@@ -87,7 +88,7 @@ var _ = Describe("--repeat auto passes nothing that it has not seen", func() {
 	})
 
 	It("where a limit cuts off the repeats of a new case", func() {
-		d := ask(always(1), gating(numberedSuite(cases+1, "plain"), "--max-calls", "41")...)
+		d := ask(always(1), gating(withNewTool(cases), "--max-calls", "41")...)
 		Expect(d.code).To(Equal(3))
 		Expect(d.Decision).To(Equal("undecided"))
 		Expect(d.reasons()).To(ContainSubstring("2 trials of new or edited cases went unasked"))

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,7 +29,11 @@ type asking struct {
 	number, tools int
 	// reworded is set where the tool has its new description.
 	reworded bool
+	// varied is set where there are words around the prompt.
+	varied bool
 }
+
+var casePrompt = regexp.MustCompile(`case (\d+)`)
 
 // chanceModel passes each case by a seeded chance. A chance below 0 is a server's error.
 type chanceModel struct {
@@ -57,7 +62,10 @@ func (m *chanceModel) count() int {
 func (m *chanceModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	a := asking{tools: int(gjson.GetBytes(body, "tools.#").Int()), reworded: bytes.Contains(body, []byte("reworded"))}
-	a.number, _ = strconv.Atoi(strings.TrimPrefix(gjson.GetBytes(body, "messages.@reverse.0.content").Str, "case "))
+	prompt := gjson.GetBytes(body, "messages.@reverse.0.content").Str
+	found := casePrompt.FindStringSubmatch(prompt)
+	a.number, _ = strconv.Atoi(found[1])
+	a.varied = prompt != found[0]
 
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -84,6 +92,13 @@ func numberedSuite(cases int, description string) string {
 		fmt.Fprintf(&text, "  - {id: c%d, prompt: case %d, expect: [a]}\n", i, i)
 	}
 	return Write("s.yaml", text.String())
+}
+
+// withNewTool is a numbered suite with one more case, which only a new tool can express.
+func withNewTool(cases int) string {
+	added := fmt.Sprintf("  - {id: c%d, prompt: case %[1]d, tools: [{name: a}, {name: c}], needs: [c], "+
+		"expect_any: [[a], [c]]}\n", cases)
+	return Write("s.yaml", Read(numberedSuite(cases, "plain"))+added)
 }
 
 // decided is a command's exit code, with what its JSON report says of decisions.

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
@@ -68,7 +72,7 @@ var _ = Describe("--repeat auto", func() {
 		d := gate(seventhWhenReworded, reworded)
 		Expect(d.code).To(Equal(1))
 		Expect(d.Decision).To(Equal("worse"))
-		Expect(d.reasons()).To(ContainSubstring("c7 (7/7 → 0/7) broke beyond doubt"))
+		Expect(d.reasons()).To(ContainSubstring("c7 (9/9 → 0/8) broke beyond doubt"))
 		Expect(d.Cells[0].Trials).To(Equal(cases))
 		Expect(d.Cells[0].Pass.Rate).To(Equal(0.975))
 		Expect(Read(baseline)).To(Equal(stored))
@@ -76,7 +80,7 @@ var _ = Describe("--repeat auto", func() {
 		isSeventh := func(request string) bool { return strings.Contains(request, `"case 7"`) }
 		original := server.Requests()[slices.IndexFunc(server.Requests(), isSeventh)]
 		again := slices.DeleteFunc(server.Requests()[before:], func(request string) bool { return request != original })
-		Expect(again).To(HaveLen(6), "the baseline's very request")
+		Expect(again).To(HaveLen(1), "the baseline's very request, to see that the model is still the same")
 		Expect(strings.Count(Read(out), `{"type":"confirmation"`)).To(Equal(model.count() - cases))
 		Expect(Must(runfile.Load(out)).Trials).To(HaveLen(cases))
 
@@ -98,7 +102,7 @@ var _ = Describe("--repeat auto", func() {
 		Expect(gate(seventhWhenReworded, suite, "--param", "top_p=0.5").Decision).To(Equal("worse"))
 		asToday := func(request string) bool { return strings.Contains(request, "reworded") }
 		earlier := slices.DeleteFunc(server.Requests()[before:], asToday)
-		Expect(earlier).To(HaveLen(6))
+		Expect(earlier).To(HaveLen(8))
 		Expect(earlier).NotTo(ContainElement(ContainSubstring("top_p")))
 	})
 
@@ -118,7 +122,7 @@ var _ = Describe("--repeat auto", func() {
 	})
 
 	It("is undecided at --max-calls, asks nothing that cannot decide, and resumes and replays", func() {
-		tight := []string{"--margin", "0.04"} // which takes three rounds
+		tight := []string{"--margin", "0.03"} // which takes three rounds
 		d := gate(always(1), plain, append(tight, "--max-calls", "100")...)
 		Expect(d.code).To(Equal(3))
 		Expect(d.Decision).To(Equal("undecided"))
@@ -184,8 +188,44 @@ var _ = Describe("--repeat auto", func() {
 		Expect(d.reasons()).To(ContainSubstring("1 trial ended in an error"))
 	}, Entry("in a round", 0), Entry("to a confirmation", 1))
 
-	It("gives a new case three repeats, and is worse where it fails them", func() {
-		d := gate(failing(func(a asking) bool { return a.number == cases }), numberedSuite(cases+1, "plain"))
+	It("passes a case that is tipped as written, and calls it fragile", func() {
+		d := gate(failing(func(a asking) bool { return a.number == 7 && a.reworded && !a.varied }), reworded)
+		Expect(d.code).To(Equal(0))
+		Expect(d.Verdict.Reasons[0]).To(Equal("39 of 40 trials passed; 1 fragile case"))
+	})
+
+	DescribeTable("puts an added case to the baseline's side", func(description string, alsoBefore bool, code int) {
+		added := failing(func(a asking) bool { return a.number == cases && (a.reworded || alsoBefore) })
+		d := gate(added, numberedSuite(cases+1, description))
+		Expect(d.code).To(Equal(code), d.reasons())
+		Expect(strings.Contains(d.reasons(), "1 added case failing on both sides (c40)")).To(Equal(alsoBefore))
+	},
+		Entry("and passes if nothing else changed", "plain", true, 0),
+		Entry("and passes if it fails there too", "reworded", true, 0),
+		Entry("and fails if the edit broke it", "reworded", false, 1),
+	)
+
+	It("asks the baseline's model at today's address, and goes on without it once that is gone", func() {
+		ask(always(1), "run", plain, "--out", baseline, "--repeat", "10")
+		model.become(failing(func(a asking) bool { return a.number == 7 }))
+		retired := Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body := Must(io.ReadAll(r.Body))
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			if gjson.GetBytes(body, "model").Str == "m" {
+				http.Error(w, `{"error":{"code":"model_not_found","message":"gone"}}`, http.StatusNotFound)
+				return
+			}
+			model.ServeHTTP(w, r)
+		}))
+		d := decide(append([]string{"run", plain, "--baseline", baseline, "--model", "next", "--base-url", retired.URL},
+			auto...)...)
+		Expect(d.code).To(Equal(1), d.reasons())
+		Expect(d.Decisions[0].Broken).To(ConsistOf(HaveField("Case", "c7")))
+		Expect(retired.Requests()).To(ContainElement(ContainSubstring(`"model":"m"`)))
+	})
+
+	It("gives a case with no base side three repeats, and is worse where it fails them", func() {
+		d := gate(failing(func(a asking) bool { return a.number == cases }), withNewTool(cases))
 		Expect(d.code).To(Equal(1))
 		Expect(d.Decision).To(Equal("worse"))
 		Expect(d.reasons()).To(ContainSubstring("c40 (0/3 passed)"))
@@ -218,8 +258,8 @@ var _ = Describe("--repeat auto", func() {
 		crowded := failing(func(a asking) bool { return a.tools == 8 && a.number < 20 })
 		d := ask(crowded, "sweep", plain, "--counts", "2,4,8", "--repeat", "auto", "--margin", "0.05")
 		Expect(d.Budgets[0].Sentence).To(MatchRegexp(`^holds at 4 tools .*, dropped at 8`))
-		Expect(d.Cells).To(HaveExactElements(
-			HaveField("Trials", 2*cases), HaveField("Trials", 2*cases), HaveField("Trials", cases)))
+		Expect(d.Decisions).To(HaveExactElements(HaveField("Repeats", 2), HaveField("Repeats", 1)))
+		Expect(d.Cells).To(HaveEach(HaveField("Trials", cases)), "variations are in no rate")
 	})
 
 	It("asks no list of a shared draw that the baseline lacks", func() {

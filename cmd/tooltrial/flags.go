@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -74,6 +75,20 @@ func (p positive) Set(text string) error {
 		return fmt.Errorf("%q is not a whole number from 1", text)
 	}
 	*p.into = count
+	return nil
+}
+
+// nonEmpty is a text that, where it is given, must say something: an unset variable must not switch a gate off.
+type nonEmpty struct{ into *string }
+
+func (n nonEmpty) Type() string   { return "string" }
+func (n nonEmpty) String() string { return *n.into }
+
+func (n nonEmpty) Set(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return errors.New("it is empty")
+	}
+	*n.into = text
 	return nil
 }
 

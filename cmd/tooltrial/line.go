@@ -29,7 +29,7 @@ var (
 		"answers", "baseline", "batch-in", "batch-out", "config", "distractors", "out", "record", "replay", "report",
 		"mcp-config", "script", "tools", "variant",
 		// Names that results hold anyway.
-		"by", "case", "mcp-name", "model", "only", "retrieve", "tag", "writer",
+		"against", "by", "case", "mcp-name", "model", "only", "retrieve", "tag", "writer",
 		// Choices and counts.
 		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target", "top",
 		"draw",

@@ -52,24 +52,29 @@ func anchorsOf(page string) (anchors []string) {
 	return anchors
 }
 
-// Each page runs from top to bottom in a folder of its own, where a mock on loopback stands for every model.
+// runnable matches the lines of a shell block that are tried.
+var runnable = regexp.MustCompile(`^(tooltrial|git|perl) `)
+
+// Each page runs from top to bottom in a clone of its own, where a mock on loopback stands for every model.
 // A YAML block that opens with `# NAME` is written to that file. A command exits 0 unless its comment says otherwise.
 // npx is [standInServer].
 var _ = Describe("the manual", func() {
 	pages, _ := filepath.Glob(Root("docs", "*.md"))
 	for _, page := range append(pages, Root("README.md")) {
 		It("is true in "+filepath.Base(page), func() {
-			folder, address := GinkgoT().TempDir(), Serve(mockmodel.New(nil)).URL
+			repository := newClone(nil)
+			folder, address := string(repository), Serve(mockmodel.New(nil)).URL
 			GinkgoT().Setenv("OPENAI_BASE_URL", address)
 			examples := os.DirFS(Root("suites", "examples"))
 			Expect(os.CopyFS(filepath.Join(folder, "suites", "examples"), examples)).To(Succeed())
+			repository.commit()
 			for _, block := range codeBlock.FindAllStringSubmatch(Read(page), -1) {
 				if name := fileNameOf(block[1], block[2]); name != "" {
 					Expect(os.WriteFile(filepath.Join(folder, name), []byte(block[2]), 0o600)).To(Succeed())
 				}
 				for line := range strings.Lines(strings.ReplaceAll(block[2], "\\\n", "")) {
 					line = strings.Replace(line, "go run ./cmd/tooltrial", "tooltrial", 1)
-					if block[1] == "sh" && strings.HasPrefix(line, "tooltrial ") {
+					if block[1] == "sh" && runnable.MatchString(line) {
 						code := cmp.Or(strings.TrimPrefix(exitComment.FindString(line), "# exits "), "0")
 						session := start(folder, "sh", "-c", line).Wait(patience)
 						Expect(session).To(gexec.Exit(Must(strconv.Atoi(code))), line)

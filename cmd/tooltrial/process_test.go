@@ -153,6 +153,16 @@ var _ = Describe("the GitHub Action's script", func() {
 			To(And(gexec.Exit(0), gbytes.Say("holds: a loss of 20 points")))
 	})
 
+	It("fetches the commit to gate against", func() {
+		origin := newClone(map[string]string{"shop.yaml": Read(Root("suites", "examples", "shop.yaml"))})
+		origin.git("checkout", "-b", "change")
+		origin.edit("shop.yaml", "Check whether a product is in stock, and how many units are left.", "Gets data.")
+		origin.commit()
+		clone(folder).git("clone", "--depth=1", "--branch=change", "file://"+string(origin), ".")
+		Expect(action("INPUT_FILES=shop.yaml", "INPUT_MODEL=mock", "INPUT_AGAINST=origin/main")).
+			To(And(gexec.Exit(1), gbytes.Say("against origin/main: worse")))
+	})
+
 	It("merges shards and gates the whole", func() {
 		for _, shard := range []string{"1", "2"} {
 			Expect(action("INPUT_COMMAND=sweep", "INPUT_FILES=example:shop", "INPUT_MODEL=mock",

@@ -12,10 +12,10 @@ func runCommand(console execute.Console) *cobra.Command {
 		Use:   "run SUITE...",
 		Short: "Run suites as a test",
 		Long: `Run offers each suite's tools as they are written, and exits 1 unless every trial
-passes or, where given, --min-pass, --baseline and the suite's floors hold.
+passes or, where given, --against, --baseline, --min-pass and the suite's floors hold.
 A folder or a glob stands for the suites in it.`,
 		Example: `  tooltrial run suite.yaml --model mock
-  tooltrial run suites/ --model gpt-5-mini --repeat auto --margin 0.1 --baseline main.jsonl
+  tooltrial run suites/ --model gpt-5-mini --against origin/main --margin 0.1
   tooltrial run suite.yaml --replay answers.jsonl`,
 	})
 }
@@ -48,6 +48,8 @@ func withTrials(console execute.Console, r *execute.Run, command *cobra.Command)
 	choice(command, &t.Scoring, "scoring", "",
 		"bfcl gives the Berkeley leaderboard's verdicts on its own files", "bfcl")
 	f.StringVar(&r.Out, "out", "", "write the run file to `RUN`")
+	f.Var(nonEmpty{&r.Against}, "against",
+		"fail if the definitions are worse than git has them at `REF`, asking both sides in rounds")
 	baselineFlag(f, &r.Reporting)
 	reportFlags(command, &r.Reporting)
 	command.Args = atLeast(1, "a suite")

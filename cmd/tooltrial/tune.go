@@ -27,7 +27,7 @@ your files. It exits 1 where the rewrite is not shown to be better.`,
 	t.Rounds = tune.DefaultRounds
 	f.StringVar(&t.Writer, "writer", "", "the `NAME` of the model that rewrites (default the one under test)")
 	f.Var(positive{&t.Rounds}, "rounds", "the most rewrites to try")
-	f.Var(positive{&t.Trials.Repeat}, "repeat", "times to ask each case at the least (default 1)")
+	f.Var(positive{&t.Trials.Repeat}, "repeat", "times to ask each case as written (default 1)")
 	f.BoolVar(&t.Rename, "rename", false, "also try the names that the model keeps using for tools and parameters")
 	f.StringVar(&t.Out, "out", "tuned.json", "the variant `FILE` to write; the design and the diff go beside it")
 	experimentFlags(command, &t.Experiment)

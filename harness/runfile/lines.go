@@ -15,7 +15,7 @@ import (
 // Version is the format that this package writes. It reads every version up to it.
 const Version = 1
 
-// Line is a *Header, *Tool, *Case, *Trial, *Confirmation or *End. Receivers must not change it.
+// Line is a *Header, *Tool, *Case, *Revision, *Trial, *Confirmation or *End. Receivers must not change it.
 type Line interface{ lineType() string }
 
 // Sink receives a run's lines in order, one at a time.
@@ -183,6 +183,10 @@ type Case struct {
 	NoCall bool `json:"no_call,omitzero"`
 	// Needs holds the indexes of the tools that are offered at every count.
 	Needs []int `json:"needs,omitempty"`
+	// Accepted is the reason that the suite gives for accepting the loss of this case, if it does.
+	Accepted string `json:"accepted,omitempty"`
+	// SystemByVariant holds the system prompt under each design that changes it.
+	SystemByVariant map[string]string `json:"system_by_variant,omitempty"`
 }
 
 // Step is what a case wants of one turn of the model.

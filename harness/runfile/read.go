@@ -94,6 +94,8 @@ func decode(text []byte, opened bool) (Line, error) {
 		line = new(Trial)
 	case kind == "confirmation":
 		line = new(Confirmation)
+	case kind == "revision":
+		line = new(Revision)
 	case kind == "tool":
 		line = new(Tool)
 	case kind == "case":

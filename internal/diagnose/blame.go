@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/decide"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
@@ -15,14 +16,15 @@ import (
 const DefaultBudget = 300
 
 const (
-	// Two sets of tools are compared in batches, up to a cap for each, at a level.
-	batch, mostPerSet, level = 5, 40, 0.01
+	// screened is how many wordings a case must pass in order to need no explaining.
+	screened = 3
 	// One set is judged until the evidence reaches a bound either way, or for so many trials.
 	evidenceBound, mostPerJudgement = 3, 12
 	mostCulprits                    = 3
-	// steadyProof is how often a steady model must confirm a culprit, since few servers are wholly steady.
-	steadyProof = 2
 )
+
+// rule compares two sets of tools, for one case.
+var rule = decide.Rule{Alpha: 0.05}
 
 // Try returns a fresh trial for each job, as an experiment does.
 type Try func(...plan.Job) ([]*runfile.Trial, error)
@@ -49,7 +51,9 @@ type Explanation struct {
 	Evidence []Comparison `json:"evidence"`
 	// Others compares all the tools with the expected ones alone.
 	Others Comparison `json:"all_other_tools"`
-	Trials int        `json:"trials"`
+	// Fragile is set where the case flips with the wording, with all the tools.
+	Fragile bool `json:"fragile,omitzero"`
+	Trials  int  `json:"trials"`
 	// Reason says why it is unfinished or, otherwise, how the case first failed.
 	Reason string `json:"reason,omitempty"`
 
@@ -83,8 +87,8 @@ type inquiry struct {
 	job    plan.Job
 	try    Try
 	budget int
-	// steady is set where a second answer to a request would repeat the first.
-	steady   bool
+	// whole compares the expected tools alone, as the base side, with all of them.
+	whole    decide.Case
 	suspects []*tool.Definition
 	// called counts the trials in which each tool was called.
 	called map[string]int
@@ -113,12 +117,13 @@ func newInquiry(try Try, job plan.Job, budget int) *inquiry {
 
 // screen asks with all the tools, which settles a case that passes.
 func (q *inquiry) screen() {
-	times := batch
-	if q.steady {
-		times = 1
+	var asks []decide.Ask
+	for variation := range screened {
+		asks = append(asks, decide.Ask{Side: decide.New, Variation: variation})
 	}
-	err := q.sample(&q.Others.With, q.suspects, times)
-	if err != nil || q.Others.With.Passes == times {
+	err := q.ask(&q.whole, asks, nil, q.suspects)
+	q.Others.With = Count(q.whole.Total(decide.New))
+	if err != nil || q.Others.With.Passes == screened {
 		q.settle(Passes, err)
 	}
 }
@@ -132,6 +137,7 @@ func (q *inquiry) pursue() {
 
 func (q *inquiry) settle(outcome Outcome, err error) {
 	q.Outcome = outcome
+	q.Fragile = outcome != Blamed && q.Others.With.varies()
 	if err != nil {
 		q.Outcome = Unfinished
 		q.Reason = err.Error()
@@ -151,7 +157,7 @@ func (q *inquiry) run(suspects []*tool.Definition) (Outcome, error) {
 	if len(suspects) == 0 {
 		return NotTheTools, nil
 	}
-	if better, err := q.better(&q.Others, nil, suspects, 1); err != nil || !better {
+	if broke, err := q.breaks(&q.Others, &q.whole, nil, suspects); err != nil || !broke {
 		return NotTheTools, err
 	}
 	removed, rest, err := q.removeLikeliest(suspects)
@@ -163,7 +169,7 @@ func (q *inquiry) run(suspects []*tool.Definition) (Outcome, error) {
 	for i, d := range removed {
 		others := slices.Concat(removed[:i], removed[i+1:])
 		evidence := Comparison{Tool: d.Name, AlsoRemoved: tool.Names(others), definition: d}
-		confirmed, err := q.better(&evidence, rest, append(slices.Clone(rest), d), steadyProof)
+		confirmed, err := q.breaks(&evidence, new(decide.Case), rest, append(slices.Clone(rest), d))
 		if err != nil {
 			return Unfinished, err
 		}
@@ -190,9 +196,6 @@ func (q *inquiry) removeLikeliest(suspects []*tool.Definition) (removed, rest []
 			return removed, rest, err
 		}
 	}
-	if q.steady {
-		return nil, rest, nil // it has just failed without them all, so none could be confirmed
-	}
 	return removed, rest, nil
 }
 
@@ -200,7 +203,7 @@ func (q *inquiry) removeLikeliest(suspects []*tool.Definition) (removed, rest []
 // that ends the shortest bad prefix.
 func (q *inquiry) likeliest(suspects []*tool.Definition) (int, error) {
 	most := slices.MaxFunc(suspects, func(a, b *tool.Definition) int { return q.called[a.Name] - q.called[b.Name] })
-	if calls := q.called[most.Name]; calls >= 2 || q.steady && calls > 0 {
+	if q.called[most.Name] >= 2 {
 		return slices.Index(suspects, most), nil
 	}
 	goodUpTo := 0

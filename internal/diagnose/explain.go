@@ -44,7 +44,6 @@ func Explain(x *rounds.Experiment, budget int) *Explanations {
 	for _, job := range x.Jobs {
 		q := newInquiry(x.Try, job, budget)
 		q.Suite = job.Suite.Name
-		q.steady = x.Steady()
 		inquiries = append(inquiries, q)
 		found.Cases = append(found.Cases, q.Explanation)
 		if job.Variant != runfile.BaseVariant {
@@ -112,6 +111,9 @@ func (e *Explanation) write(w io.Writer, shown map[string]bool) error {
 		say("Unfinished: %s.", e.Reason)
 	case NotTheTools:
 		say("No other tool is shown to be the cause: %s.", rates)
+		if e.Fragile {
+			say("The case is fragile: it flips with the wording, or by chance.")
+		}
 		say("Look at the case and at its own tools: %s", e.Reason)
 	case NoSingleTool:
 		say("No single tool is to blame, though the others do harm: %s. Offer fewer tools.", rates)

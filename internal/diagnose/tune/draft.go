@@ -46,6 +46,12 @@ func (d draft) suiteName(name string) string {
 	return name
 }
 
+// edits reports whether the draft changes the tool which the model knows by this name.
+func (d draft) edits(name string) bool {
+	place := d.place(name)
+	return place >= 0 && d[place].changed()
+}
+
 func (d draft) changes() draft {
 	return slices.DeleteFunc(slices.Clone(d), func(e edit) bool { return !e.changed() })
 }

@@ -42,8 +42,8 @@ func stockLab(fields string, answer func(stock *tool.Definition) string) *lab {
 }
 
 // offeredBy returns the tools that a run of a design's file offers.
-func offeredBy(design []byte) []*tool.Definition {
-	return Must(Must(suites.ParseDesign("tuned.design.json", design)).Translate(stockAndPrice()))[0].Suite.Tools
+func offeredBy(design string) []*tool.Definition {
+	return Must(Must(suites.ParseDesign("tuned.design.json", []byte(design))).Translate(stockAndPrice()))[0].Suite.Tools
 }
 
 var _ = Describe("a rewrite", func() {
@@ -64,7 +64,7 @@ var _ = Describe("a rewrite", func() {
 		)))
 	})
 
-	DescribeTable("is rejected where it gains, but another tool's cases break in some other way", func(steady bool) {
+	It("is rejected where it gains, but another tool's cases break in some other way", func() {
 		text := "tools: [{name: stock, description: Gets data.}, {name: price}, {name: help}]\ncases:\n"
 		for i := range 28 {
 			name := "stock"
@@ -81,10 +81,10 @@ var _ = Describe("a rewrite", func() {
 			return "help {}"
 		}
 		writer := always(describing("Counts the units left."))
-		l := &lab{suite: Suite(text), model: model, writer: writer, steady: steady}
+		l := &lab{suite: Suite(text), model: model, writer: writer}
 		Expect(l.run()).To(And(
-			HaveField("Verdict", tune.NotBetter), HaveField("Reason", "it breaks the cases that expect price")))
-	}, Entry("when sampled", false), Entry("at temperature 0", true))
+			HaveField("Verdict", tune.NotBetter), HaveField("Reason", HavePrefix("it breaks price"))))
+	})
 
 	It("goes on to the rival, with the calls that it stole, and asks only the failing cases of a failure", func() {
 		l := stockLab(describing("Does no good."), confused)
@@ -92,10 +92,17 @@ var _ = Describe("a rewrite", func() {
 		Expect(l.briefs[1]).To(MatchRegexp(`called price for .* should not have:\n- "Is .*\(the right choice: stock\)`))
 	})
 
-	It("takes one trial of each case on each side at temperature 0", func() {
+	It("is rejected if it mends the cases only as they are written", func() {
 		l := stockLab(describing("Counts the units left."), confused)
-		l.steady = true
-		Expect(l.run()).To(And(HaveField("Verdict", tune.Better), HaveField("Trials", 2*16)))
+		right := l.model
+		l.model = func(q asker.Question) string {
+			if !strings.Contains(string(q.Items[0]), `"Is number`) || !strings.Contains(string(q.Items[0]), `?"`) {
+				return "price {}"
+			}
+			return right(q)
+		}
+		Expect(l.run()).To(And(HaveField("Verdict", tune.NotBetter), HaveField("HeldOut.Gained", 4),
+			HaveField("HeldOut.Fragile", 4)))
 	})
 
 	It("is rejected if it mends only one held-out case, however surely", func() {
@@ -110,13 +117,12 @@ var _ = Describe("a rewrite", func() {
 			}
 			return right(q)
 		}
-		Expect(l.run()).To(And(HaveField("Verdict", tune.NotBetter), HaveField("HeldOut.Gained", 1)))
+		Expect(l.run()).To(And(HaveField("Verdict", tune.NotBetter), HaveField("HeldOut.Healed", 1)))
 	})
 
-	DescribeTable("is rejected if it steals a single case that the search never saw", func(steady bool) {
+	It("is rejected if it steals a single case that the search never saw", func() {
 		l := stockLab(describing("Counts the units left."), confused)
 		l.suite = Suite(fiveTools())
-		l.steady = steady
 		l.model = func(q asker.Question) string {
 			rewritten := q.Tools[0].Description != "The tool a."
 			switch {
@@ -133,8 +139,8 @@ var _ = Describe("a rewrite", func() {
 			}
 			return "{}"
 		}
-		Expect(l.run()).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Reason", HaveSuffix("expect c"))))
-	}, Entry("of a sampled model", false), Entry("at temperature 0", true))
+		Expect(l.run()).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Reason", HavePrefix("it breaks c"))))
+	})
 
 	DescribeTable("is refused, and never tried, where", func(fields, reason string) {
 		l := stockLab(fields, confused)
@@ -176,7 +182,7 @@ var _ = Describe("a rewrite", func() {
 		Expect(l.briefs).To(ConsistOf(ContainSubstring("stock /in/0/size: want")))
 		want := strings.NewReplacer(`"^P"`, `"^P","description":"Starts with P."`,
 			`1.50`, `1.50,"description":"In metres."`).Replace(stockSchema)
-		stock := offeredBy(tuned.Design())[0]
+		stock := offeredBy(tuned.Files().Design)[0]
 		Expect(string(stock.Parameters)).To(Equal(want))
 		Expect(stock.Description).To(Equal("Gets data."))
 		var text strings.Builder
@@ -196,10 +202,10 @@ var _ = Describe("a rename", func() {
 		tuned := reaching(`units_left {"sku":"P"}`).run()
 		Expect(tuned.Verdict).To(Equal(tune.Better))
 		Expect(tuned.Renamed.String()).To(Equal(`{"stock":"units_left","stock.pid":"sku"}`))
-		stock := offeredBy(tuned.Variant())[0]
+		stock := offeredBy(tuned.Files().Variant)[0]
 		Expect(stock.Name).To(Equal("units_left"))
 		Expect(string(stock.Parameters)).To(Equal(strings.ReplaceAll(stockSchema, "pid", "sku")))
-		Expect(tuned.Diff()).To(And(MatchRegexp(`\n\+ +"name": "units_left"`), MatchRegexp(`\n\+ +"sku"`)))
+		Expect(tuned.Files().Diff).To(And(MatchRegexp(`\n\+ +"name": "units_left"`), MatchRegexp(`\n\+ +"sku"`)))
 	})
 
 	It("goes into one design with new words", func() {
@@ -212,7 +218,7 @@ var _ = Describe("a rename", func() {
 		l.rename = true
 		tuned := l.run()
 		Expect(tuned.Verdict).To(Equal(tune.Better))
-		schema := jsonx.MustParse(string(offeredBy(tuned.Design())[0].Parameters))
+		schema := jsonx.MustParse(string(offeredBy(tuned.Files().Design)[0].Parameters))
 		Expect(schema.At("/properties/sku/description").Str()).To(Equal("Starts with P."))
 	})
 
@@ -258,7 +264,7 @@ var _ = Describe("two tools that are confused both ways", func() {
 	It("are said to overlap where no rewrite parts them, with a design that merges them", func() {
 		overlaps := swapping(false).Overlaps
 		Expect(overlaps).To(ConsistOf(HaveField("Tools", [2]string{"stock", "price"})))
-		merged := offeredBy(overlaps[0].Sketch.Append(nil))
+		merged := offeredBy(overlaps[0].Sketch.String())
 		Expect(merged).To(HaveLen(1))
 		Expect(tool.SchemaOf(merged[0]).Node.Names()).To(Equal([]string{"pid", "in", "currency"}))
 		Expect(tool.SchemaOf(merged[0]).Node.Required()).To(BeEmpty())

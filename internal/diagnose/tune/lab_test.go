@@ -2,7 +2,6 @@ package tune_test
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 	"sync"
 
@@ -25,9 +24,9 @@ type lab struct {
 	// model returns a call, as a name and its arguments.
 	model func(q asker.Question) string
 	// writer returns the fields of the form.
-	writer         func(brief string) string
-	rename, steady bool
-	seed           int64
+	writer func(brief string) string
+	rename bool
+	seed   int64
 
 	mutex  sync.Mutex
 	tuning *tune.Tuning
@@ -52,11 +51,8 @@ func (l *lab) Ask(_ context.Context, q asker.Question) (*client.Answer, error) {
 
 func (l *lab) run() *tune.Tuned {
 	model := harness.Model{Name: harness.Mock}
-	if l.steady {
-		model.Params = map[string]json.RawMessage{"temperature": []byte("0")}
-	}
 	options := &harness.Options{Models: []harness.Model{model}, Seed: &l.seed, Concurrency: 1}
-	x := Must(harness.NewExperiment("tune", 1, options, l.suite))
+	x := Must(harness.NewExperiment("tune", options, l.suite))
 	connect := x.Connect
 	x.Connect = func() (rounds.Config, error) {
 		config, err := connect()

@@ -41,7 +41,7 @@ func (s *search) overlaps() []Overlap {
 func (s *search) confusions(of *side) map[[2]string]int {
 	counts := map[[2]string]int{}
 	for _, c := range s.Search {
-		for _, trial := range of.firsts(c, s.repeat) {
+		for _, trial := range of.trials[c.ID] {
 			wrong := slices.IndexFunc(trial.Faults, func(f runfile.Fault) bool { return f.Kind == runfile.WrongTool })
 			if wrong >= 0 {
 				fault := trial.Faults[wrong]
@@ -59,7 +59,7 @@ func between(confused map[[2]string]int, tools [2]string) [2]int {
 func (s *search) isOften(o Overlap) bool {
 	trials := 0
 	for _, c := range s.Search {
-		for _, trial := range s.base.firsts(c, s.repeat) {
+		for _, trial := range s.base.trials[c.ID] {
 			if slices.Contains(trial.Expected, o.Tools[0]) || slices.Contains(trial.Expected, o.Tools[1]) {
 				trials++
 			}

@@ -5,10 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/tooltrial/tooltrial/internal/diagnose"
-	"github.com/tooltrial/tooltrial/internal/results/sequential"
+	"github.com/tooltrial/tooltrial/internal/results/decide"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
@@ -26,9 +24,6 @@ const (
 var headings = map[string]string{
 	Better: "BETTER", NotBetter: "REJECTED", NothingToTune: "NOTHING TO TUNE", Undecided: "UNDECIDED",
 }
-
-// Signature opens the description of a design that tune wrote.
-const Signature = "Written by tooltrial tune."
 
 // Tuned is what came of a tuning.
 type Tuned struct {
@@ -49,6 +44,8 @@ type Tuned struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Trials counts those of the model under test, in the rounds that were finished.
 	Trials int `json:"trials"`
+	// Out is the variant's file, once that is written.
+	Out string `json:"out,omitempty"`
 
 	changes draft
 }
@@ -62,36 +59,16 @@ type Change struct {
 // HeldOut is the change on the cases that judge.
 type HeldOut struct {
 	Change
-	// P is the one-sided p of the paired test for a gain.
-	P        float64             `json:"p"`
-	Decision sequential.Decision `json:"decision,omitempty"`
-	// Of so many Cases, some Gained and some Lost.
-	Cases  int `json:"cases"`
-	Gained int `json:"gained"`
-	Lost   int `json:"lost"`
-}
-
-// Design returns the design that was judged, as a file that tells its verdict.
-func (t *Tuned) Design() []byte {
-	description := fmt.Sprintf("%s %s for %s: %s.", Signature, headings[t.Verdict], t.Subject, t.Reason)
-	file := jsonx.Pair("description", jsonx.NewString(description)).Add("design", t.changes.design())
-	return jsonx.Shown(file.Append(nil))
-}
-
-// Variant returns the rewritten definitions as a tool file. No tool file can rename, and one with the words alone
-// would not be what was judged, so after a rename it returns the design.
-func (t *Tuned) Variant() []byte {
-	if t.Renamed != nil {
-		return t.Design()
-	}
-	return tool.List(t.changes.shown(), tool.Bare)
-}
-
-// Diff returns the change of the definitions, new names included, as a unified diff.
-func (t *Tuned) Diff() string {
-	before := tool.List(t.changes.originals(), tool.Bare)
-	after := tool.List(t.changes.shown(), tool.Bare)
-	return udiff.Unified("base", "tuned", string(before), string(after))
+	// P is the one-sided p of the test over all cases, in the direction of their change.
+	P        float64         `json:"p"`
+	Decision decide.Decision `json:"decision,omitempty"`
+	// Of so many Cases, some Gained and some Lost as written. The other counts are across variations.
+	Cases   int `json:"cases"`
+	Gained  int `json:"gained"`
+	Lost    int `json:"lost"`
+	Healed  int `json:"healed"`
+	Broke   int `json:"broke"`
+	Fragile int `json:"fragile"`
 }
 
 // Write words the outcome.
@@ -114,8 +91,10 @@ func (t *Tuned) Write(w io.Writer) error {
 		say("search cases:   %s passed before, %s after", t.Search.Before, t.Search.After)
 	}
 	if h := t.HeldOut; h != nil {
-		say("held-out cases: %s passed before, %s after (p = %.2g); of %d cases, %d gained and %d lost",
-			h.Before, h.After, h.P, h.Cases, h.Gained, h.Lost)
+		say("held-out cases: %s passed before, %s after; of %d cases, %d gained and %d lost",
+			h.Before, h.After, h.Cases, h.Gained, h.Lost)
+		say("across wordings: %d healed, %d broke, %d fragile (p = %.2g over all cases)",
+			h.Healed, h.Broke, h.Fragile, h.P)
 	}
 	say("%s: %s", headings[t.Verdict], t.Reason)
 	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))

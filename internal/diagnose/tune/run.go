@@ -5,17 +5,16 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/diagnose"
-	"github.com/tooltrial/tooltrial/internal/results/sequential"
-	"github.com/tooltrial/tooltrial/internal/results/stats"
+	"github.com/tooltrial/tooltrial/internal/results/decide"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 const (
-	reasonBetter = "it gains on cases that the writer never saw, and no tool's cases are shown to lose"
+	reasonBetter = "it gains on cases that the writer never saw, and breaks none"
 	reasonChance = "the gain on the held-out cases, if there is one, could be chance"
-	reasonBreaks = "it breaks cases that passed"
+	reasonHarms  = "it gains, but the cases of the other tools are not shown to hold"
+	reasonLoses  = "the held-out cases pass less often"
 )
 
 // Run searches for better definitions, and judges the best once. The experiment must have been started.
@@ -25,8 +24,8 @@ func (t *Tuning) Run() (*Tuned, error) {
 	result := &Tuned{Writer: t.experiment.Writer.Name, Verdict: NotBetter, Rewritten: []string{}}
 	err := s.conclude(result)
 	result.Subject = diagnose.Subject{Model: t.experiment.Subject.Name, Mock: t.experiment.Mock()}
-	result.Search.Before = s.base.count(t.Search, t.repeat)
-	result.Search.After = s.best.count(t.Search, t.repeat)
+	result.Search.Before = s.base.count(t.Search)
+	result.Search.After = s.best.count(t.Search)
 	result.Refused = s.refused
 	result.Trials = t.asked
 	if err != nil {
@@ -45,13 +44,7 @@ func (t *Tuning) Run() (*Tuned, error) {
 }
 
 func (s *search) conclude(result *Tuned) error {
-	run := s.run
-	judge := s.judgeBest
-	if s.experiment.Former {
-		run = s.runAsFormerly
-		judge = s.judgeAsFormerly
-	}
-	if err := run(); err != nil {
+	if err := s.run(); err != nil {
 		return err
 	}
 	switch {
@@ -59,10 +52,10 @@ func (s *search) conclude(result *Tuned) error {
 		result.Verdict = NothingToTune
 		result.Reason = fmt.Sprintf("every search trial passes as written; the %s that are held out were not asked, "+
 			"and another --seed splits the cases differently", phrase.Count(len(s.HeldOut), "case"))
-	case s.theft != "":
-		result.Reason = s.theft
+	case s.broken != "":
+		result.Reason = "it breaks " + s.broken
 	case s.best != s.base:
-		return judge(result)
+		return s.judgeBest(result)
 	case len(s.drafts) > 0:
 		result.Reason = "no rewrite did better on the search cases"
 	case len(s.refused) > 0:
@@ -74,30 +67,31 @@ func (s *search) conclude(result *Tuned) error {
 }
 
 func (s *search) judgeBest(result *Tuned) error {
-	j, err := s.judge(s.base, s.best)
+	verdict, err := s.judge(rule, s.HeldOut, s.base, s.best)
 	if err != nil {
 		return err
 	}
-	pairs := s.noteHeldOut(result, j.repeats)
-	result.HeldOut.Decision = j.decision
-	switch {
-	case j.decision == sequential.Worse:
-		result.Reason = reasonBreaks
-	case j.decision != sequential.Better:
-		result.Reason = reasonChance
-	case breadth(pairs) < leastBreadth:
-		result.Reason = "too few of the held-out cases gain, so for other prompts it could be chance"
+	result.HeldOut = s.heldOut(verdict)
+	switch broken := slices.Index(verdict.Findings, decide.Broke); {
+	case broken >= 0:
+		result.Reason = "it breaks " + s.HeldOut[broken].ID
+	case verdict.Decision == decide.Worse:
+		result.Reason = reasonLoses
+	case verdict.Decision == decide.Better && verdict.Count(decide.Healed) == 1 && verdict.P > rule.Alpha:
+		result.Reason = "only one held-out case gains, so for other prompts it could be chance"
+	case verdict.Decision == decide.Better:
+		return s.acceptIfOthersHold(result)
 	default:
-		return s.acceptUnlessItHarms(result)
+		result.Reason = reasonChance
 	}
 	return nil
 }
 
-func (s *search) acceptUnlessItHarms(result *Tuned) error {
-	for _, check := range []func([]plan.Job, *side, *side) (string, error){s.theftIn, s.harmIn} {
-		harm, err := check(slices.Concat(s.Search, s.HeldOut), s.base, s.best)
-		if err != nil || harm != "" {
-			result.Reason = harm
+func (s *search) acceptIfOthersHold(result *Tuned) error {
+	if others := s.bystanders(s.base, s.best); len(others) > 0 {
+		verdict, err := s.judge(gate, others, s.base, s.best)
+		if err != nil || verdict.Decision == decide.Worse || verdict.Decision == decide.Undecided {
+			result.Reason = reasonHarms
 			return err
 		}
 	}
@@ -106,11 +100,22 @@ func (s *search) acceptUnlessItHarms(result *Tuned) error {
 	return nil
 }
 
-func (s *search) noteHeldOut(result *Tuned, repeats int) []stats.Pair {
-	pairs := paired(s.HeldOut, repeats, s.base, s.best)
-	result.HeldOut = &HeldOut{Cases: len(pairs), P: gainP(pairs)}
-	result.HeldOut.Before = s.base.count(s.HeldOut, repeats)
-	result.HeldOut.After = s.best.count(s.HeldOut, repeats)
-	result.HeldOut.Gained, result.HeldOut.Lost = moved(pairs)
-	return pairs
+func (s *search) heldOut(verdict decide.Verdict) *HeldOut {
+	h := &HeldOut{
+		Change:   Change{Before: s.base.count(s.HeldOut), After: s.best.count(s.HeldOut)},
+		P:        verdict.P,
+		Decision: verdict.Decision,
+		Cases:    len(s.HeldOut),
+		Healed:   verdict.Count(decide.Healed),
+		Broke:    verdict.Count(decide.Broke),
+		Fragile:  verdict.Count(decide.Fragile),
+	}
+	for _, c := range s.HeldOut {
+		if change := caseOf(c, s.base, s.best).Change(); change > 0 {
+			h.Gained++
+		} else if change < 0 {
+			h.Lost++
+		}
+	}
+	return h
 }

@@ -15,8 +15,8 @@ type search struct {
 	base, best *side
 	// start is what the next draft is made from: the best, or a renaming of it that may yet need other changes.
 	start *side
-	// theft says whose calls the best draft steals, if it does.
-	theft string
+	// broken names a search case that the best draft breaks, if there is one.
+	broken string
 	// drafts holds every side that has been tried.
 	drafts  []*side
 	refused []string
@@ -36,10 +36,10 @@ func (t *Tuning) newSearch() *search {
 }
 
 func (s *search) run() error {
-	if err := s.askUpTo(s.repeat, s.Search, s.base); err != nil {
+	if err := s.askWritten(s.Search, s.base); err != nil {
 		return err
 	}
-	s.options.Say("as written: %s search trials pass", s.base.count(s.Search, s.repeat))
+	s.options.Say("as written: %s search trials pass", s.base.count(s.Search))
 	if err := s.tryNames(); err != nil {
 		return err
 	}
@@ -52,12 +52,12 @@ func (s *search) run() error {
 }
 
 func (s *search) failures(of *side) int {
-	count := of.count(s.Search, s.repeat)
+	count := of.count(s.Search)
 	return count.Repeats - count.Passes
 }
 
 func (s *search) isDone() bool {
-	return s.theft == "" && enoughOneIn*s.failures(s.best) <= s.failures(s.base)
+	return s.broken == "" && enoughOneIn*s.failures(s.best) <= s.failures(s.base)
 }
 
 func (s *search) round(number int) error {
@@ -78,40 +78,40 @@ func (s *search) consider(d draft, what string) (*side, error) {
 	}
 	s.drafts = append(s.drafts, next)
 	// A draft that mends nothing is not worth asking the other cases.
-	failing := s.best.failing(s.Search, s.repeat)
-	if err := s.askUpTo(s.repeat, failing, next); err != nil {
+	failing := s.best.failing(s.Search)
+	if err := s.askWritten(failing, next); err != nil {
 		return nil, err
 	}
-	if s.theft == "" && next.count(failing, s.repeat).Passes <= s.best.count(failing, s.repeat).Passes {
+	if s.broken == "" && next.count(failing).Passes <= s.best.count(failing).Passes {
 		s.options.Say("%s: the failing cases do no better", what)
 		return next, nil
 	}
-	if err := s.askUpTo(s.repeat, s.Search, next); err != nil {
+	if err := s.askWritten(s.Search, next); err != nil {
 		return nil, err
 	}
-	s.options.Say("%s: %s search trials pass", what, next.count(s.Search, s.repeat))
+	s.options.Say("%s: %s search trials pass", what, next.count(s.Search))
 	if s.failures(next) >= s.failures(s.base) {
 		return next, nil
 	}
-	theft, err := s.theftIn(s.Search, s.base, next)
+	broken, err := s.brokenInSearch(s.base, next)
 	if err != nil {
 		return nil, err
 	}
-	if theft != "" {
-		s.options.Say("but %s", theft)
+	if broken != "" {
+		s.options.Say("but it breaks %s", broken)
 	}
-	if s.prefers(next, theft) {
+	if s.prefers(next, broken) {
 		s.best = next
 		s.start = next
-		s.theft = theft
+		s.broken = broken
 	}
 	return next, nil
 }
 
-// prefers puts a draft that steals no calls before one that passes more, which would only be rejected.
-func (s *search) prefers(next *side, theft string) bool {
-	if s.best != s.base && (theft == "") != (s.theft == "") {
-		return theft == ""
+// prefers puts a draft that breaks no case before one that passes more, which would only be rejected.
+func (s *search) prefers(next *side, broken string) bool {
+	if s.best != s.base && (broken == "") != (s.broken == "") {
+		return broken == ""
 	}
 	return s.failures(next) < s.failures(s.best)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/diagnose"
+	"github.com/tooltrial/tooltrial/internal/results/decide"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -19,13 +20,15 @@ type side struct {
 	draft draft
 	// warnings are those of its design.
 	warnings []string
-	// jobs and trials are by case id.
+	// These are by case id. trials holds those as written.
+	varied map[string][]decide.Outcome
 	jobs   map[string][]plan.Job
 	trials map[string][]*runfile.Trial
 }
 
 func newSide(d draft, jobs []plan.Job) *side {
 	s := &side{draft: d, jobs: map[string][]plan.Job{}, trials: map[string][]*runfile.Trial{}}
+	s.varied = map[string][]decide.Outcome{}
 	for _, job := range jobs {
 		s.jobs[job.ID] = append(s.jobs[job.ID], job)
 	}
@@ -51,13 +54,13 @@ func (t *Tuning) jobsUnder(design *jsonx.Value) (jobs []plan.Job, warnings []str
 	return t.experiment.Under(plan.Variant{Name: variantName, Design: parsed})
 }
 
-// askUpTo brings each of the cases to so many trials on each side. A side's trials go out together, since its
+// askWritten asks each side for the trials as written that the cases lack. A side's trials go out together, since its
 // requests begin alike and a prompt cache then serves them.
-func (t *Tuning) askUpTo(repeats int, cases []plan.Job, sides ...*side) error {
+func (t *Tuning) askWritten(cases []plan.Job, sides ...*side) error {
 	for _, s := range sides {
 		var jobs []plan.Job
 		for _, c := range cases {
-			for repeat := len(s.trials[c.ID]); repeat < repeats; repeat++ {
+			for repeat := len(s.trials[c.ID]); repeat < t.repeat; repeat++ {
 				jobs = append(jobs, s.job(c, repeat))
 			}
 		}
@@ -86,41 +89,23 @@ func (s *side) job(c plan.Job, repeat int) plan.Job {
 
 func passed(t *runfile.Trial) bool { return t.Status == runfile.Pass }
 
-func tally(trials []*runfile.Trial, holds func(*runfile.Trial) bool) (total stats.Tally) {
+func tally(trials []*runfile.Trial) (total stats.Tally) {
 	for _, t := range trials {
-		total.Add(holds(t))
+		total.Add(passed(t))
 	}
 	return total
 }
 
-// firsts returns a case's first trials. Those beyond were asked because of how these came out, and would bias a rate.
-func (s *side) firsts(c plan.Job, repeats int) []*runfile.Trial {
-	all := s.trials[c.ID]
-	return all[:min(repeats, len(all))]
-}
-
-func (s *side) count(cases []plan.Job, repeats int) (total diagnose.Count) {
+// count is the passes of some cases as written.
+func (s *side) count(cases []plan.Job) diagnose.Count {
+	var total stats.Tally
 	for _, c := range cases {
-		own := tally(s.firsts(c, repeats), passed)
-		total.Passes += own.Passes
-		total.Repeats += own.Repeats
+		total = total.Plus(tally(s.trials[c.ID]))
 	}
-	return total
+	return diagnose.Count(total)
 }
 
-// failing returns the cases that fail in any of their first trials.
-func (s *side) failing(cases []plan.Job, repeats int) []plan.Job {
-	return slices.DeleteFunc(slices.Clone(cases), func(c plan.Job) bool {
-		return tally(s.firsts(c, repeats), passed).Rate() == 1
-	})
-}
-
-// paired tallies the passes in each case's first trials.
-func paired(cases []plan.Job, repeats int, before, after *side) []stats.Pair {
-	pairs := make([]stats.Pair, len(cases))
-	for i, c := range cases {
-		pairs[i].Base = tally(before.firsts(c, repeats), passed)
-		pairs[i].New = tally(after.firsts(c, repeats), passed)
-	}
-	return pairs
+// failing returns the cases that fail in any trial as written.
+func (s *side) failing(cases []plan.Job) []plan.Job {
+	return slices.DeleteFunc(slices.Clone(cases), func(c plan.Job) bool { return tally(s.trials[c.ID]).Rate() == 1 })
 }

@@ -40,10 +40,10 @@ func uniform(values ...any) float64 {
 type situation struct {
 	seed int64
 	id   string
-	// wording is all the descriptions, and rewritten is set where that of a is new.
-	wording   string
-	rewritten bool
-	inSearch  bool
+	// wording is all the descriptions and the user's message, and rewritten is set where that of a is new.
+	wording, descriptions string
+	rewritten             bool
+	inSearch              bool
 }
 
 // call has a failing case of a call b, and any other failing case call a.
@@ -82,6 +82,12 @@ func reshuffling(s situation) float64 {
 	return 1
 }
 
+// tipping tosses that coin once for each draft, so that variations cannot tell.
+func tipping(s situation) float64 {
+	s.wording = s.descriptions
+	return reshuffling(s)
+}
+
 func overfit(s situation) float64 {
 	s.rewritten = s.rewritten && s.inSearch
 	return mending(0.2)(s)
@@ -97,14 +103,15 @@ func stealing(s situation) float64 {
 func simulate(chance func(situation) float64, steady bool, runs int) (accepted, calls float64) {
 	suite := Suite(fiveTools())
 	for seed := range int64(runs) {
-		l := &lab{suite: suite, steady: steady, seed: seed}
+		l := &lab{suite: suite, seed: seed}
 		l.writer = func(string) string { return describing(fmt.Sprint("Wording number ", len(l.briefs))) }
 		l.model = func(q asker.Question) string {
 			s := situation{seed: seed, id: q.Case, rewritten: tool.Find(q.Tools, "a").Description != "The tool a."}
 			s.inSearch = slices.ContainsFunc(l.tuning.Search, func(job plan.Job) bool { return job.ID == q.Case })
 			for _, d := range q.Tools {
-				s.wording += d.Description
+				s.descriptions += d.Description
 			}
+			s.wording = s.descriptions + string(q.Items[0])
 			if steady {
 				return s.call(chance, s.wording)
 			}
@@ -129,8 +136,8 @@ var _ = Describe("tuning a simulated model on 40 cases", func() {
 		Expect(accepted).To(BeNumerically("<=", 0.05))
 	},
 		Entry("that changes nothing", useless, sampled),
-		Entry("that reshuffles the doubtful cases", reshuffling, sampled),
-		Entry("that reshuffles them at temperature 0", reshuffling, steady),
+		Entry("that tips the doubtful cases alike under every wording", tipping, steady),
+		Entry("that reshuffles them, as at temperature 0", reshuffling, steady),
 	)
 
 	DescribeTable("rejects a rewrite", func(chance func(situation) float64, most float64) {
@@ -149,6 +156,6 @@ var _ = Describe("tuning a simulated model on 40 cases", func() {
 		Entry("of a tool that always failed", 0.0, sampled, 0.8, 220.0),
 		Entry("of one that passed 20%", 0.2, sampled, 0.55, 220.0),
 		Entry("of one that passed 50%", 0.5, sampled, 0.1, 220.0),
-		Entry("of one that always failed, at temperature 0", 0.0, steady, 0.3, 110.0),
+		Entry("of one that always failed, at temperature 0", 0.0, steady, 0.8, 220.0),
 	)
 })

@@ -1,4 +1,4 @@
-// Package tune has a model rewrite the definitions at fault, and judges the result on cases that it never saw.
+// Package tune has a model propose better definitions, and puts them to the rule on cases that it never saw.
 // docs/tune.md gives the method.
 package tune
 
@@ -40,7 +40,7 @@ type Tuning struct {
 	options    Options
 	experiment *rounds.Experiment
 	suite      *suites.Suite
-	// repeat is how often a case is asked at the least.
+	// repeat is how often a case is asked as written.
 	repeat int
 	// own holds the definitions that may be rewritten.
 	own []*tool.Definition
@@ -110,21 +110,15 @@ func rewritable(suite *suites.Suite) []*tool.Definition {
 	})
 }
 
-// steady reports whether a second answer to a request would only repeat the first. --repeat says that it would not.
-func (t *Tuning) steady() bool { return t.experiment.Steady() && t.repeat == 1 }
-
-// Most returns how many times at most each search case and each held-out case is asked, on average,
+// Most returns how many times at most each search case and each held-out case is asked,
 // and the most requests to the writer.
 func (t *Tuning) Most() (search, heldOut, writer int) {
 	drafts := t.options.Rounds
 	if t.options.Rename {
 		drafts += renameSteps
 	}
-	search = (1 + drafts) * t.repeat
-	heldOut = 2
-	if !t.steady() {
-		search += (1 + drafts) * max(0, theftTrials-t.repeat)
-		heldOut = 2*max(mostRepeats, t.repeat) + mostChecks
-	}
+	ofOneSide := t.repeat + gate.MostVariations(1)
+	search = (1 + drafts) * ofOneSide
+	heldOut = 2 * ofOneSide
 	return search, heldOut, t.options.Rounds * rewritesPerRound
 }

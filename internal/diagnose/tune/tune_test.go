@@ -35,7 +35,7 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 		}))
 		models := []harness.Model{{Name: harness.Mock}, {Name: "writer", BaseURL: writer.URL}}
 		options := &harness.Options{Models: models}
-		x := Must(harness.NewExperiment("tune", 1, options, spoiled()))
+		x := Must(harness.NewExperiment("tune", options, spoiled()))
 		Expect(x.Start(ctx)).To(Succeed())
 		defer x.Close()
 		tuning := Must(tune.Split(x, tune.Options{Rounds: tune.DefaultRounds, Say: GinkgoWriter.Printf}))
@@ -51,7 +51,7 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 	It("accepts a real improvement, judged on prompts that the writer never saw", func(ctx SpecContext) {
 		tuned, tuning, briefs := reworded(ctx, func(string) string { return original })
 		Expect(tuned.Verdict).To(Equal(tune.Better), tuned.Reason)
-		Expect(tuned.Diff()).To(And(MatchRegexp(`\n- .*Gets data`), MatchRegexp(`\n\+ .*in stock`)))
+		Expect(tuned.Files().Diff).To(And(MatchRegexp(`\n- .*Gets data`), MatchRegexp(`\n\+ .*in stock`)))
 		expectUnseen(tuning, briefs)
 	})
 
@@ -74,6 +74,6 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 	It("rejects a rewrite that gains but steals calls", func(ctx SpecContext) {
 		tuned, _, _ := reworded(ctx, func(string) string { return original + " Say hello, and thanks for today." })
 		Expect(tuned.Search.After.Passes).To(BeNumerically(">", tuned.Search.Before.Passes))
-		Expect(tuned).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Reason", ContainSubstring("steals"))))
+		Expect(tuned).To(And(HaveField("Verdict", tune.NotBetter), HaveField("Reason", "it breaks greeting")))
 	})
 })

@@ -47,7 +47,7 @@ func replaceable(kind string) bool {
 // FirstFreshDraw lies above any repeat. The draws of explain and tune count on from it.
 const FirstFreshDraw = 1 << 20
 
-// FirstConfirmingDraw lies above those. The draws that confirm a suspect case count on from it.
+// FirstConfirmingDraw lies above those. The draws of variations and of suspect cases count on from it.
 const FirstConfirmingDraw = 1 << 21
 
 var header = `{"type":"` + headerLine + `","version":` + strconv.Itoa(version) + "}\n"

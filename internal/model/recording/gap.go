@@ -26,6 +26,8 @@ func (f *File) Gap(q *Question) string {
 	switch first := candidates[0]; {
 	case first.model != q.Model:
 		return fmt.Sprintf("it was recorded with the model %s, not %s", first.model, q.Model)
+	case first.draw != q.Draw && q.Draw >= FirstFreshDraw:
+		return "this trial or its variation was not recorded"
 	case first.draw != q.Draw:
 		return fmt.Sprintf("repeat %d was not recorded", q.Draw+1)
 	}

@@ -34,17 +34,18 @@ type arm struct {
 	mock   bool
 	// searches is set where the tools are behind a search.
 	searches bool
+	// offered says, by a definition's index, whether any trial had it.
+	offered []bool
 	counters
 }
 
-func (r *Run) armFor(t *runfile.Trial) *arm {
-	key := Arm{t.Model, cmp.Or(t.Variant, runfile.BaseVariant)}
+func (r *Run) armFor(key Arm) *arm {
 	if r.arms[key] == nil {
 		r.arms[key] = &arm{
 			Arm:      key,
 			all:      r.Header.All,
 			cells:    map[int]*cell{},
-			prices:   r.model(t.Model).Prices,
+			prices:   r.model(key.Model).Prices,
 			counters: newCounters(),
 		}
 	}

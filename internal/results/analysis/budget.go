@@ -7,7 +7,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 )
 
-// What a tool count can be shown to do against the smallest, for prompts like these.
+// What a tool count can be shown to do against the smallest, for prompts like these. In words, Holds is "safe" there,
+// since a decision that holds is about these very cases.
 const (
 	Holds     = "holds"
 	Drops     = "drops"
@@ -18,12 +19,12 @@ const (
 const LeftOpen = "undecided"
 
 // Budget is how many tools an arm can take. It answers two questions: whether accuracy dropped on these very cases,
-// and where it holds for prompts like these.
+// and how far it is safe for prompts like these.
 type Budget struct {
 	Arm
 	// Reference is the smallest count that was answered, with which the others are compared.
 	Reference int `json:"reference"`
-	// Tools is the largest count that holds for prompts like these, or else Reference.
+	// Tools is the largest count that is safe for prompts like these, or else Reference.
 	Tools int `json:"tools"`
 	// Sentence is the answer for prompts like these, and TheseCases that for these very cases.
 	Sentence   string `json:"sentence"`
@@ -52,13 +53,20 @@ type Difference struct {
 	Change float64 `json:"change"`
 	Low    float64 `json:"low"`
 	High   float64 `json:"high"`
+	// AtLeast is set where gains are unknown, as the base side was asked only where a loss was possible.
+	AtLeast bool `json:"at_least,omitzero"`
 }
 
-func differenceOf(i stats.Interval) Difference { return Difference{i.Value, i.Low, i.High} }
+func differenceOf(i stats.Interval) Difference {
+	return Difference{Change: i.Value, Low: i.Low, High: i.High}
+}
 
 // String writes the change in points.
 func (d Difference) String() string {
 	points := func(x float64) string { return strings.Replace(fmt.Sprintf("%+.1f", 100*x), "-0.0", "+0.0", 1) }
+	if d.AtLeast {
+		return fmt.Sprintf("at least %s [%s, …]", points(d.Change), points(d.Low))
+	}
 	return fmt.Sprintf("%s [%s, %s]", points(d.Change), points(d.Low), points(d.High))
 }
 
@@ -83,15 +91,16 @@ type CountChange struct {
 	MoreRepeats *Shortfall `json:"more_repeats,omitzero"`
 }
 
-// PairedChange is the gate's test of a count against the smallest. Its interval is for these very cases.
+// PairedChange is the comparison of a count with the smallest. Its interval is for these very cases.
 type PairedChange struct {
 	Difference
 	// Pairs counts the cases with a verdict at both counts. Lost and Won count those whose pass rate fell and rose.
 	Pairs int `json:"pairs"`
 	Lost  int `json:"lost"`
 	Won   int `json:"won"`
-	// Broke counts the lost cases whose fall by itself is more than noise.
-	Broke int `json:"broke"`
+	// Broke counts the cases that did. Wordings counts those that the change is over, where there were several.
+	Broke    int `json:"broke"`
+	Wordings int `json:"wordings,omitzero"`
 	// SameReplies counts the pairs for which the model was asked only once, as a search gave it the same tools.
 	SameReplies int `json:"same_replies,omitzero"`
 	// P is one-sided, in the direction of the change. Alpha is this count's share of false alarms.
@@ -122,7 +131,7 @@ func (s *Summary) budget(a *arm, margin float64) *Budget {
 		change := func(rates []float64) float64 { return rates[1] - rates[0] }
 		count := CountChange{ToolCount: at.toolCount}
 		b.decide(&count, s.generalize(c.complete, []*cell{c.cells[0], at}, change), plan)
-		count.test(c.pairsAt(at), plan)
+		count.test(s.countContest(a, &c, at, plan.alpha()).judge(), plan)
 		s.adoptForCount(a.Arm, &count)
 		b.Counts = append(b.Counts, count)
 		b.Draws = min(b.Draws, len(s.drawsOf(at)))
@@ -160,45 +169,37 @@ func (b *Budget) decide(count *CountChange, general stats.General, plan outlook)
 }
 
 // test answers for these very cases.
-func (c *CountChange) test(pairs []pair, plan outlook) {
-	c.OnTheseCases = NotShown
-	c.Paired = PairedChange{Difference: Difference{Low: -1, High: 1}, Pairs: len(pairs), P: 1, Alpha: plan.alpha()}
-	if len(pairs) == 0 {
+func (c *CountChange) test(j judged, plan outlook) {
+	c.OnTheseCases = j.result()
+	c.Paired = PairedChange{
+		Difference: Difference{Low: -1, High: 1},
+		Pairs:      len(j.pairs),
+		Broke:      len(j.decision.Broken),
+		P:          j.decision.P,
+		Alpha:      j.rule.Alpha,
+	}
+	if len(j.pairs) == 0 {
 		return
 	}
-	test := testPairs(pairs, plan.alpha())
-	c.Paired.measure(pairedTallies(pairs, passScore), test)
-	const rounding = 1e-12 // thirds that cancel leave a little over
-	// One case can change beyond doubt against the run of the others, so the rate must agree with the test.
-	switch {
-	case c.Paired.Change < -rounding && (test.drop.Regression || test.lost > 0):
-		c.OnTheseCases = Worse
-	case c.Paired.Change > rounding && (test.gain.Regression || test.won > 0):
-		c.OnTheseCases = Better
-	case len(test.tested) > 0:
-		c.MoreRepeats = plan.moreRepeats(test.tested, c.Paired.Change)
+	c.Paired.measure(j)
+	if tested := j.tested(); c.OnTheseCases == NotShown && len(tested) > 0 {
+		c.MoreRepeats = plan.moreRepeats(tested, c.Paired.Change)
 	}
 }
 
-func (p *PairedChange) measure(tallies []stats.Pair, test pairedTest) {
-	p.Difference = differenceOf(stats.Difference(tallies))
-	for i, each := range tallies {
+func (p *PairedChange) measure(j judged) {
+	tallies := pairedTallies(j.pairs, passScore)
+	p.Difference = j.difference(tallies)
+	for _, each := range tallies {
 		switch {
 		case each.Change() > 0:
 			p.Won++
 		case each.Change() < 0:
 			p.Lost++
-			if test.certain[i] {
-				p.Broke++
-			}
 		}
 	}
-	p.SameReplies = len(tallies) - len(test.tested)
-	p.P = test.drop.Suite
-	if p.Change > 0 {
-		p.P = test.gain.Suite
-	}
-	if len(test.tested) > 0 {
-		p.Detectable = powerOf(test.tested, p.Alpha).drop
+	p.SameReplies = len(tallies) - len(j.tested())
+	if p.SameReplies < p.Pairs {
+		p.Detectable = j.detectable(j.fewestRepeats())
 	}
 }

@@ -64,18 +64,16 @@ var _ = DescribeTable("a sweep's two answers",
 		"not enough data at 10 and 20 tools"),
 	Entry("say better where that is shown",
 		[][]string{alike(20, "F P"), alike(40, "P P")},
-		`better at 10 tools \(0 cases lost, 20 won, p < 0.001\)`, "holds to 10 tools, better at 10"),
+		`better at 10 tools \(0 cases lost, 20 won, p < 0.001\)`, "safe up to 10 tools, better at 10"),
 	Entry("say it above a count that drops, too",
 		[][]string{alike(30, "F F P"), alike(30, "P F P")},
 		`dropped at 10 tools .*, better at 20 .*`, "drops at 10 tools, better at 20"),
-	Entry("can see a drop that is well within the margin",
-		[][]string{alike(6, "P F"), alike(394, "P P")}, `dropped at 10 tools .*`, "holds to 10 tools"),
-	Entry("do not let a healed case hide a broken one",
-		[][]string{alike(1, "PPPPP FFFFF"), alike(1, "FFFFF PPPPP")},
-		`no change shown at 10 tools \(.*; at 10, 1 case broke beyond doubt\)`, "not enough data at 10 tools"),
-	Entry("name the case that decides by itself",
-		[][]string{alike(1, "PPPPPPPP FFFFFFFF"), alike(7, "PPPPFFFF PPPPPFFF")},
-		`dropped at 10 tools \(1 case lost, 7 won; at 10, 1 case broke beyond doubt\)`, "not enough data at 10 tools"),
+	Entry("say why a slight drop decides nothing",
+		[][]string{alike(6, "P F"), alike(394, "P P")},
+		`no change shown at 10 tools \(.*; at 10, -1.5 points is under half of the margin\)`, "safe up to 10 tools"),
+	Entry("do not take the repeats of one case for proof",
+		[][]string{alike(1, "PPPPPPPP FFFFFFFF"), alike(59, "PPPPPPPP PPPPPPPP")},
+		`no change shown at 10 tools \([^;]*\)`, "not enough data at 10 tools"),
 	Entry("own up to seeing nothing",
 		[][]string{alike(1, "P F")},
 		`no change shown at 10 tools \(no drop could reliably be seen\)`, "not enough data at 10 tools"),
@@ -90,18 +88,18 @@ var _ = DescribeTable("both answers count what they leave out",
 	},
 	Entry("a count with one verdict, which spoils no other",
 		func() *analysis.Run { return swept(alike(59, "P P E"), alike(1, "P P P")) },
-		"holds to 10 tools; left out: 20 tools (no verdict for 59 cases)"),
+		"safe up to 10 tools; left out: 20 tools (no verdict for 59 cases)"),
 	Entry("the smallest count, so that the next is the reference",
 		func() *analysis.Run { return swept(alike(60, "E P P")) },
-		"holds to 20 tools; left out: 5 tools (no verdict for 60 cases)"),
+		"safe up to 20 tools; left out: 5 tools (no verdict for 60 cases)"),
 	Entry("a refused count",
-		func() *analysis.Run { return swept(alike(60, "P P L")) }, "holds to 10 tools; left out: 20 tools (refused)"),
+		func() *analysis.Run { return swept(alike(60, "P P L")) }, "safe up to 10 tools; left out: 20 tools (refused)"),
 	Entry("every count but one",
 		func() *analysis.Run { return swept(alike(60, "P E L")) },
 		"no count can be compared with 5 tools; left out: 10 tools (no verdict for 60 cases) and 20 tools (refused)"),
 	Entry("cases that lack a verdict",
 		func() *analysis.Run { return swept(alike(60, "P P P"), alike(3, "P E P")) },
-		"holds to 20 tools; left out: 3 cases with no verdict at some count"),
+		"safe up to 20 tools; left out: 3 cases with no verdict at some count"),
 	Entry("all cases, where no two counts have the same",
 		func() *analysis.Run { return swept(alike(30, "P E"), alike(30, "E P")) },
 		"not enough data at 10 tools; left out: 60 cases with no verdict at some count"),
@@ -112,7 +110,7 @@ var _ = DescribeTable("both answers count what they leave out",
 			run.Header.LeftOut = []string{"s/wide"}
 			return run
 		},
-		"holds to 10 tools; left out: 20 tools (not run) and 1 case needing more tools than the smallest count"),
+		"safe up to 10 tools; left out: 20 tools (not run) and 1 case needing more tools than the smallest count"),
 )
 
 var _ = It("tests a count on all the cases that it has, whatever another count lacks", func() {
@@ -178,7 +176,7 @@ var _ = Describe("with shared draws", func() {
 	It("decides for the one list of a single draw, and says how to get more", func() {
 		summary := summarize(sharingDraws(swept(alike(60, "P P"))), analysis.Options{})
 		Expect(summary.Budgets[0].Sentence).
-			To(Equal("holds to 10 tools; with this one list of tools"))
+			To(Equal("safe up to 10 tools; with this one list of tools"))
 		Expect(summary.Cells).To(HaveEach(HaveField("Draws", 1)))
 		Expect(summary.Notes).To(ContainElement(And(ContainSubstring("1 draw:"), ContainSubstring("--repeat 5"))))
 	})

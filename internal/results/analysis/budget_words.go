@@ -33,22 +33,27 @@ func (b *Budget) Answers() []string {
 	}
 }
 
-// ForLikePrompts is the Outcome, or Better where a gain is shown.
+const safe = "safe"
+
+// ForLikePrompts words the Outcome, or is Better where a gain is shown.
 func (c CountChange) ForLikePrompts() string {
-	if c.Better {
+	switch {
+	case c.Better:
 		return Better
+	case c.Outcome == Holds:
+		return safe
 	}
 	return c.Outcome
 }
 
-// answerForLikePrompts reads "holds to 20 tools, not enough data at 40, drops at 80 and 128".
+// answerForLikePrompts reads "safe up to 20 tools, not enough data at 40, drops at 80 and 128".
 func (b *Budget) answerForLikePrompts() string {
 	var parts []string
 	if b.Tools > b.Reference {
-		parts = append(parts, fmt.Sprintf("holds to %d tools", b.Tools))
+		parts = append(parts, fmt.Sprintf("safe up to %d tools", b.Tools))
 	}
 	for _, run := range runsOf(b.Counts, CountChange.ForLikePrompts) {
-		if outcome := run[0].ForLikePrompts(); outcome != Holds {
+		if outcome := run[0].ForLikePrompts(); outcome != safe {
 			parts = append(parts, outcome+" "+atCounts(run, len(parts) == 0))
 		}
 	}
@@ -80,9 +85,12 @@ func (b *Budget) grounds(run []CountChange) string {
 	case Holds:
 		return fmt.Sprintf("a loss of %.3g points is ruled out", 100*b.roundsMargin)
 	case NotShown:
-		return couldHaveSeen(run) + brokenCases(run)
+		return couldHaveSeen(run) + b.slightChange(run) + brokenCases(run)
 	}
 	text := fmt.Sprintf("%s lost, %d won", phrase.Count(first.Paired.Lost, "case"), first.Paired.Won)
+	if first.Paired.Wordings > 1 {
+		text = fmt.Sprintf("%+.1f points over %d wordings", 100*first.Paired.Change, first.Paired.Wordings)
+	}
 	if len(run) > 1 {
 		text = fmt.Sprintf("at %d, %s", first.ToolCount, text)
 	}
@@ -115,6 +123,16 @@ func couldHaveSeen(run []CountChange) string {
 		drop = max(drop, *c.Paired.Detectable)
 	}
 	return fmt.Sprintf("it could have seen a drop of %.1f points", 100*drop)
+}
+
+// slightChange names the first count whose change is more than chance, and too small to count.
+func (b *Budget) slightChange(run []CountChange) string {
+	for _, c := range run {
+		if isSlight(c.Paired.Change, b.Margin, c.Paired.P, c.Paired.Alpha) {
+			return fmt.Sprintf("; at %d, %+.1f points is under half of the margin", c.ToolCount, 100*c.Paired.Change)
+		}
+	}
+	return ""
 }
 
 // brokenCases names the first count at which a case broke, which the gains of others could hide.

@@ -1,33 +1,38 @@
 package analysis
 
 import (
-	"maps"
+	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
-// Change is something under test that differs from the baseline's.
+// Change is something under test that differs from the base side's.
 type Change struct {
 	What string `json:"what"`
 	Tool string `json:"tool,omitempty"`
 	Diff string `json:"diff,omitempty"`
 	// Cases names the cases that got worse and that need the tool, or called it.
 	Cases []string `json:"cases,omitempty"`
+	// Touches names the base side's cases that speak of a tool or a parameter that is renamed or gone.
+	Touches []string `json:"touches,omitempty"`
 }
 
-// changes lists what may explain a regression, with whatever touches the most broken cases first.
-func (s *Summary) changes(base *Run, comparisons []Comparison, twins twins) []Change {
-	changes := slices.Concat(
-		s.modelChanges(base, comparisons),
-		s.promptChanges(twins),
-		s.toolChanges(base, brokenByTool(comparisons)),
+// explain lists what may explain a regression, with whatever touches the most broken cases first.
+func (b *Baseline) explain(s *Summary, base *Run) {
+	b.Changes = slices.Concat(
+		s.modelChanges(base, b.Comparisons),
+		s.promptChanges(b.twins),
+		b.toolChanges(s, base),
 	)
-	slices.SortStableFunc(changes, func(a, b Change) int { return len(b.Cases) - len(a.Cases) })
-	return changes
+	slices.SortStableFunc(b.Changes, func(x, y Change) int { return len(y.Cases) - len(x.Cases) })
 }
 
 func (s *Summary) modelChanges(base *Run, comparisons []Comparison) []Change {
@@ -62,12 +67,17 @@ func (s *Summary) promptChanges(twins twins) []Change {
 	return nil
 }
 
-// brokenByTool gives, for each tool, the broken cases that need it or called it.
+// brokenByTool gives, for each tool, the broken cases that need it or called it. Lost cases stand in for those only
+// where a comparison is worse as a whole.
 func brokenByTool(comparisons []Comparison) map[string][]string {
 	broken := map[string][]string{}
 	for _, c := range comparisons {
-		for _, change := range c.Broke {
-			for _, name := range change.tools {
+		worse := Certain(c.Broke)
+		if c.Outcome == Worse && (c.Decision == "" || len(worse) == 0) {
+			worse = c.Broke
+		}
+		for _, change := range worse {
+			for _, name := range change.Tools {
 				broken[name] = append(broken[name], change.Case)
 			}
 		}
@@ -79,38 +89,62 @@ func brokenByTool(comparisons []Comparison) map[string][]string {
 	return broken
 }
 
-func (s *Summary) toolChanges(base *Run, broken map[string][]string) []Change {
-	// A sweep offers only a part of its pool, so a name that one side lacks proves little.
-	offersAll := !s.Header.Sweep
-	then := base.definitions()
-	now := s.run.definitions()
+func (b *Baseline) toolChanges(s *Summary, base *Run) []Change {
+	// A sweep offers only a part of its pool, so a name that an earlier one lacks proves little.
+	offersAll := !s.Header.Sweep || b.Ref != ""
+	broken := brokenByTool(b.Comparisons)
 	var changes []Change
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		isNew := func(definition string) bool { return !slices.Contains(then[name], definition) }
-		i := slices.IndexFunc(now[name], isNew)
-		if i < 0 {
+	for _, edit := range tool.Edits(base.definitions(), s.run.definitions()) {
+		change := Change{What: edit.String(), Tool: cmp.Or(edit.Name, edit.OldName), Touches: base.touchedBy(edit)}
+		change.Cases = broken[change.Tool]
+		switch isNew := edit.OldName == ""; {
+		case isNew && !offersAll && len(change.Cases) == 0, edit.Name == "" && !offersAll:
 			continue
+		case isNew && s.isUntested(edit.Name):
+			change.What = "the tool " + edit.Name + ", which no case expects, is new"
+			b.Untested = append(b.Untested, edit.Name)
+		case !isNew && edit.Name != "":
+			change.Diff = phrase.Diff(indented(edit.Before), indented(edit.After))
 		}
-		change := Change{Tool: name, Cases: broken[name]}
-		if len(then[name]) > 0 {
-			change.What = "the definition of " + name + " changed"
-			change.Diff = phrase.Diff(indented(then[name][0]), indented(now[name][i]))
-			changes = append(changes, change)
-		} else if offersAll || len(change.Cases) > 0 {
-			change.What = "the tool " + name + " is new"
-			if s.isUntested(name) {
-				change.What = "the tool " + name + ", which no case expects, is new"
-			}
-			changes = append(changes, change)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(then)) {
-		if now[name] == nil && offersAll {
-			what := "the tool " + name + " is no longer offered"
-			changes = append(changes, Change{What: what, Tool: name, Cases: broken[name]})
-		}
+		changes = append(changes, change)
 	}
 	return changes
+}
+
+// touchedBy names the cases that speak of what an edit renames or removes.
+func (r *Run) touchedBy(edit tool.Edit) []string {
+	var ids []string
+	for _, c := range r.orderedCases() {
+		if r.speaksOf(c, edit) {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
+func (r *Run) speaksOf(c *runfile.Case, edit tool.Edit) bool {
+	if !slices.Contains(r.toolsOf(c), edit.OldName) {
+		return false
+	}
+	wantsOldParameter := func(step runfile.Step) bool {
+		isWanted := func(p tool.Renaming) bool { return strings.Contains(step.Want, strconv.Quote(p.From)+":") }
+		return slices.ContainsFunc(edit.Parameters, isWanted)
+	}
+	return edit.Name != edit.OldName || slices.ContainsFunc(c.Steps, wantsOldParameter)
+}
+
+// Misfits words, for a run's suites that no longer load, each rename and removal among today's tools,
+// with the cases that it touches and the edit that they need.
+func (r *Run) Misfits(today []*runfile.Tool) []string {
+	now := &Run{tools: today}
+	var texts []string
+	for _, edit := range tool.Edits(r.definitions(), now.definitions()) {
+		if cases := r.touchedBy(edit); len(cases) > 0 {
+			texts = append(texts, fmt.Sprintf("%s. In %s (%s), %s",
+				edit, phrase.Count(len(cases), "case"), phrase.Some(cases, 20), edit.Advice()))
+		}
+	}
+	return texts
 }
 
 // isUntested is false for a variant's own tool, as the cases do not list what a design makes them need.

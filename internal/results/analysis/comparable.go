@@ -15,6 +15,8 @@ func (r *Run) Comparable(base *Run, oneShard bool) error {
 	switch {
 	case base.imported || r.imported:
 		reason = "imported replies pass by construction; ask the model afresh on both sides"
+	case base.unasked() || r.unasked():
+		reason = "one of them asked nothing, as no request differed from its revision's"
 	case reason != "":
 	case !r.sharesModel(base):
 		reason = "they share no model, and one of them has several"

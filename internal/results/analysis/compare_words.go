@@ -12,27 +12,44 @@ import (
 const GatingRepeats = 5
 
 // A test that finds nothing has not shown that nothing changed, so no wording says so.
-var outcomeWords = map[question]map[string]string{
-	anyDrop:       {Worse: "regression", Better: "better", NoneDetected: "regressions: none detected"},
-	anyDifference: {Worse: "worse", Better: "better", NoneDetected: "no difference was detected"},
-}
+var (
+	gateWords = map[string]string{Worse: "regression", Better: "better", NoneDetected: "regressions: none detected"}
+	armWords  = map[string]string{Worse: "worse", Better: "better", NoneDetected: "no difference was detected"}
+)
 
-func (c *Comparison) headline(asked question, test pairedTest) string {
+// word makes the sentence of a comparison at a fixed number of repeats.
+func (c *Comparison) word(s *Summary, j judged) {
 	if c.Pairs == 0 {
-		return "no case could be tested against the baseline."
+		c.Sentence = "no case could be tested against the baseline."
+		return
 	}
-	return outcomeWords[asked][c.Outcome] + ". " + c.rateWords(c.grounds(test))
+	outcome := armWords[c.Outcome]
+	if j.rule.Gate {
+		outcome = gateWords[c.Outcome]
+	}
+	c.Sentence = outcome + ". " + c.rateWords(c.grounds(j)) + c.sameReplies()
+	if c.SameReplies == c.Pairs {
+		return
+	}
+	if answers, stored := s.run.answerCounts(); j.rule.Gate && stored > 0 && stored >= answers {
+		c.Sentence += " The model was not asked, so no change in it since the recording could be seen."
+		return
+	}
+	c.Detectable = j.detectable(j.fewestRepeats())
+	if c.Outcome == NoneDetected {
+		c.Sentence += " " + c.sensitivity(j)
+	}
 }
 
 // rateWords gives the pass rates and their change, with a remark on that.
 func (c *Comparison) rateWords(remark string) string {
 	pass := c.Scores[passScore]
 	rates := fmt.Sprintf("Pass rate %s → %s", Percent(pass.Base), Percent(pass.New))
-	change := fmt.Sprintf("%s points (%s)", pass.Difference, remark)
+	change := fmt.Sprintf("%s points (%s)", c.Effect.Pass, remark)
 	if c.Unpaired == 0 {
 		return fmt.Sprintf("%s, %s.", rates, change)
 	}
-	return fmt.Sprintf("%s, with %s left out of the test as only one side has a verdict. Over the %s, %s.",
+	return fmt.Sprintf("%s, with %s left out of the test. Over the %s, %s.",
 		rates, phrase.Count(c.Unpaired, "case"), phrase.Count(c.Pairs, "pair"), change)
 }
 
@@ -48,24 +65,27 @@ func pWords(p float64) string {
 }
 
 // grounds words what the outcome rests on.
-func (c *Comparison) grounds(test pairedTest) string {
+func (c *Comparison) grounds(j judged) string {
+	broken := len(Certain(c.Broke))
+	healed := len(Certain(c.Healed))
 	switch {
-	case c.Outcome == Better && test.won > 0 && test.lost == 0:
-		return phrase.Count(test.won, "trial") + " went from fail to pass on the same replies"
-	case c.SameReplies == c.Pairs || test.lost > 0:
-		return lostWords(test.lost)
+	case c.Outcome == Better && healed > 0 && broken == 0:
+		return phrase.Count(healed, "case") + " went from fail to pass on the same replies"
+	case c.SameReplies == c.Pairs || j.rescored() > 0:
+		return lostWords(j.rescored())
+	case broken > 0 && !stats.AtMost(c.P, c.Alpha):
+		return phrase.Count(broken, "case") + " broke beyond doubt"
+	case broken > 0:
+		return pWords(c.P) + "; " + phrase.Count(broken, "case") + " broke beyond doubt"
+	case c.Outcome == NoneDetected && j.byCases() && isSlight(c.Effect.Pass.Change, j.rule.Margin, c.P, c.Alpha):
+		return pWords(c.P) + ", but under half of the margin, which any edit can shift"
 	}
-	text := pWords(c.P)
-	broken := 0
-	for _, change := range c.Broke {
-		if change.Certain {
-			broken++
-		}
-	}
-	if broken > 0 {
-		text += "; " + phrase.Count(broken, "case") + " broke beyond doubt"
-	}
-	return text
+	return pWords(c.P)
+}
+
+// isSlight reports whether a change is more than chance, and too small to count.
+func isSlight(change, margin, p, alpha float64) bool {
+	return stats.AtMost(p, alpha) && math.Abs(change) < margin/2
 }
 
 func (c *Comparison) sameReplies() string {
@@ -79,50 +99,25 @@ func (c *Comparison) sameReplies() string {
 		c.SameReplies, c.Pairs)
 }
 
-// power is what a test could have seen.
-type power struct {
-	// repeats is the fewest that any case has on either side.
-	repeats int
-	// drop is the smallest detectable one, and gatingDrop the same at GatingRepeats. Either may be nil.
-	drop, gatingDrop *float64
-}
-
-func powerOf(tested []stats.Pair, alpha float64) power {
-	p := power{repeats: math.MaxInt}
-	for _, each := range tested {
-		p.repeats = min(p.repeats, each.Base.Repeats, each.New.Repeats)
-	}
-	sensitivity := stats.SensitivityOf(tested)
-	if drop, exists := sensitivity.Detectable(p.repeats, alpha); exists {
-		p.drop = &drop
-	}
-	if drop, exists := sensitivity.Detectable(GatingRepeats, alpha); exists {
-		p.gatingDrop = &drop
-	}
-	return p
-}
-
 // sensitivity says how much it means that nothing was detected.
-func (c *Comparison) sensitivity(p power) string {
+func (c *Comparison) sensitivity(j judged) string {
 	text := "No drop is reliably detectable with this few cases and repeats."
-	if p.drop != nil {
-		text = fmt.Sprintf("It could have seen a drop of %.1f points.", *p.drop*100)
+	if c.Detectable != nil {
+		text = fmt.Sprintf("It could have seen a drop of %.1f points.", *c.Detectable*100)
 	}
-	if p.repeats == 1 && len(c.Broke) > 0 {
-		text += fmt.Sprintf(" %s went from pass to fail and %d the other way; ",
-			phrase.Count(len(c.Broke), "case"), len(c.Healed))
-		text += "one repeat cannot tell this from flakiness."
-	}
-	if p.repeats >= GatingRepeats {
+	flipped := fmt.Sprintf(" %s went from pass to fail and %d the other way; ",
+		phrase.Count(len(c.Broke), "case"), len(c.Healed))
+	switch {
+	case j.byCases() && len(c.Broke) > 0:
+		return text + flipped + "--repeat auto tells broken cases from fragile ones."
+	case j.byCases(), j.fewestRepeats() >= GatingRepeats:
 		return text
+	case j.fewestRepeats() == 1 && len(c.Broke) > 0:
+		text += flipped + "one repeat cannot tell this from flakiness."
 	}
 	gain := "a single case that breaks"
-	if p.gatingDrop != nil {
-		gain = fmt.Sprintf("%.1f points, and %s", *p.gatingDrop*100, gain)
+	if drop := j.detectable(GatingRepeats); drop != nil {
+		gain = fmt.Sprintf("%.1f points, and %s", *drop*100, gain)
 	}
 	return fmt.Sprintf("%s With %d repeats on both sides it would see %s.", text, GatingRepeats, gain)
-}
-
-func (c *Comparison) againstBaseline() string {
-	return c.New.String() + " against the baseline: " + c.Sentence
 }

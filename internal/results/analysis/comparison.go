@@ -1,5 +1,11 @@
 package analysis
 
+import (
+	"slices"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+)
+
 // Alpha is the chance of a false alarm, which all of a report's comparisons share.
 const Alpha = 0.05
 
@@ -19,21 +25,25 @@ type Comparison struct {
 	// Decision is set where the run asked in rounds: Worse, Better, Holds or LeftOpen.
 	Decision string `json:"decision,omitempty"`
 	// P is the one-sided p of the test over all pairs, and Alpha this comparison's share of false alarms.
-	// P is for a gain where that is the outcome, or where two arms show no difference and the rate rose.
+	// P is in the direction of the change.
 	P     float64 `json:"p"`
 	Alpha float64 `json:"alpha"`
 	// Pairs counts the cases at each count. SameReplies counts those where both sides hold the very same replies.
 	Pairs       int `json:"pairs"`
 	SameReplies int `json:"same_replies"`
 	// Unpaired counts the cases at each count that have a verdict on one side alone.
-	Unpaired int           `json:"unpaired"`
-	Scores   []ScoreChange `json:"scores"`
-	Broke    []CaseChange  `json:"broke"`
-	Healed   []CaseChange  `json:"healed"`
+	Unpaired int `json:"unpaired"`
+	// Scores are as written. A revision's side is not asked everywhere, so it has none, and no Effect.
+	Scores []ScoreChange `json:"scores"`
+	// Broke and Healed hold the cases whose pass rate fell and rose, those that are Certain first.
+	Broke  []CaseChange `json:"broke"`
+	Healed []CaseChange `json:"healed"`
 	// Effect is nil where no case pairs.
 	Effect *Effect `json:"effect"`
 	// Detectable is the smallest drop over all cases that the test finds four times in five, or nil if there is none.
 	Detectable *float64 `json:"detectable_drop"`
+
+	unconfirmed []runfile.CaseTrials
 }
 
 // ScoreChange is one score over the cases that pair. For the pass rate, Base and New cover all cases of their side.
@@ -51,11 +61,32 @@ type CaseChange struct {
 	// Before and After read as passes/repeats.
 	Before string `json:"before"`
 	After  string `json:"after"`
-	// Certain is set where the change by itself is more than noise.
+	// Certain is set where the rule found that the case broke or healed. Before and After then cover its variations.
 	Certain bool   `json:"certain"`
 	Reason  string `json:"reason,omitempty"`
+	// Tools names those that the case wanted, or called in failing.
+	Tools []string `json:"tools,omitempty"`
 
 	change float64
-	// tools names those that the case needs, and the one at fault.
-	tools []string
+}
+
+// Certain returns those of a comparison's changed cases that are more than noise.
+func Certain(changes []CaseChange) []CaseChange {
+	if doubtful := slices.IndexFunc(changes, func(c CaseChange) bool { return !c.Certain }); doubtful >= 0 {
+		return changes[:doubtful]
+	}
+	return changes
+}
+
+// Labels names each case once, however many counts it changed at.
+func Labels(changes []CaseChange) []string {
+	var labels []string
+	seen := map[string]bool{}
+	for _, change := range changes {
+		if !seen[change.Case] {
+			seen[change.Case] = true
+			labels = append(labels, change.Case)
+		}
+	}
+	return labels
 }

@@ -1,163 +1,229 @@
 package analysis
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/sequential"
+	"github.com/tooltrial/tooltrial/internal/results/decide"
+	"github.com/tooltrial/tooltrial/internal/results/stats"
 )
 
-// fewestLists is how many lists of a shared draw a comparison within a run must have met before it can pass.
-const fewestLists = 4
-
-// contest is a comparison that is being decided in rounds.
+// contest is two sides under the one rule: a gate's, two arms', or two counts'.
 type contest struct {
-	// label says which comparison it is. The rest of it is filled in at the end.
-	label runfile.Decision
-	rule  sequential.Rule
-	pairs []pair
-	// cells holds all of this run's that take part, by their arms.
-	cells map[*cell]*arm
-
-	// step is what the rule last said, of these cases after so many repeats. why is set where that was overruled.
-	step    sequential.Step
-	cases   []sequential.Case
-	repeats int
-	why     string
+	sides
+	// label says which comparison it is.
+	label   runfile.Decision
+	pairs   []pair
+	rule    decide.Rule
+	differs differences
+	// accepted counts the pairs that are left out, as the suite accepts their loss.
+	accepted int
 }
 
-// findContests lists the comparisons that a report makes, at the levels that it gives them.
-func (f *Referee) findContests() {
-	s := f.summary
-	arms := s.run.orderedArms()
-	for _, a := range arms {
-		f.addAgainstBaseline(a, Alpha/float64(len(arms)))
+func (s *Summary) newContest(against string, both sides, pairs []pair, alpha float64) *contest {
+	return &contest{
+		sides:   both,
+		label:   runfile.Decision{Against: against, Model: both.new.Model, Variant: both.new.Variant},
+		pairs:   pairs,
+		rule:    decide.Rule{Margin: s.margin, Alpha: alpha},
+		differs: both.differences(),
 	}
-	for _, both := range s.run.armsToCompare() {
-		c := f.newContest(runfile.AgainstArm, both.new, s.pairs(both), s.armAlpha())
-		c.include(both.base, both.base.orderedCells()...)
-		c.include(both.new, both.new.orderedCells()...)
-	}
-	for _, a := range arms {
-		curve := s.curveOf(a)
-		for _, at := range curve.cells[min(1, len(curve.cells)):] {
-			c := f.newContest(runfile.AgainstCount, a, curve.pairsAt(at), Alpha/2/float64(len(curve.cells)-1))
-			c.label.ToolCount = at.toolCount
-			c.include(a, curve.cells[0], at)
+}
+
+// armContests sets each variant against its model's base, and each model against the first.
+func (s *Summary) armContests() []*contest {
+	var all []*contest
+	groups := s.run.armsByModel()
+	for _, arms := range groups {
+		for i, a := range arms {
+			against := arms[0]
+			if i == 0 {
+				against = groups[0][0]
+			}
+			if both := s.run.within(against, a); against != a {
+				all = append(all, s.newContest(runfile.AgainstArm, both, s.pairs(both), s.armAlpha()))
+			}
 		}
 	}
+	return all
 }
 
-func (f *Referee) addAgainstBaseline(a *arm, alpha float64) {
-	if f.base == nil {
-		return
-	}
-	earlier := f.summary.run.counterpart(f.base, a.Arm)
-	if earlier == nil {
-		return
-	}
-	twinOf := func(c *runfile.Case) *runfile.Case { return f.twins[c] }
-	c := f.newContest(runfile.AgainstBaseline, a, f.summary.pairs(sides{earlier, a, twinOf}), alpha)
-	c.include(a, a.orderedCells()...)
-	c.rule.Stored = true
-	if f.summary.Header.Draw == "" {
-		return
-	}
-	// All cases of a repeat share the luck of its list, so the baseline's lists are compared, and all of them.
-	for _, p := range c.pairs {
-		c.rule.MostRepeats = max(c.rule.MostRepeats, p.base.trials())
-	}
-	c.rule.FewestRepeats = c.rule.MostRepeats
-}
+// armAlpha is the level of a test between a run's arms.
+// Each direction of each comparison is a chance of a false alarm, so all share Alpha.
+func (s *Summary) armAlpha() float64 { return Alpha / 2 / float64(len(s.run.arms)-1) }
 
-func (f *Referee) newContest(against string, a *arm, pairs []pair, alpha float64) *contest {
-	c := &contest{
-		label: runfile.Decision{Against: against, Model: a.Model, Variant: a.Variant},
-		rule:  sequential.Rule{Margin: f.summary.Header.Auto.Margin, Alpha: alpha},
-		pairs: pairs,
-		cells: map[*cell]*arm{},
-	}
-	if f.summary.Header.Draw != "" {
-		c.rule.FewestRepeats = fewestLists
-	}
-	f.contests = append(f.contests, c)
+// countContest sets one count of an arm against its smallest.
+func (s *Summary) countContest(a *arm, on *curve, at *cell, alpha float64) *contest {
+	c := s.newContest(runfile.AgainstCount, s.run.within(a, a), on.pairsAt(at), alpha)
+	c.label.ToolCount = at.toolCount
 	return c
 }
 
-func (c *contest) include(a *arm, cells ...*cell) {
-	for _, each := range cells {
-		c.cells[each] = a
+// gateContest sets an arm against the base side of the gate. It is nil where that lacks the arm.
+func (s *Summary) gateContest(base *Run, twins twins, a *arm) *contest {
+	earlier := s.run.counterpart(base, a.Arm)
+	if earlier == nil {
+		return nil
 	}
+	both := sides{baseRun: base, run: s.run, base: earlier, new: a, twin: twins.of}
+	c := s.newContest(runfile.AgainstBaseline, both, s.pairs(both), Alpha/float64(len(s.run.arms)))
+	c.rule.Gate = true
+	c.rule.Stored = base != s.run.baseAtRevision
+	c.rule.OtherModel = c.differs.model
+	c.pairs = slices.DeleteFunc(c.pairs, func(p pair) bool { return twins.accepts(p.c) })
+	for _, each := range s.Cases {
+		if twins.accepts(each) {
+			c.accepted++
+		}
+	}
+	return c
 }
 
-// errors counts the trials of the contest's cells that have no verdict, but for those of a refused count.
-func (c *contest) errors(r *Run) int {
-	errors := 0
-	for each, a := range c.cells {
-		errors += r.errorsIn(a, each)
+// caseOf returns what the runs' trials say of a pair, for where its base side cannot be asked again.
+func (c *contest) caseOf(p pair) decide.Case {
+	e := p.evidence()
+	known := decide.Case{Kind: decide.Edited, Pair: p.written(), Rescored: e.lost, Touched: c.touches(p)}
+	switch {
+	case e.fresh.New.Repeats == 0:
+		known.Kind = decide.Identical
+		known.Pair = e.same
+	case c.rule.Stored && c.sameRequest(p):
+		known.Kind = decide.Unchanged
+	case c.rule.Stored:
+		known.Kind = decide.BaseGone
 	}
-	return errors
+	if known.Kind != decide.Identical && e.fresh.Base.Repeats > 0 {
+		known.Pair = e.fresh
+	}
+	return known
 }
 
-// gather takes stock of the pairs, and returns how many verdicts fell on the very same replies.
-func (f *Referee) gather(c *contest) (lost int) {
-	c.cases = make([]sequential.Case, len(c.pairs))
+// judged is a contest with what the rule makes of its trials as written.
+type judged struct {
+	*contest
+	cases []decide.Case
+	// decision is empty where no change is shown.
+	decision runfile.Decision
+	// askedNow counts the further pairs that rounds decided on, whose base side is in no file.
+	askedNow int
+}
+
+func (c *contest) judge() judged {
+	j := judged{contest: c, decision: c.label}
+	for _, p := range c.pairs {
+		j.cases = append(j.cases, c.caseOf(p))
+	}
+	j.decision.P = 1
+	if len(c.pairs) == 0 {
+		return j
+	}
+	verdict := c.rule.Judge(j.cases)
+	j.decision.P = verdict.P
+	if verdict.Decision != decide.Undecided {
+		j.decision.Decision = string(verdict.Decision)
+	}
 	for i, p := range c.pairs {
-		e := p.evidence()
-		lost += e.lost
-		c.cases[i] = sequential.Case{
-			FreshBase: f.fresh[p.base],
-			FreshNew:  f.fresh[p.new],
-			BaseGone:  f.gone[p.base],
-			Same:      e.fresh.New.Repeats+e.lost+e.won == 0,
-		}
-		c.cases[i].Base = p.base.scores[passScore].wide()
-		c.cases[i].New = p.new.scores[passScore].wide()
-		if c.rule.MostRepeats > 0 {
-			c.cases[i].Base = p.base.firstRepeats(p.new.trials())
-			c.cases[i].New = p.new.firstRepeats(c.rule.MostRepeats)
+		if list := listOf(verdict.Findings[i], &j.decision); list != nil {
+			*list = append(*list, c.trialsOf(p, p.written(), p.new))
 		}
 	}
-	// In a sweep, the next repeat has another list, which may hold the definition that differs.
-	differs := func(each sequential.Case) bool { return !each.Same }
-	if f.summary.Header.Sweep && (!c.rule.Stored || slices.ContainsFunc(c.cases, differs)) {
-		for i := range c.cases {
-			c.cases[i].Same = false
-		}
-	}
-	c.repeats = c.fewestRepeats()
-	return lost
+	return j
 }
 
-// behind returns the pairs that have had the very same replies so far, but fewer than the baseline.
-// The rest may be judged otherwise, or answer another list of tools.
-func (c *contest) behind() []pair {
-	var pairs []pair
-	for i, p := range c.pairs {
-		if c.rule.Stored && c.cases[i].Same && p.new.trials() < p.base.trials() {
-			pairs = append(pairs, p)
+// listOf returns where a decision keeps the cases with a finding, or nil.
+func listOf(finding decide.Finding, d *runfile.Decision) *[]runfile.CaseTrials {
+	switch finding {
+	case decide.Broke:
+		return &d.Broken
+	case decide.Healed:
+		return &d.Healed
+	case decide.Fragile:
+		return &d.Fragile
+	case decide.Unconfirmed:
+		return &d.Unconfirmed
+	}
+	return nil
+}
+
+// trialsOf describes some trials of a pair. The failures of the first stratum that has any say why.
+func (c *contest) trialsOf(p pair, trials stats.Pair, failures ...*stratum) runfile.CaseTrials {
+	described := runfile.CaseTrials{
+		Suite:      p.c.Suite,
+		Case:       p.c.ID,
+		ToolCount:  p.toolCount,
+		Passes:     trials.New.Passes,
+		Failures:   trials.New.Repeats - trials.New.Passes,
+		BasePasses: trials.Base.Passes,
+		BaseTrials: trials.Base.Repeats,
+		Tools:      c.run.toolsOf(p.c, failures...),
+	}
+	for _, in := range failures {
+		described.Fault = cmp.Or(described.Fault, in.why().Message)
+	}
+	return described
+}
+
+// result is Worse, Better or NotShown.
+func (j judged) result() string { return cmp.Or(j.decision.Decision, NotShown) }
+
+// tested returns the pairs that chance has a part in.
+func (j judged) tested() []stats.Pair {
+	var pairs []stats.Pair
+	for _, c := range j.cases {
+		if c.Kind != decide.Identical {
+			pairs = append(pairs, c.Pair)
 		}
 	}
 	return pairs
 }
 
-// fewestRepeats is how many all the cases have had that further rounds would ask.
-func (c *contest) fewestRepeats() int {
-	var repeats []int
-	for i, p := range c.pairs {
-		if c.cases[i].Same {
-			continue
-		}
-		repeats = append(repeats, p.new.trials())
-		if !c.rule.Stored {
-			repeats = append(repeats, p.base.trials())
-		}
+// byCases reports whether any requests differ, so that cases and not repeats are the units of the test.
+func (j judged) byCases() bool {
+	differs := func(c decide.Case) bool { return c.Kind == decide.Edited || c.Kind == decide.BaseGone }
+	return slices.ContainsFunc(j.cases, differs)
+}
+
+// difference returns the change of a score with the interval that goes with the test.
+func (j judged) difference(tallies []stats.Pair) Difference {
+	if j.byCases() {
+		return differenceOf(stats.DifferenceByCases(tallies))
 	}
-	if len(repeats) == 0 {
-		return 1
+	return differenceOf(stats.Difference(tallies))
+}
+
+// rescored counts the verdicts that went from pass to fail on the very same replies.
+func (j judged) rescored() int {
+	lost := 0
+	for _, c := range j.cases {
+		lost += c.Rescored
 	}
-	if c.rule.MostRepeats > 0 {
-		repeats = append(repeats, c.rule.MostRepeats)
+	return lost
+}
+
+// detectable returns the smallest drop that the test finds four times in five with so many repeats, or nil.
+func (j judged) detectable(repeats int) *float64 {
+	sensitivity := stats.SensitivityOf(j.tested())
+	if j.byCases() && sensitivity.Flakiness == 0 {
+		repeats = 1 // the others are copies
 	}
-	return slices.Min(repeats)
+	drop, exists := sensitivity.Detectable(repeats, j.rule.Alpha)
+	if !j.byCases() && exists {
+		return &drop
+	}
+	// Even if every case fell, so few could have done so by chance.
+	if !exists || math.Pow(0.5, float64(sensitivity.Cases)) > j.rule.Alpha {
+		return nil
+	}
+	return new(max(drop, j.rule.Margin/2))
+}
+
+// fewestRepeats is the fewest that any tested case has on either side. There must be one.
+func (j judged) fewestRepeats() int {
+	fewest := math.MaxInt
+	for _, p := range j.tested() {
+		fewest = min(fewest, p.Base.Repeats, p.New.Repeats)
+	}
+	return fewest
 }

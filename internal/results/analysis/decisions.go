@@ -39,23 +39,28 @@ func (s *Summary) takeDecisions(base *Run) {
 		return
 	}
 	s.Decisions = slices.Clone(rounds.Decisions)
-	if base == nil || base.digest() == rounds.Baseline {
-		return
+	if base != nil && base.digest() != rounds.Baseline {
+		s.otherBaseline = true
+		s.Decisions = slices.DeleteFunc(s.Decisions, isOfGate)
+		s.note("This run asked in rounds, and not against this baseline, so the test for fixed repeats was used.")
 	}
-	s.otherBaseline = true
-	s.Decisions = slices.DeleteFunc(s.Decisions, func(d runfile.Decision) bool {
-		return d.Against == runfile.AgainstBaseline
-	})
-	s.note("This run asked in rounds, and not against this baseline, so the test for fixed repeats was used.")
+	var fragile []runfile.CaseTrials
+	for _, d := range s.Decisions {
+		fragile = append(fragile, d.Fragile...)
+	}
+	s.Fragile = s.caseChanges(nil, fragile)
 }
 
+func isOfGate(d runfile.Decision) bool { return d.Against == runfile.AgainstBaseline }
+
 // decisionOn returns what the rounds made of a comparison, or nil where they did not make it.
-func (s *Summary) decisionOn(against string, a Arm, toolCount int) *runfile.Decision {
-	if s.Header.Auto == nil || against == runfile.AgainstBaseline && s.otherBaseline {
+func (s *Summary) decisionOn(label runfile.Decision) *runfile.Decision {
+	if s.Header.Auto == nil || isOfGate(label) && s.otherBaseline {
 		return nil
 	}
 	for i, d := range s.Decisions {
-		if d.Against == against && (Arm{d.Model, d.Variant}) == a && d.ToolCount == toolCount {
+		sameArm := d.Model == label.Model && d.Variant == label.Variant
+		if d.Against == label.Against && sameArm && d.ToolCount == label.ToolCount {
 			return &s.Decisions[i]
 		}
 	}
@@ -73,6 +78,9 @@ func (s *Summary) decideAll() {
 	}
 	if s.regressed() {
 		all = append(all, Worse)
+	}
+	if s.run.unasked() {
+		all = append(all, Holds)
 	}
 	if len(all) == 0 || len(s.unfinishedRounds()) > 0 || s.run.errors() > 0 || len(s.run.Gaps(false)) > 0 {
 		all = append(all, LeftOpen)
@@ -92,13 +100,13 @@ func (s *Summary) regressed() bool {
 
 // adoptForDesign does as adopt for a design. In a sweep the decision is on all counts, so it can only overrule.
 func (s *Summary) adoptForDesign(design *Design) {
-	d := s.decisionOn(runfile.AgainstArm, design.Arm, 0)
+	d := s.decisionOn(runfile.Decision{Against: runfile.AgainstArm, Model: design.Model, Variant: design.Variant})
 	if d == nil || design.Effect == nil {
 		return
 	}
 	design.Decision = d.Decision
 	if !s.Header.Sweep {
-		design.Effect.Result = d.Decision
+		design.Effect.adopt(d)
 	} else if design.Effect.Result != d.Decision {
 		design.Effect.Result = NotShown
 	}
@@ -106,12 +114,19 @@ func (s *Summary) adoptForDesign(design *Design) {
 
 // adoptForCount does as adopt for a count of a sweep.
 func (s *Summary) adoptForCount(a Arm, count *CountChange) {
-	d := s.decisionOn(runfile.AgainstCount, a, count.ToolCount)
+	label := runfile.Decision{Against: runfile.AgainstCount, Model: a.Model, Variant: a.Variant}
+	label.ToolCount = count.ToolCount
+	d := s.decisionOn(label)
 	if d == nil {
 		return
 	}
 	count.OnTheseCases = d.Decision
-	count.Paired.Broke = max(count.Paired.Broke, len(d.Broken))
+	count.Paired.Broke = len(d.Broken)
+	count.Paired.P = d.P
+	if d.Change != nil {
+		count.Paired.Difference = Difference(*d.Change)
+		count.Paired.Wordings = d.Repeats
+	}
 	count.MoreRepeats = nil
 	if d.Decision == LeftOpen {
 		s.note("%s is undecided at %s, as %s.", a, phrase.Count(count.ToolCount, "tool"), d.Why)
@@ -119,72 +134,64 @@ func (s *Summary) adoptForCount(a Arm, count *CountChange) {
 }
 
 // adopt puts a decision in the place of a comparison's own test.
-func (c *Comparison) adopt(s *Summary, d *runfile.Decision, lost int) {
+func (c *Comparison) adopt(s *Summary, j judged, d *runfile.Decision) {
 	c.Decision = d.Decision
-	c.Outcome = NoneDetected
-	if d.Decision == Worse || d.Decision == Better {
-		c.Outcome = d.Decision
-	}
-	c.P = d.P
-	if c.Effect != nil {
-		c.Effect.Result = d.Decision
-	}
-	var broken []string
-	for _, each := range d.Broken {
-		label := s.Label(&runfile.Case{Suite: each.Suite, ID: each.Case})
-		for i, change := range c.Broke {
-			c.Broke[i].Certain = change.Certain || change.Case == label && change.ToolCount == each.ToolCount
-		}
-		broken = append(broken, s.brokenWords(label, each))
-	}
-	slices.SortStableFunc(c.Broke, certainFirst)
-	c.Sentence = c.decisionWords(d, s.Header, broken, lost) + c.sameReplies()
-}
-
-func certainFirst(a, b CaseChange) int {
-	switch {
-	case a.Certain == b.Certain:
-		return 0
-	case a.Certain:
-		return -1
-	}
-	return 1
-}
-
-func (s *Summary) brokenWords(label string, broken runfile.BrokenCase) string {
-	if s.Header.Sweep {
-		label += " at " + phrase.Count(broken.ToolCount, "tool")
-	}
-	return fmt.Sprintf("%s (%d/%d → 0/%d)", label, broken.BasePasses, broken.BaseTrials, broken.Failures)
-}
-
-func (c *Comparison) decisionWords(d *runfile.Decision, h *runfile.Header, broken []string, lost int) string {
-	margin := h.Auto.Margin
-	scope := "these cases"
-	if h.Draw != "" {
-		scope += " and " + phrase.Count(d.Repeats, "list") + " of tools"
-	}
-	grounds := pWords(d.P)
-	switch {
-	case d.Decision == LeftOpen:
-		grounds = fmt.Sprintf("a loss of %.3g points is neither shown nor ruled out, as %s", 100*margin, d.Why)
-	case d.Decision == Holds:
-		grounds = fmt.Sprintf("a loss of %.3g points on %s is ruled out", 100*margin, scope)
-	case len(broken) > 0:
-		grounds = phrase.Some(broken, 5) + " broke beyond doubt"
-	case d.Decision == Worse && lost > 0:
-		grounds = lostWords(lost)
-	}
-	if c.Pairs == 0 {
-		return fmt.Sprintf("%s: %s.", d.Decision, grounds)
-	}
-	asked := phrase.Count(max(d.Repeats, 1), "repeat")
+	c.Sentence = d.Decision + ": " + c.decisionGrounds(s, d, j.rescored()) + "."
+	asked := "after " + phrase.Count(max(d.Repeats, 1), "round")
 	if d.Confirmations > 0 {
-		asked += " and " + phrase.Count(d.Confirmations, "fresh trial") + " of suspect cases"
+		asked += " and " + phrase.Count(d.Confirmations, "further trial")
 	}
-	words := fmt.Sprintf("%s: %s. %s", d.Decision, grounds, c.rateWords("after "+asked))
-	if d.Decision == Holds && c.Scores[passScore].Low <= -margin {
-		words += " That interval is two-sided, and more cautious than the test."
+	switch {
+	case c.Effect != nil:
+		c.Effect.adopt(d)
+		if j.byCases() && d.Repeats > 1 && d.Change != nil {
+			asked = "over all wordings, " + asked
+		}
+		if j.askedNow > 0 {
+			asked += "; " + phrase.Count(j.askedNow, "added case") + " went to both sides"
+		}
+		c.Sentence += " " + c.rateWords(asked) + c.sameReplies()
+	case d.Change != nil:
+		c.Sentence += fmt.Sprintf(" The pass rate changes by %s points (%s).", Difference(*d.Change), asked)
 	}
-	return words
+}
+
+func (c *Comparison) decisionGrounds(s *Summary, d *runfile.Decision, rescored int) string {
+	margin := 100 * s.Header.Auto.Margin
+	scope := "these cases"
+	if s.Header.Draw != "" {
+		scope += " and their lists of tools"
+	}
+	broken := Certain(c.Broke)
+	healed := Certain(c.Healed)
+	switch {
+	case d.Decision == LeftOpen && len(broken) > 0 && len(healed) > 0:
+		return fmt.Sprintf("%s broke, and %s healed", s.changeWords(broken), s.changeWords(healed))
+	case d.Decision == LeftOpen:
+		return fmt.Sprintf("a loss of %.3g points is neither shown nor ruled out, as %s", margin, d.Why)
+	case d.Decision == Holds && d.Repeats == 0:
+		return "the loss of every case is accepted"
+	case d.Decision == Holds:
+		return fmt.Sprintf("a loss of %.3g points on %s is ruled out", margin, scope)
+	case d.Decision == Worse && rescored > 0:
+		return lostWords(rescored)
+	case d.Decision == Worse && len(broken) > 0:
+		return s.changeWords(broken) + " broke beyond doubt"
+	case d.Decision == Better && len(healed) > 0:
+		return s.changeWords(healed) + " healed beyond doubt"
+	}
+	return pWords(d.P)
+}
+
+// changeWords names the first few cases, each with its passes on the two sides.
+func (s *Summary) changeWords(changes []CaseChange) string {
+	var texts []string
+	for _, change := range changes {
+		label := change.Case
+		if s.Header.Sweep {
+			label += " at " + phrase.Count(change.ToolCount, "tool")
+		}
+		texts = append(texts, fmt.Sprintf("%s (%s → %s)", label, change.Before, change.After))
+	}
+	return phrase.Some(texts, 5)
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 )
 
@@ -98,9 +99,9 @@ func (s *Summary) weigh(a *arm, arms []*arm, level int) Design {
 	d.Pass = s.rate(c, passScore, anyCase)
 	d.Spend = new(meanSpend(own, a.prices))
 	if a != arms[0] {
-		both := withinRun(arms[0], a)
+		both := s.run.within(arms[0], a)
 		pairs := s.pairsAt(both, level)
-		d.Effect = effectOf(both, pairs, testPairs(pairs, s.armAlpha()))
+		d.Effect = s.newContest(runfile.AgainstArm, both, pairs, s.armAlpha()).judge().effect()
 		s.adoptForDesign(&d)
 		d.Unpaired = len(own) + len(s.judgedAt(arms[0], level)) - 2*len(pairs)
 	}
@@ -108,7 +109,7 @@ func (s *Summary) weigh(a *arm, arms []*arm, level int) Design {
 	meetings := len(arms) * (len(arms) - 1) / 2
 	alpha := min(s.armAlpha(), Alpha/float64(meetings))
 	for _, rival := range arms {
-		if rival != a && s.beats(withinRun(a, rival), level, alpha) {
+		if rival != a && s.beats(s.run.within(a, rival), level, alpha) {
 			d.BeatenBy = append(d.BeatenBy, rival.Variant)
 		}
 	}
@@ -127,5 +128,5 @@ func (s *Summary) beats(both sides, level int, alpha float64) bool {
 			savings = append(savings, before-after)
 		}
 	}
-	return stats.AboveZero(savings) && effectOf(both, pairs, testPairs(pairs, alpha)).Result == Better
+	return stats.AboveZero(savings) && s.newContest(runfile.AgainstArm, both, pairs, alpha).judge().result() == Better
 }

@@ -8,6 +8,7 @@
 // An arm is a model with a variant, a cell is an arm at a tool count, and a stratum is a case in a cell.
 //
 // To learn why a gate failed, begin at verdict.go, which words the outcome. gate.go says which rule holds each
-// trial; floors.go and baseline.go are the rules; twins.go pairs cases, and compare.go tests the pairs.
+// trial; floors.go and baseline.go are the rules; twins.go pairs cases, and contests.go puts the pairs to
+// the rule of package decide.
 // With --repeat auto, a [Referee] decides while the run goes on, and decisions.go reads what it found.
 package analysis

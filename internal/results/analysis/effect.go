@@ -1,10 +1,10 @@
 package analysis
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/stats"
 )
 
 // NotShown is the result of a change that the cases cannot tell from noise.
@@ -12,8 +12,11 @@ const NotShown = "not shown"
 
 // Effect is what a change does to the pass rate and to what a case takes, over the cases that pair.
 type Effect struct {
-	Pairs int        `json:"pairs"`
-	Pass  Difference `json:"pass"`
+	Pairs int `json:"pairs"`
+	// Pass is over all the wordings that were asked.
+	Pass Difference `json:"pass"`
+	// Broke counts the cases that did, which can make a Result worse whatever the others gained.
+	Broke int `json:"broke,omitzero"`
 	// Result is Better, Worse or NotShown. Asking in rounds gives Holds or LeftOpen in the place of the last.
 	Result string `json:"result"`
 	Base   Spend  `json:"base"`
@@ -83,30 +86,41 @@ func (s Spend) minus(other Spend) Spend {
 	return change
 }
 
-// effectOf returns nil where there is no pair.
-func effectOf(both sides, pairs []pair, test pairedTest) *Effect {
-	if len(pairs) == 0 {
+// effect returns nil where there is no pair.
+func (j judged) effect() *Effect {
+	if len(j.pairs) == 0 {
 		return nil
 	}
 	var before, after []*stratum
-	for _, p := range pairs {
+	for _, p := range j.pairs {
 		before = append(before, p.base)
 		after = append(after, p.new)
 	}
 	e := &Effect{
-		Pairs:  len(pairs),
-		Pass:   differenceOf(stats.Difference(pairedTallies(pairs, passScore))),
-		Result: NotShown,
-		Base:   meanSpend(before, both.base.prices),
-		New:    meanSpend(after, both.new.prices),
+		Pairs:  len(j.pairs),
+		Pass:   j.difference(pairedTallies(j.pairs, passScore)),
+		Result: j.result(),
+		Broke:  len(j.decision.Broken),
+		Base:   meanSpend(before, j.base.prices),
+		New:    meanSpend(after, j.new.prices),
 	}
 	e.Change = e.New.minus(e.Base)
-	// One case can change beyond doubt against the run of the others, so the rate must agree with the test.
-	switch {
-	case e.Pass.Change > 0 && (test.gain.Regression || test.won > 0):
-		e.Result = Better
-	case e.Pass.Change < 0 && (test.drop.Regression || test.lost > 0):
-		e.Result = Worse
-	}
 	return e
+}
+
+// adopt takes the result of asking in rounds, with the figures that it rests on.
+func (e *Effect) adopt(d *runfile.Decision) {
+	e.Result = d.Decision
+	e.Broke = len(d.Broken)
+	if d.Change != nil {
+		e.Pass = Difference(*d.Change)
+	}
+}
+
+// ResultWords is the Result, with its grounds where the change beside it does not show them.
+func (e *Effect) ResultWords() string {
+	if e.Broke > 0 && e.Pass.High >= 0 {
+		return fmt.Sprintf("%s (%d broke)", e.Result, e.Broke)
+	}
+	return e.Result
 }

@@ -25,6 +25,7 @@ const (
 	OtherShards  = "awaits_merge"
 	NoGate       = "no_gate"
 	NotChecked   = "not_checked"
+	AcceptedLoss = "accepted"
 )
 
 var ruleNames = map[string]string{
@@ -40,6 +41,7 @@ var excuses = map[string]string{
 	OtherShards:  "whose gate applies after the shards are merged",
 	NoGate:       "with no gate on passing",
 	NotChecked:   "whose gate failed in the run (--check exits as the run did)",
+	AcceptedLoss: "whose loss the suite accepts",
 }
 
 // Account says what a verdict covers. Its shares add up to Planned.
@@ -48,7 +50,8 @@ type Account struct {
 	// Held has a share for each rule: all_must_pass, floor, baseline and new_case.
 	// A trial under both a floor and a baseline counts for the latter.
 	Held []Share `json:"held"`
-	// NotJudged has a share for each reason: error, missing, refused_count, awaits_merge, no_gate and not_checked.
+	// NotJudged has a share for each reason: error, missing, refused_count, awaits_merge, no_gate, not_checked and
+	// accepted.
 	NotJudged []Share `json:"not_judged"`
 }
 
@@ -93,11 +96,20 @@ func (g *gate) notedBaseline() *runfile.BaselineOutcome {
 	return noted
 }
 
+// leavesRevisionUnchecked reports whether the run failed against its own revision, and is only to be shown.
+func (g *gate) leavesRevisionUnchecked() bool {
+	return g.options.Unchecked && g.Baseline != nil && g.Baseline.Ref != "" && g.Baseline.Regression
+}
+
 // ruleFor returns the rule that holds one case in one cell to passing, or else why none does.
 // A floor on another score is checked as well, and never takes the place of one of these.
 func (g *gate) ruleFor(c *runfile.Case, in *stratum) string {
 	floored := g.hasPassFloor(c)
 	switch {
+	case g.leavesRevisionUnchecked():
+		return NotChecked
+	case g.Baseline != nil && g.Baseline.twins.accepts(c):
+		return AcceptedLoss
 	case g.Baseline != nil && g.Baseline.paired[in]:
 		return ByBaseline
 	case g.Baseline != nil:
@@ -142,7 +154,7 @@ func (g *gate) account() *ledger {
 	}
 	l.trials[Missing] = g.run.missingTrials()
 	l.Held = l.shares(AllMustPass, ByFloor, ByBaseline, AsNewCase)
-	l.NotJudged = l.shares(NoAnswer, Missing, RefusedCount, OtherShards, NoGate, NotChecked)
+	l.NotJudged = l.shares(NoAnswer, Missing, RefusedCount, OtherShards, NoGate, NotChecked, AcceptedLoss)
 	for _, trials := range l.trials {
 		l.Planned += trials
 	}

@@ -118,9 +118,9 @@ var _ = DescribeTable("the tool budget, by the cases lost at 10, 20 and 40 tools
 		budgets := summarize(runOf(all), analysis.Options{}).Budgets
 		Expect(budgets).To(ConsistOf(HaveField("Sentence", sentence)))
 	},
-	Entry("holds where nothing is lost", 100, []int{0, 0, 0}, "holds to 40 tools"),
+	Entry("holds where nothing is lost", 100, []int{0, 0, 0}, "safe up to 40 tools"),
 	Entry("needs enough cases for that", 10, []int{0, 0, 0}, "not enough data at 10, 20 and 40 tools"),
-	Entry("drops where the loss is clear", 100, []int{0, 40, 60}, "holds to 10 tools, drops at 20 and 40"),
-	Entry("is open near the margin", 100, []int{0, 5, 60}, "holds to 10 tools, not enough data at 20, drops at 40"),
-	Entry("never holds above a drop", 100, []int{0, 40, 0}, "holds to 10 tools, drops at 20, not enough data at 40"),
+	Entry("drops where the loss is clear", 100, []int{0, 40, 60}, "safe up to 10 tools, drops at 20 and 40"),
+	Entry("is open near the margin", 100, []int{0, 5, 60}, "safe up to 10 tools, not enough data at 20, drops at 40"),
+	Entry("never holds above a drop", 100, []int{0, 40, 0}, "safe up to 10 tools, drops at 20, not enough data at 40"),
 )

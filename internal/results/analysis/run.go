@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/tooltrial/tooltrial/harness/runfile"
 )
 
@@ -27,6 +29,11 @@ type Run struct {
 	warnings []string
 	// servers holds, by name, the server of each tool that has one.
 	servers map[string]string
+	// toolHashes stands for each definition, by its index.
+	toolHashes []uint64
+	// revision is the run's own base side, and baseAtRevision the same as a run with no trial. Both may be nil.
+	revision       *runfile.Revision
+	baseAtRevision *Run
 }
 
 type caseKey struct{ suite, id string }
@@ -54,6 +61,8 @@ func (r *Run) Add(line runfile.Line) error {
 		}
 	case *runfile.Trial:
 		return r.addTrial(line)
+	case *runfile.Revision:
+		return r.addRevision(line)
 	case *runfile.End:
 		r.current.end = line
 	}
@@ -84,8 +93,10 @@ func (r *Run) addTool(t *runfile.Tool) error {
 	}
 	for len(r.tools) <= t.Index {
 		r.tools = append(r.tools, nil)
+		r.toolHashes = append(r.toolHashes, 0)
 	}
 	r.tools[t.Index] = t
+	r.toolHashes[t.Index] = xxhash.Sum64(t.Definition)
 	if t.Server != "" {
 		r.servers[t.Name] = t.Server
 	}
@@ -102,9 +113,9 @@ func (r *Run) addTrial(t *runfile.Trial) error {
 		return errors.New("the run holds more trials than it planned, so some are there twice")
 	}
 	c := r.caseFor(t)
-	a := r.armFor(t)
+	a := r.armFor(Arm{t.Model, cmp.Or(t.Variant, runfile.BaseVariant)})
 	in := a.cellFor(t)
-	in.add(c, t)
+	in.add(c, t, r.noteOffer(a, t.Tools))
 	a.count(r, c, t)
 	a.mock = a.mock || t.Mock
 	a.searches = a.searches || usesSearch(t)

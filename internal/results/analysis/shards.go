@@ -69,7 +69,7 @@ func (r *Run) Gaps(oneShard bool) []string {
 			gaps = append(gaps, "partial: "+r.shardName(index)+" "+gap)
 		}
 	}
-	if len(gaps) == 0 && len(r.arms) == 0 && !oneShard {
+	if len(gaps) == 0 && len(r.arms) == 0 && !oneShard && !r.unasked() {
 		return []string{"the run holds no trial"}
 	}
 	return gaps

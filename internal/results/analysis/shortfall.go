@@ -75,7 +75,7 @@ func (o outlook) moreCases(general stats.General) *Shortfall {
 func (o outlook) moreRepeats(tested []stats.Pair, change float64) *Shortfall {
 	sees := max(math.Abs(change), o.margin)
 	if change > o.margin {
-		tested = reversed(tested)
+		tested = stats.Reversed(tested)
 	}
 	sensitivity := stats.SensitivityOf(tested)
 	if sees > sensitivity.Rate {
@@ -105,13 +105,13 @@ func (o outlook) priced(more Shortfall) *Shortfall {
 	return &more
 }
 
-// TooSmall says why a sweep of this many cases cannot show that any count holds, or returns "".
+// TooSmall says why a sweep of this many cases cannot show that any count is safe, or returns "".
 func TooSmall(cases int, margin float64) string {
 	needed := stats.CasesToHold(margin)
 	if cases >= needed {
 		return ""
 	}
-	text := fmt.Sprintf("this sweep is too small to show that a count holds within %.3g points "+
+	text := fmt.Sprintf("this sweep is too small to show that a count is safe within %.3g points "+
 		"for prompts like these: it has %d cases, and even identical results need %d",
 		100*margin, cases, needed)
 	if cases < 2 {

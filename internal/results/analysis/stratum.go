@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 	"unique"
 
 	"github.com/cespare/xxhash/v2"
@@ -32,13 +33,19 @@ type stratum struct {
 	// reason is that of the earliest repeat that failed or, if none did, that had an error.
 	reasonRank int32
 	reason     unique.Handle[Reason]
-	draws      []draw
-	spent      spent
+	// atFault names the tools that its failed trials wanted or called, sorted.
+	atFault []string
+	draws   []draw
+	spent   spent
 }
 
-func (s *stratum) add(t *runfile.Trial) {
+// add takes a trial, whose tools list stands for.
+func (s *stratum) add(t *runfile.Trial, list uint64) {
 	if t.Status != runfile.Pass {
 		s.keepReason(t)
+	}
+	if t.Status == runfile.Fail {
+		s.keepTools(t)
 	}
 	if isTooLarge(t) {
 		s.tooLarge++
@@ -54,7 +61,7 @@ func (s *stratum) add(t *runfile.Trial) {
 	s.addScore(parallelScore, t.Parallel)
 	s.addScore(retrievedScore, t.Retrieved)
 	s.spent.add(t)
-	s.draws = append(s.draws, drawOf(t))
+	s.draws = append(s.draws, drawOf(t, list))
 }
 
 // addScore counts a score, unless it does not apply.
@@ -69,6 +76,17 @@ func (s *stratum) keepReason(t *runfile.Trial) {
 		s.reasonRank = rank
 		s.reason = unique.Make(reasonOf(t))
 	}
+}
+
+func (s *stratum) keepTools(t *runfile.Trial) {
+	const most = 32 // a model can make up any number of names
+	for name := range toolUses(t) {
+		name = phrase.Clip(name, longestName)
+		if at, known := slices.BinarySearch(s.atFault, name); !known {
+			s.atFault = slices.Insert(s.atFault, at, name)
+		}
+	}
+	s.atFault = s.atFault[:min(len(s.atFault), most)]
 }
 
 func (s *stratum) why() Reason {
@@ -109,13 +127,15 @@ func (s *stratum) refusedShare() float64 {
 // draw is one repeat. first and all stand for its replies, and are 0 where those have no ids.
 type draw struct {
 	first, all uint64
-	repeat     int32
-	replies    uint16
-	passed     bool
+	// list stands for the definitions that were offered, in their order.
+	list    uint64
+	repeat  int32
+	replies uint16
+	passed  bool
 }
 
-func drawOf(t *runfile.Trial) draw {
-	d := draw{repeat: int32(t.Repeat), replies: uint16(len(t.Replies)), passed: t.Status == runfile.Pass}
+func drawOf(t *runfile.Trial, list uint64) draw {
+	d := draw{list: list, repeat: int32(t.Repeat), replies: uint16(len(t.Replies)), passed: t.Status == runfile.Pass}
 	for _, reply := range t.Replies {
 		if reply.ID != "" {
 			d.all = d.all*31 + xxhash.Sum64String(reply.ID)

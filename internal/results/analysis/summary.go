@@ -6,7 +6,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 )
 
-// DefaultMargin is the loss in pass rate that a tool count may cost and still hold.
+// DefaultMargin is the loss in pass rate that a comparison must rule out in order to hold.
 const DefaultMargin = 0.05
 
 // Options are the gates that a run is held to.
@@ -36,13 +36,16 @@ type Summary struct {
 	Floors      []CheckedFloor `json:"floors,omitempty"`
 	Baseline    *Baseline      `json:"baseline,omitzero"`
 	Comparisons []Comparison   `json:"comparisons,omitempty"`
-	Breakdowns  []Breakdown    `json:"breakdowns"`
-	Notes       []string       `json:"notes,omitempty"`
+	// Fragile holds the cases that were seen to flip with the wording.
+	Fragile    []CaseChange `json:"fragile,omitempty"`
+	Breakdowns []Breakdown  `json:"breakdowns"`
+	Notes      []string     `json:"notes,omitempty"`
 
 	Header *runfile.Header `json:"-"`
 	// Cases holds the run's cases in order.
-	Cases []*runfile.Case `json:"-"`
-	run   *Run
+	Cases  []*runfile.Case `json:"-"`
+	run    *Run
+	margin float64
 	// otherBaseline is set where the baseline is not the one against which the rounds were asked.
 	otherBaseline bool
 }
@@ -63,13 +66,14 @@ func (r *Run) Summarize(options Options) (*Summary, error) {
 		s.Header.Repeat = max(r.repeats, 1)
 		s.takeDecisions(options.Baseline)
 	}
+	s.margin = cmp.Or(options.Margin, DefaultMargin)
 	for _, a := range r.orderedArms() {
-		s.addArm(a, cmp.Or(options.Margin, DefaultMargin))
+		s.addArm(a)
 	}
 	s.Comparisons = s.compareArms()
 	s.Designs = s.weighDesigns()
-	if options.Baseline != nil && !options.OneShard {
-		s.Baseline = s.compareWith(options.Baseline)
+	if base := cmp.Or(options.Baseline, r.baseAtRevision); base != nil && !options.OneShard {
+		s.Baseline = s.compareWith(base)
 	}
 	s.decideAll()
 	s.judge(options)
@@ -77,7 +81,7 @@ func (r *Run) Summarize(options Options) (*Summary, error) {
 	return s, nil
 }
 
-func (s *Summary) addArm(a *arm, margin float64) {
+func (s *Summary) addArm(a *arm) {
 	for _, c := range a.orderedCells() {
 		s.Cells = append(s.Cells, s.describe(a, c))
 		if c.whenFound.repeats > 0 || c.missed > 0 {
@@ -85,7 +89,7 @@ func (s *Summary) addArm(a *arm, margin float64) {
 		}
 		s.Timings = append(s.Timings, timingOf(a.Arm, c))
 	}
-	if budget := s.budget(a, margin); budget != nil {
+	if budget := s.budget(a, s.margin); budget != nil {
 		s.Budgets = append(s.Budgets, *budget)
 	}
 	s.Breakdowns = append(s.Breakdowns, s.breakDown(a))

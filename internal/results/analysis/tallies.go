@@ -32,11 +32,11 @@ type cell struct {
 	byRepeat []repeatScores
 }
 
-func (c *cell) add(each *runfile.Case, t *runfile.Trial) {
+func (c *cell) add(each *runfile.Case, t *runfile.Trial, list uint64) {
 	if c.strata[each] == nil {
 		c.strata[each] = new(stratum)
 	}
-	c.strata[each].add(t)
+	c.strata[each].add(t, list)
 	c.toolCount = max(c.toolCount, t.ToolCount)
 	if isTooLarge(t) {
 		c.tooLarge++

@@ -12,6 +12,13 @@ import (
 // twins gives each case of a run the baseline's case that it is compared with, if there is one.
 type twins map[*runfile.Case]*runfile.Case
 
+func (t twins) of(c *runfile.Case) *runfile.Case { return t[c] }
+
+// accepts reports whether the suite accepts the loss of a case. An entry that the base side has too is spent.
+func (t twins) accepts(c *runfile.Case) bool {
+	return c.Accepted != "" && (t[c] == nil || t[c].Accepted != c.Accepted)
+}
+
 // likeness is what two cases must share in order to pair. Its unused fields stay empty.
 type likeness struct{ suite, id, hash, messages, system string }
 
@@ -30,6 +37,12 @@ var likenesses = []func(c *runfile.Case) likeness{
 // twinsIn pairs cases by their id and messages, and renamed ones by their messages. No case pairs twice.
 func (r *Run) twinsIn(base *Run) twins {
 	found := twins{}
+	if base == r.baseAtRevision {
+		for key, c := range base.cases {
+			found[r.cases[key]] = c // a revision has its cases under today's ids
+		}
+		return found
+	}
 	ours, theirs := r.orderedCases(), base.orderedCases()
 	for _, likenessOf := range likenesses {
 		waiting := map[likeness][]*runfile.Case{}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -50,6 +51,9 @@ func (g *gate) verdict() Verdict {
 	unsettled := slices.Concat(gaps, g.unappliedGates(), g.errorReasons(books.count(NoAnswer)))
 	unsettled = append(unsettled, g.undecided()...)
 	score := fmt.Sprintf("%d of %s passed", books.passes, phrase.Count(books.verdicts, "trial"))
+	if g.run.unasked() {
+		score = fmt.Sprintf("no request differs from %s, so nothing was asked", g.run.revision.Ref)
+	}
 	caveats := g.caveats(books)
 
 	switch {
@@ -61,7 +65,7 @@ func (g *gate) verdict() Verdict {
 		v.Reasons = slices.Concat(failures, caveats)
 	default:
 		v.Status = Passed
-		nothingJudged := len(books.Held) == 0 && len(held) == 0
+		nothingJudged := len(books.Held) == 0 && len(held) == 0 && !g.run.unasked()
 		if nothingJudged || books.count(OtherShards) > 0 || books.count(NotChecked) > 0 {
 			v.Status = Measured
 		}
@@ -86,6 +90,9 @@ func (g *gate) outcomes() (failures, held []string) {
 	}
 	if g.Baseline != nil {
 		failed, passed := g.Baseline.Reasons()
+		if g.leavesRevisionUnchecked() {
+			return failures, slices.Concat(held, failed, passed)
+		}
 		return append(failures, failed...), append(held, passed...)
 	}
 	if noted := g.notedBaseline(); noted != nil && noted.Regression {
@@ -160,12 +167,35 @@ func (g *gate) caveats(books *ledger) []string {
 		caveats = append(caveats, "not judged: "+strings.Join(unjudged, ", "))
 	}
 	caveats = append(caveats, g.openWithinRun()...)
-	if g.Baseline != nil && g.Baseline.Lacking > 0 {
-		caveats = append(caveats, g.Baseline.lackingSentence())
+	caveats = append(caveats, g.doubts()...)
+	if g.Baseline != nil {
+		caveats = append(caveats, g.Baseline.caveats()...)
 	}
 	answers, stored := g.run.answerCounts()
 	if stored > 0 && (len(g.Floors) > 0 || g.Baseline != nil) {
 		caveats = append(caveats, fmt.Sprintf("%d of %s were stored ones", stored, phrase.Count(answers, "answer")))
 	}
 	return caveats
+}
+
+// doubts words the cases that were seen to change, and that decided nothing.
+func (g *gate) doubts() []string {
+	var unconfirmed []runfile.CaseTrials
+	for _, d := range g.Decisions {
+		unconfirmed = append(unconfirmed, d.Unconfirmed...)
+	}
+	if g.Baseline != nil {
+		for _, c := range g.Baseline.Comparisons {
+			unconfirmed = append(unconfirmed, c.unconfirmed...)
+		}
+	}
+	var doubts []string
+	if fragile := Labels(g.Fragile); len(fragile) > 0 {
+		doubts = append(doubts, phrase.Count(len(fragile), "fragile case"))
+	}
+	if names := Labels(g.caseChanges(nil, unconfirmed)); len(names) > 0 {
+		doubts = append(doubts, fmt.Sprintf("%s lost as written, with no variation to tell why (%s)",
+			phrase.Count(len(names), "case"), phrase.Some(names, 5)))
+	}
+	return doubts
 }

@@ -12,12 +12,20 @@ func changeInterval(value, centre, half float64) Interval {
 }
 
 // Difference returns the mean change with its interval for this very suite. There must be a pair.
-func Difference(pairs []Pair) Interval {
+func Difference(pairs []Pair) Interval { return difference(pairs, Pair.variance) }
+
+// DifferenceByCases is [Difference] for sides whose requests differ. Any difference may tip a doubtful case, and tips
+// all of its repeats alike, so a case's change is never surer than its own size.
+func DifferenceByCases(pairs []Pair) Interval {
+	return difference(pairs, func(p Pair) float64 { return max(p.variance(), p.Change()*p.Change()) })
+}
+
+func difference(pairs []Pair, varianceOf func(Pair) float64) Interval {
 	var sum, variance float64
 	fewest := math.MaxInt
 	for _, p := range pairs {
 		sum += p.Change()
-		variance += p.variance()
+		variance += varianceOf(p)
 		fewest = min(fewest, p.Base.Repeats, p.New.Repeats)
 	}
 	// Two made-up flips of one repeat keep the interval open where nothing varied.

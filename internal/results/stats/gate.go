@@ -13,6 +13,22 @@ type Pair struct{ Base, New Tally }
 // Change is the candidate's rate less the baseline's.
 func (p Pair) Change() float64 { return p.New.Rate() - p.Base.Rate() }
 
+// PooledVariance is that of the change, if both sides have one rate.
+func (p Pair) PooledVariance() float64 {
+	both := p.Base.Plus(p.New)
+	ofOneTrial := both.variance() * float64(both.Repeats)
+	return ofOneTrial/float64(p.Base.Repeats) + ofOneTrial/float64(p.New.Repeats)
+}
+
+// Reversed returns the pairs with their sides exchanged, so that a test for a drop is one for a gain.
+func Reversed(pairs []Pair) []Pair {
+	turned := make([]Pair, len(pairs))
+	for i, p := range pairs {
+		turned[i] = Pair{Base: p.New, New: p.Base}
+	}
+	return turned
+}
+
 // Verdict is the outcome of the regression gate.
 type Verdict struct {
 	Regression bool

@@ -24,6 +24,11 @@ func (t *Tally) Add(passed bool) {
 	}
 }
 
+// Plus returns the repeats of both.
+func (t Tally) Plus(other Tally) Tally {
+	return Tally{Passes: t.Passes + other.Passes, Repeats: t.Repeats + other.Repeats}
+}
+
 // Rate is the share of repeats that passed.
 func (t Tally) Rate() float64 { return float64(t.Passes) / float64(t.Repeats) }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/trial/score"
+	"github.com/tooltrial/tooltrial/internal/trial/variation"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -99,10 +100,11 @@ func (p *Player) begin(job plan.Job) (*conversation, error) {
 	if job.System != "" {
 		request.Say("system", job.System)
 	}
-	for _, message := range job.Messages {
+	worded := variation.Of(job.Case.Case, job.Variation)
+	for _, message := range worded.Messages {
 		request.Add(message)
 	}
-	c := &conversation{Player: p, c: job.Case.Case, offer: job.Offered, trial: &runfile.Trial{Status: runfile.Pass}}
+	c := &conversation{Player: p, c: worded, offer: job.Offered, trial: &runfile.Trial{Status: runfile.Pass}}
 	c.question = asker.Question{Model: job.Model, Case: job.ID, Draw: job.Repeat, Request: request, Of: c.c}
 	if job.Retrieve == nil {
 		return c, nil

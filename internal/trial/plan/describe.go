@@ -91,6 +91,7 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 		NoCall:   c.ExpectsNoCall(),
 		OffCurve: c.offCurve,
 		Media:    mediaHash(c.Case),
+		Accepted: c.Accepted,
 	}
 	if len(c.Messages) > 1 {
 		line.History = c.Messages
@@ -111,6 +112,9 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 func addDifferences(line *runfile.Case, variant string, translated *suites.Case) {
 	if steps := stepLines(translated); !slices.Equal(steps, line.Steps) {
 		line.StepsByVariant = with(line.StepsByVariant, variant, steps)
+	}
+	if translated.System != line.System {
+		line.SystemByVariant = with(line.SystemByVariant, variant, translated.System)
 	}
 	if hash := caseHash(translated); hash != line.Hash {
 		line.HashByVariant = with(line.HashByVariant, variant, hash)

@@ -65,7 +65,7 @@ func (p *Plan) sortKey(list offer.List) string {
 // Models take turns: each has its own cache, and one that cannot be reached shows before the others are paid for.
 func (p *Plan) plainJobs(yield func(Job) bool) {
 	groups := p.groups(0)
-	for repeat := p.firstRepeat; repeat < p.Repeat; repeat++ {
+	for repeat := range p.Repeat {
 		for _, g := range groups {
 			for _, a := range p.arms {
 				if !p.yieldGroup(g, a, nil, repeat, yield) {
@@ -79,7 +79,7 @@ func (p *Plan) plainJobs(yield func(Job) bool) {
 // sharedJobs goes model by model, and variant by variant, so that even one slot for all of them is served.
 func (p *Plan) sharedJobs(yield func(Job) bool) {
 	models := p.modelsInUse()
-	for repeat := p.firstRepeat; repeat < p.Repeat; repeat++ {
+	for repeat := range p.Repeat {
 		groups := p.groups(repeat)
 		for _, model := range models {
 			for _, a := range p.arms {

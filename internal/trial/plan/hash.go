@@ -103,6 +103,9 @@ func (p *Plan) fingerprint(h *runfile.Header) string {
 	for _, c := range p.Selected {
 		parts = append(parts, c.ID, c.hash, c.System, strings.Join(c.Tags, " "))
 		parts = append(parts, strings.Join(tool.Names(c.Needs), " "), strings.Join(c.Exclude, " "))
+		if c.Accepted != "" {
+			parts = append(parts, "accepted", c.Accepted)
+		}
 		for _, step := range c.Steps {
 			parts = append(parts, step.ToolChoice, strconv.Itoa(step.MaxRounds))
 			if step.ParallelToolCalls != nil {

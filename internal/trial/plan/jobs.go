@@ -22,6 +22,11 @@ type Job struct {
 	// Offered holds the tools. Where Retrieve is set, they are the catalog behind a search.
 	Offered  offer.List
 	Retrieve *suites.Retrieval
+	// Variation is the wording of the user's messages. With 0 they are as written.
+	Variation int
+	// MayBeRefused is set for a gate's base side, whose model or tools the server may no longer take.
+	// That is no reason to stop.
+	MayBeRefused bool
 }
 
 // SharesList reports whether the job sends a list that was drawn for a prompt cache to serve.
@@ -45,7 +50,7 @@ func (p *Plan) Jobs() iter.Seq[Job] {
 
 // JobsByCase yields the same trials as Jobs, with each repeat in the order of the suites' cases.
 func (p *Plan) JobsByCase(yield func(Job) bool) {
-	for repeat := p.firstRepeat; repeat < p.Repeat; repeat++ {
+	for repeat := range p.Repeat {
 		for _, c := range p.Selected {
 			if p.inShard(c) && !p.yieldCase(c, repeat, yield) {
 				return
@@ -116,4 +121,9 @@ func (p *Plan) Widest(c *Case, model *runfile.Model) iter.Seq[Job] {
 			}
 		}
 	}
+}
+
+// JobsOfCase yields one repeat's trials of the selected case with this index.
+func (p *Plan) JobsOfCase(index, repeat int) iter.Seq[Job] {
+	return func(yield func(Job) bool) { p.yieldCase(p.Selected[index], repeat, yield) }
 }

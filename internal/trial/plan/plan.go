@@ -62,12 +62,10 @@ type Plan struct {
 	Warnings []string
 	leftOut  []string
 	// all is the count that All came to, if it is the same for every case.
-	all int
-	// firstRepeat is 0, but in the copy that yields a later round.
-	firstRepeat int
-	suites      []*suites.Suite
-	catalog     catalog
-	arms        []arm
+	all     int
+	suites  []*suites.Suite
+	catalog catalog
+	arms    []arm
 }
 
 // Case is a selected case.

@@ -30,6 +30,15 @@ func (p *Plan) ToolLine(index int) *runfile.Tool {
 	return line
 }
 
+// ToolLines returns the lines of all definitions, whether or not a trial is offered them.
+func (p *Plan) ToolLines() []*runfile.Tool {
+	var lines []*runfile.Tool
+	for index := range p.ToolTotal() {
+		lines = append(lines, p.ToolLine(index))
+	}
+	return lines
+}
+
 // Missed returns the indexes of the tools that a trial's search did not find. No model saw them, but whoever mends
 // the search needs their definitions.
 func (j Job) Missed(t *runfile.Trial) []int {

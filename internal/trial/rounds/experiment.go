@@ -1,7 +1,6 @@
 package rounds
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,9 +9,9 @@ import (
 	"sync/atomic"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 // Experiment asks rounds of fresh trials, which no run has asked. Once it is started it is safe for concurrent use,
@@ -31,8 +30,6 @@ type Experiment struct {
 	Warnings []string
 	// Method holds the words after the command's name under which a replayed experiment was recorded.
 	Method []string
-	// Former is set for the replay of a recording with no such words, which only an earlier release's requests fit.
-	Former bool
 
 	runner    *Runner
 	recording *recording.File
@@ -76,16 +73,6 @@ func (e *Experiment) closeRecording() error {
 // Mock reports whether the built-in mock has answered a trial.
 func (e *Experiment) Mock() bool { return e.mock.Load() }
 
-// Steady reports whether the subject is asked at temperature 0, so that a second answer would repeat the first.
-func (e *Experiment) Steady() bool {
-	temperature, _ := jsonx.Parse(e.Subject.Params["temperature"])
-	for _, key := range []string{"generationConfig", "generation_config"} {
-		config, _ := jsonx.Parse(e.Subject.Params[key])
-		temperature = cmp.Or(config.Get("temperature"), temperature)
-	}
-	return !e.Former && temperature.Is(jsonx.Number) && temperature.Rat().Sign() == 0
-}
-
 // Workers returns how many trials run at once. The experiment must have been started.
 func (e *Experiment) Workers() int { return cap(e.runner.workers) }
 
@@ -106,7 +93,10 @@ func (e *Experiment) Try(jobs ...plan.Job) ([]*runfile.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, t := range trials {
+	for i, t := range trials {
+		if t.Error != nil && t.Error.Kind == string(asker.NotRecorded) && jobs[i].Variation > 0 {
+			return nil, errors.New("the recording lacks the variations that this needs; ask the model with --record")
+		}
 		if t.Error != nil {
 			return nil, fmt.Errorf("%s got no answer: %s", t.Case, t.Error.Message)
 		}

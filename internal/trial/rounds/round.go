@@ -103,5 +103,8 @@ func (r *round) run(player *conversation.Player, next task) error {
 	if err := r.receive(next.place, job, t); err != nil {
 		return err
 	}
+	if job.MayBeRefused && t.Error != nil {
+		return nil
+	}
 	return r.Asker.Observe(t)
 }

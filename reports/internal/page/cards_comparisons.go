@@ -31,11 +31,11 @@ func (in *Input) comparisons() []comparison {
 	var all []comparison
 	if b := in.Summary.Baseline; b != nil {
 		for _, c := range b.Comparisons {
-			title := c.New.String() + " against the baseline"
+			title := c.New.String() + " against " + b.Name()
 			if c.Base != c.New {
 				title += "'s " + c.Base.String()
 			}
-			all = append(all, in.comparison(title, c, ofBaseline(c.Base), "baseline"))
+			all = append(all, in.comparison(title, c, ofBaseline(c.Base), in.againstBaseline()))
 		}
 	}
 	for _, c := range in.Summary.Comparisons {
@@ -46,6 +46,14 @@ func (in *Input) comparisons() []comparison {
 		all[i].Open = all[i].Open || len(all) <= mostUnfolded
 	}
 	return all
+}
+
+// againstBaseline chooses the comparison with the baseline. A revision's trials are not on the page.
+func (in *Input) againstBaseline() string {
+	if in.Baseline == nil {
+		return ""
+	}
+	return "baseline"
 }
 
 // againstRun chooses the comparison within the run, which needs saying only where there is a baseline too.
@@ -76,19 +84,21 @@ func (in *Input) comparison(title string, c analysis.Comparison, before filter, 
 			difference,
 		)
 	}
-	flips := func(how string, changes []analysis.CaseChange) *card {
-		cases := newCard("Cases that "+how, 2, "case", "fault", "tools", "before", "after", "beyond doubt")
+	flips := func(title, how string, changes []analysis.CaseChange) *card {
+		cases := newCard(title, 2, "case", "fault", "tools", "before", "after", "beyond doubt")
 		for _, each := range first(cases, changes, after.with("change", how).link()) {
 			trials := in.ofCount(c.New, each.ToolCount).with("against", against).with("case", each.Case)
 			cases.add(in.flipFields(each, trials)...)
 		}
 		return cases
 	}
+	lost := flips("Cases that were lost", "broke", c.Broke)
+	won := flips("Cases that were won", "healed", c.Healed)
 	return comparison{
 		Title:   title,
 		Outcome: outcomeWords(c),
 		Open:    c.Outcome != analysis.NoneDetected,
-		Cards:   filled(scores, flips("broke", c.Broke), flips("healed", c.Healed)),
+		Cards:   filled(scores, lost, won),
 	}
 }
 
@@ -97,7 +107,7 @@ func outcomeWords(c analysis.Comparison) string {
 	if outcome == analysis.NoneDetected {
 		outcome = "no difference shown"
 	}
-	return fmt.Sprintf("%s; %d broke, %d healed", cmp.Or(c.Decision, outcome), len(c.Broke), len(c.Healed))
+	return fmt.Sprintf("%s; %d lost, %d won", cmp.Or(c.Decision, outcome), len(c.Broke), len(c.Healed))
 }
 
 func (in *Input) flipFields(change analysis.CaseChange, trials filter) []field {
@@ -126,6 +136,9 @@ func definitionCards(changes []analysis.Change) []*card {
 		case change.Tool != "":
 			c.Lines = []field{plain("No case that got worse needs or called it.")}
 		}
+		if len(change.Touches) > 0 {
+			c.Lines = append(c.Lines, plain("Cases that it touches: "+phrase.Some(change.Touches, maxRows)))
+		}
 		if change.Tool != "" {
 			c.Lines = append(c.Lines, field{"The page of " + change.Tool, toolField(change.Tool).Link})
 		}
@@ -139,7 +152,7 @@ func definitionCards(changes []analysis.Change) []*card {
 }
 
 func differingCases(b *analysis.Baseline) *card {
-	c := &card{Title: "Cases that differ from the baseline's"}
+	c := &card{Title: "Cases that differ from " + b.Name() + "'s"}
 	list := func(label string, cases []string) {
 		if len(cases) > 0 {
 			c.Lines = append(c.Lines, plain(label+": "+phrase.Some(cases, maxRows)))
@@ -148,6 +161,7 @@ func differingCases(b *analysis.Baseline) *card {
 	list("Added", b.Added)
 	list("Edited", b.Edited)
 	list("Renamed", b.Renamed)
-	list("Only in the baseline", b.Removed)
+	list("Only in "+b.Name(), b.Removed)
+	list("Accepted", b.Accepted)
 	return c
 }

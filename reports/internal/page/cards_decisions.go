@@ -15,8 +15,8 @@ func (in *Input) decisionCards() []card {
 	if len(decisions) == 0 {
 		return nil
 	}
-	c := newCard("Decisions of --repeat auto", 4,
-		"model", "against", "broke beyond doubt", "ended as", "decision", "repeats", "fresh trials")
+	c := newCard("Decisions", 4,
+		"model", "against", "broke beyond doubt", "ended as", "decision", "rounds", "further trials")
 	for _, d := range first(c, decisions, "") {
 		arm := analysis.Arm{Model: d.Model, Variant: d.Variant}
 		against, trials := in.comparedIn(d, arm)
@@ -26,7 +26,7 @@ func (in *Input) decisionCards() []card {
 	margin := strconv.FormatFloat(100*in.Summary.Header.Auto.Margin, 'g', 3, 64)
 	c.Lines = []field{plain(`"Holds" rules out a loss of ` + margin + " points on these cases.")}
 	if slices.ContainsFunc(decisions, func(d runfile.Decision) bool { return d.Confirmations > 0 }) {
-		c.Lines = append(c.Lines, plain("Fresh trials were asked of cases that seemed to have broken. "+
+		c.Lines = append(c.Lines, plain("Further trials are variations, repeats of suspect cases, and the base side's. "+
 			"They are in no rate and no list here; the run file has them."))
 	}
 	return filled(c)
@@ -39,6 +39,9 @@ func (in *Input) comparedIn(d runfile.Decision, arm analysis.Arm) (string, filte
 		words := "the smallest count, at " + phrase.Count(d.ToolCount, "tool")
 		return words, in.ofCount(arm, d.ToolCount).with("against", "smallest")
 	case runfile.AgainstBaseline:
+		if b := in.Summary.Baseline; b != nil && b.Ref != "" {
+			return b.Ref, in.ofArm(arm)
+		}
 		if in.Baseline == nil {
 			return "the baseline", in.ofArm(arm)
 		}

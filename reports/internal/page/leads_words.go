@@ -41,7 +41,7 @@ func (l *lead) losersByCount() []string {
 func (l *lead) size() string {
 	size := phrase.Count(l.trials, "trial") + " of " + phrase.Count(len(l.cases), "case")
 	if len(l.broke) > 0 {
-		size += fmt.Sprintf(", of which %d broke", len(l.broke))
+		size += fmt.Sprintf(", of which %d got worse", len(l.broke))
 	}
 	return size
 }

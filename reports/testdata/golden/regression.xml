@@ -15,7 +15,7 @@
   </testsuite>
   <testsuite name="tooltrial gates" tests="1" failures="1" errors="0" skipped="0">
     <testcase name="verdict" classname="tooltrial gates" time="0">
-      <failure message="mock, 2 tools: pass is 40.0%, below the floor of 70.0%" type="fail">mock, 2 tools: pass is 40.0%, below the floor of 70.0%&#xA;mock against the baseline: regression. Pass rate 60.0% → 40.0%, -20.0 [-31.1, -8.9] points (p = 0.004; 1 case broke beyond doubt).&#xA;the definition of get_weather changed, and these cases got worse: now</failure>
+      <failure message="mock, 2 tools: pass is 40.0%, below the floor of 70.0%" type="fail">mock, 2 tools: pass is 40.0%, below the floor of 70.0%&#xA;mock against the baseline: regression. Pass rate 60.0% → 40.0%, -20.0 [-60.7, +20.7] points (1 case broke beyond doubt).&#xA;the definition of get_weather changed, and these cases got worse: now</failure>
     </testcase>
   </testsuite>
 </testsuites>

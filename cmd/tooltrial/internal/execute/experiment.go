@@ -31,14 +31,9 @@ type Experiment struct {
 
 	// command names the experiment in a recording.
 	command string
-	// formerRepeat, unless it is 0, is the default for the replay of an earlier release's recording.
-	formerRepeat int
 	// variants holds what --variant gives.
 	variants []string
 }
-
-// method follows a command's name in a recording. It changes whenever the command makes other requests than it did.
-const method = " 2"
 
 // resolveModels fills in the options' models, says how each is reached, and returns the files that say so.
 func resolveModels(console Console, flags settings.Flags, use settings.Use, into *harness.Options) ([]string, error) {
@@ -89,10 +84,7 @@ func (e *Experiment) prepare(
 	if len(counts) > 0 {
 		t.Counts = []int{slices.Max(counts)}
 	}
-	planned, err := harness.NewExperiment(e.command, 1, t, all...)
-	if err == nil && planned.Former && e.formerRepeat > 0 {
-		planned, err = harness.NewExperiment(e.command, e.formerRepeat, t, all...)
-	}
+	planned, err := harness.NewExperiment(e.command, t, all...)
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,7 @@ type Explain struct {
 
 // Do runs the experiments and prints what they show.
 func (e *Explain) Do(ctx context.Context, console Console) error {
-	e.command = "explain" + method
+	e.command = "explain"
 	e.variants = e.Variants
 	experiment, err := e.prepare(ctx, console, "")
 	if err != nil {
@@ -31,7 +31,7 @@ func (e *Explain) Do(ctx context.Context, console Console) error {
 		var most runfile.Forecast
 		forecast(&most, e.Budget, experiment.Jobs)
 		console.Say("This is the most that it can ask, by --budget. " +
-			"A case that passes takes 5 trials, and one with a clear culprit about 50; at temperature 0, far fewer.")
+			"A case that passes takes 3 trials, and one with a clear culprit 20 to 50.")
 		return reports.WriteForecast(console.Out, []runfile.Forecast{most}, reports.Format(e.Format))
 	}
 	if err := experiment.Start(ctx); err != nil {

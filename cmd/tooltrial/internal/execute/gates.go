@@ -27,13 +27,13 @@ func (r *Run) prepareGates(console Console, plan *harness.Plan) error {
 	if err := r.checkBaseline(plan.Describe); err != nil {
 		return err
 	}
-	if r.use() != settings.Stored {
+	if r.use() != settings.Stored && header.Planned > 0 {
 		r.warnOfSweep(console, plan)
 	}
 	return nil
 }
 
-// gated reports whether a flag gives a gate.
+// gated reports whether a flag gives a floor or a baseline.
 func (r *Run) gated() bool { return r.MinPass != nil || r.Baseline != nil }
 
 // warnOfSweep says what would disappoint, while nothing has been spent.
@@ -95,17 +95,21 @@ func (r *Run) followBaseline() {
 // prepareRounds gives the harness what it needs, should the run ask in rounds.
 func (r *Run) prepareRounds() {
 	r.Trials.Margin = r.Margin
-	if r.Baseline == nil {
-		return
+	if r.Against != "" {
+		r.Trials.Against = &harness.Revision{Ref: r.Against, Distractors: r.Distractors, Live: r.MCP.given()}
 	}
-	r.Trials.Baseline = func(sink runfile.Sink) error {
-		for _, path := range r.BaselineFiles {
-			if err := runfile.Read(path, sink); err != nil {
-				return err
-			}
+	if r.Baseline != nil {
+		r.Trials.Baseline = r.sendBaseline
+	}
+}
+
+func (r *Run) sendBaseline(sink runfile.Sink) error {
+	for _, path := range r.BaselineFiles {
+		if err := runfile.Read(path, sink); err != nil {
+			return err
 		}
-		return nil
 	}
+	return nil
 }
 
 // conclude reports on whatever trials ended. trouble is what went wrong besides them, if anything did.

@@ -73,7 +73,7 @@ func (n *Init) prepare(console Console, suite *starter.Suite) (*rounds.Experimen
 	if err := output.Guard([]string{n.Out, t.Record}, inputs); err != nil {
 		return nil, err
 	}
-	return harness.NewExperiment("init", 1, t)
+	return harness.NewExperiment("init", t)
 }
 
 func (n *Init) sayHowToFinish(console Console, suite *starter.Suite, summary *drafting.Summary) {

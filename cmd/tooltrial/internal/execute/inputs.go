@@ -19,16 +19,18 @@ type Inputs struct {
 	MCP   Servers
 	// Distractors names tool files that take the place of each suite's own distractors.
 	Distractors []string
+
+	// served holds the servers' tools, once they have been listed.
+	served []*tool.Definition
 }
 
 // Load returns the suites, and every file that they were read from.
 func (in *Inputs) Load(ctx context.Context, console Console) (all []*suites.Suite, files []string, err error) {
-	var options suites.Options
-	options.Tools, err = in.MCP.Tools(ctx, console)
+	in.served, err = in.MCP.Tools(ctx, console)
 	if err != nil {
 		return nil, nil, err
 	}
-	all, err = load.Paths(in.Paths, &options)
+	all, err = load.Paths(in.Paths, &suites.Options{Tools: in.served})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -28,8 +28,10 @@ type Run struct {
 	Variants []string
 	Retrieve []string
 	Shard    string
-	Out      string
-	DryRun   bool
+	// Against names the commit that is the gate's base side, or is empty.
+	Against string
+	Out     string
+	DryRun  bool
 	// Command is for the run file's header, and Line is the whole command, to resume with.
 	Command []string
 	Line    string
@@ -72,8 +74,10 @@ func (r *Run) forecast(ctx context.Context, console Console, plan *harness.Plan)
 		}
 		console.Say("would prune %s from the recording", phrase.Count(count, "exchange"))
 	}
-	if plan.Header.Auto != nil {
-		console.Say("This is the first round. --repeat auto may ask more, as far as --max-calls and --max-cost allow.")
+	if r.Against != "" && plan.Header.Planned == 0 {
+		console.Say("No request differs from %s, so nothing would be asked.", r.Against)
+	} else if plan.Header.Auto != nil {
+		console.Say("This is the first round. Later ones may ask more, as far as --max-calls and --max-cost allow.")
 	}
 	format, _ := reports.ParseFormat(r.Format)
 	return reports.WriteForecast(console.Out, forecasts, format)
@@ -96,12 +100,20 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	variantFiles, variantsErr := readVariants(r.Variants, r.Retrieve, t)
 	reportingErr := r.prepare()
 	all, suiteFiles, suitesErr := r.Load(ctx, console)
+	if suitesErr != nil {
+		suitesErr = errors.Join(suitesErr, r.explainMisfits(ctx))
+	}
 	if err := errors.Join(countsErr, shardErr, variantsErr, reportingErr, suitesErr); err != nil {
 		return nil, err
 	}
 	t.Counts = counts
 	t.Shard = shard
-	found, err := settings.Resolve(r.Models, r.use())
+	found, unreachable := settings.Resolve(r.Models, r.use())
+	err := unreachable
+	if err != nil && r.Against != "" {
+		// A change that alters no request needs no key, which a pull request from a fork does not get.
+		found, err = settings.Resolve(r.Models, settings.Planning)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -117,6 +129,9 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	plan, err := harness.NewPlan(t, all...)
 	if err != nil {
 		return nil, err
+	}
+	if unreachable != nil && plan.Header.Planned > 0 {
+		return nil, errors.Join(unreachable, plan.Close())
 	}
 	inputs := slices.Concat(suiteFiles, variantFiles, found.Files, r.BaselineFiles, t.Replay, t.Answers, t.BatchIn)
 	if err := output.Guard(slices.Concat([]string{t.Record, r.Out, t.BatchOut}, r.Files), inputs); err != nil {
@@ -215,5 +230,9 @@ func (r *Run) sayStored(console Console, end *runfile.End) {
 	if r.Trials.Record != "" && end.StoredAnswers > 0 {
 		answers := phrase.Count(end.Answers, "answer")
 		console.Say("%d of %s came from %s, and not from the model", end.StoredAnswers, answers, r.Trials.Record)
+	}
+	if rounds := end.Rounds; r.Trials.Record != "" && rounds != nil && rounds.BaseStored > 0 {
+		answers := phrase.Count(rounds.BaseAnswers, "answer")
+		console.Say("%d of the base side's %s came from %s", rounds.BaseStored, answers, r.Trials.Record)
 	}
 }

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -30,13 +32,34 @@ type Tune struct {
 // renaming is the word by which a recording notes --rename.
 const renaming = "rename"
 
-func (t *Tune) beside(suffix string) string {
-	return strings.TrimSuffix(t.Out, filepath.Ext(t.Out)) + suffix
+// tuneFiles names where a tuning's files go.
+type tuneFiles struct{ variant, design, diff string }
+
+// filesAt returns the names at --out, or the further ones that are numbered from 2.
+func (t *Tune) filesAt(number int) tuneFiles {
+	extension := filepath.Ext(t.Out)
+	stem := strings.TrimSuffix(t.Out, extension)
+	if number > 1 {
+		stem += "-" + strconv.Itoa(number)
+	}
+	return tuneFiles{variant: stem + extension, design: stem + ".design.json", diff: stem + ".diff"}
 }
 
-func (t *Tune) diffFile() string { return t.beside(".diff") }
-
-func (t *Tune) designFile() string { return t.beside(".design.json") }
+// canTake reports whether writing there loses nothing but a rejected rewrite.
+func (f tuneFiles) canTake(texts tune.Files) bool {
+	var older tune.Files
+	for path, text := range map[string]*string{f.variant: &older.Variant, f.design: &older.Design, f.diff: &older.Diff} {
+		if _, exists := output.Older(path); !exists {
+			continue
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return false
+		}
+		*text = string(content)
+	}
+	return older == tune.Files{} || older == texts || older.Replaceable()
+}
 
 // These match the starts of the files as tune writes them.
 var (
@@ -44,30 +67,30 @@ var (
 	designStart = regexp.MustCompile(`^\{\s*"description":\s*"` + regexp.QuoteMeta(tune.Signature))
 )
 
-// checkOutputs refuses to replace anything but what an earlier tuning wrote.
-func (t *Tune) checkOutputs() error {
+// check refuses names that hold anything but what an earlier tuning wrote.
+func (f tuneFiles) check() error {
 	const lost = "%s is not %s, and would be lost; choose another --out"
-	start, exists := output.Older(t.Out)
+	start, exists := output.Older(f.variant)
 	if exists && !toolsStart.MatchString(start) && !designStart.MatchString(start) {
-		return fmt.Errorf(lost, t.Out, "a variant as tune writes it")
+		return fmt.Errorf(lost, f.variant, "a variant as tune writes it")
 	}
-	if start, exists := output.Older(t.diffFile()); exists && !strings.HasPrefix(start, "--- base") {
-		return fmt.Errorf(lost, t.diffFile(), "a diff that tune wrote")
+	if start, exists := output.Older(f.diff); exists && !strings.HasPrefix(start, "--- base") {
+		return fmt.Errorf(lost, f.diff, "a diff that tune wrote")
 	}
-	if start, exists := output.Older(t.designFile()); exists && !designStart.MatchString(start) {
-		return fmt.Errorf(lost, t.designFile(), "a design that tune wrote")
+	if start, exists := output.Older(f.design); exists && !designStart.MatchString(start) {
+		return fmt.Errorf(lost, f.design, "a design that tune wrote")
 	}
 	return nil
 }
 
 // Do searches, judges, and writes the variant, its design and its diff.
 func (t *Tune) Do(ctx context.Context, console Console) error {
-	t.command = "tune" + method
+	t.command = "tune"
 	if t.Rename {
 		t.command += " " + renaming
 	}
-	t.formerRepeat = tune.FormerRepeat
-	outputs := []string{t.Out, t.diffFile(), t.designFile()}
+	files := t.filesAt(1)
+	outputs := []string{files.variant, files.diff, files.design}
 	unlock, err := output.Claim(outputs...)
 	if err != nil {
 		return err
@@ -77,7 +100,7 @@ func (t *Tune) Do(ctx context.Context, console Console) error {
 	if err != nil {
 		return err
 	}
-	if err := t.checkOutputs(); err != nil {
+	if err := files.check(); err != nil {
 		return err
 	}
 	tuning, err := t.split(console, experiment)
@@ -140,19 +163,28 @@ func (t *Tune) write(console Console, tuned *tune.Tuned) error {
 		}
 		return nil
 	}
+	texts := tuned.Files()
+	files := t.filesAt(1)
+	for number := 2; !files.canTake(texts); number++ {
+		files = t.filesAt(number)
+	}
+	if files.variant != t.Out {
+		console.Say("%s stays as it is: it holds an accepted rewrite, or may have been edited", t.Out)
+	}
 	err := errors.Join(
-		output.WriteBytes(t.Out, tuned.Variant()),
-		output.WriteBytes(t.designFile(), tuned.Design()),
-		output.WriteBytes(t.diffFile(), []byte(tuned.Diff())),
+		output.WriteBytes(files.variant, []byte(texts.Variant)),
+		output.WriteBytes(files.design, []byte(texts.Design)),
+		output.WriteBytes(files.diff, []byte(texts.Diff)),
 	)
 	if err != nil {
 		return err
 	}
-	flag := shellquote.Join("--variant", "tuned="+t.Out)
-	console.Say("wrote %s, %s and %s; to try it: %s", t.Out, t.designFile(), t.diffFile(), flag)
+	tuned.Out = files.variant
+	flag := shellquote.Join("--variant", "tuned="+files.variant)
+	console.Say("wrote %s, %s and %s; to try it: %s", files.variant, files.design, files.diff, flag)
 	if tuned.Renamed != nil {
 		console.Say("%s holds the design too, since a list of tools cannot rename. "+
-			"Your application must follow the new names.", t.Out)
+			"Your application must follow the new names.", files.variant)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package sequential_test
+package decide_test
 
 import (
 	"testing"
@@ -9,5 +9,5 @@ import (
 
 func TestSpecs(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "sequential")
+	RunSpecs(t, "decide")
 }

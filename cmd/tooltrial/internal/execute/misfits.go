@@ -1,0 +1,70 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/revision"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites"
+	"github.com/tooltrial/tooltrial/suites/load"
+)
+
+// explainMisfits says, of suites that do not load, which tools and parameters have been renamed or removed since the
+// base side. It returns nil where that is not the cause, or cannot be told.
+func (r *Run) explainMisfits(ctx context.Context) error {
+	if r.Against == "" && r.Baseline == nil || r.MCP.given() && len(r.served) == 0 {
+		return nil
+	}
+	today, err := load.Paths(r.Paths, &suites.Options{Tools: r.served, SkipCases: true})
+	if err != nil {
+		return nil
+	}
+	var base analysis.Run
+	name := cmp.Or(r.Against, "the baseline")
+	if r.Against == "" {
+		err = r.sendBaseline(base.Add)
+	} else {
+		err = r.sendRevision(ctx, today, base.Add)
+	}
+	if err != nil {
+		return nil
+	}
+	var tools []*runfile.Tool
+	for _, suite := range today {
+		for _, d := range suite.Tools {
+			tools = append(tools, &runfile.Tool{Name: d.Name, Definition: tool.Bare(d)})
+		}
+	}
+	var causes []error
+	for _, misfit := range base.Misfits(tools) {
+		causes = append(causes, fmt.Errorf("since %s, %s", name, misfit))
+	}
+	return errors.Join(causes...)
+}
+
+// sendRevision gives a sink the suites' own tools and their cases, as git has them.
+func (r *Run) sendRevision(ctx context.Context, today []*suites.Suite, sink runfile.Sink) error {
+	_, then, err := revision.Read(ctx, r.Against, today, revision.Options{})
+	if err != nil {
+		return err
+	}
+	trials, err := plan.New(then, plan.Settings{Repeat: 1})
+	if err != nil {
+		return err
+	}
+	err = sink(trials.Header())
+	tools, cases := revision.Lines(trials)
+	for _, line := range tools {
+		err = errors.Join(err, sink(line))
+	}
+	for _, line := range cases {
+		err = errors.Join(err, sink(line))
+	}
+	return err
+}

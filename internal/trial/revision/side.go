@@ -1,0 +1,227 @@
+package revision
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites"
+)
+
+// Side is today's cases of one suite, with the definitions and system prompts of a commit.
+type Side struct {
+	// Suite holds them under today's ids. It lacks those that the commit can neither express nor supply.
+	Suite *suites.Suite
+	// Added and Removed hold the ids that only today's suite has, and only the commit's.
+	Added, Removed []string
+
+	today, then *suites.Suite
+	byID        map[string]*suites.Case
+	// sameLists remembers comparisons of two lists of tools, which most cases share.
+	sameLists map[listPair]bool
+}
+
+type listPair struct {
+	a, b             **suites.Tool
+	lengthA, lengthB int
+}
+
+// NewSide makes the base side of the cases that are selected.
+func NewSide(today, then *suites.Suite, selected func(*suites.Case) bool) *Side {
+	s := &Side{today: today, then: then, byID: map[string]*suites.Case{}, sameLists: map[listPair]bool{}}
+	s.Suite = new(*then)
+	s.Suite.Name = today.Name
+	s.Suite.Require = nil
+	s.Suite.Cases = nil
+	versions := s.pair()
+	for _, c := range today.Cases {
+		if !selected(c) {
+			continue
+		}
+		if versions[c] == nil {
+			s.Added = append(s.Added, c.ID)
+		}
+		if base := s.baseOf(c, versions[c]); base != nil {
+			s.Suite.Cases = append(s.Suite.Cases, base)
+			s.byID[c.ID] = base
+		}
+	}
+	return s
+}
+
+// pair finds each case's version at the commit, by its id or else by its messages, and notes those that are left.
+func (s *Side) pair() map[*suites.Case]*suites.Case {
+	versions := map[*suites.Case]*suites.Case{}
+	left := slices.Clone(s.then.Cases)
+	id := func(c *suites.Case) string { return c.ID }
+	for _, keyOf := range []func(*suites.Case) string{id, conversationOf} {
+		waiting := map[string]*suites.Case{}
+		for _, c := range left {
+			waiting[keyOf(c)] = c
+		}
+		taken := map[*suites.Case]bool{}
+		for _, c := range s.today.Cases {
+			if version := waiting[keyOf(c)]; version != nil && versions[c] == nil && !taken[version] {
+				versions[c] = version
+				taken[version] = true
+			}
+		}
+		left = slices.DeleteFunc(left, func(c *suites.Case) bool { return taken[c] })
+	}
+	for _, c := range left {
+		s.Removed = append(s.Removed, c.ID)
+	}
+	return versions
+}
+
+// baseOf returns what the base side is asked for a case, or nil. version is the commit's, and may be nil.
+func (s *Side) baseOf(c, version *suites.Case) *suites.Case {
+	base := *c
+	base.Accepted = ""
+	if version == nil {
+		s.inherit(&base)
+	} else {
+		takeOver(&base, version)
+	}
+	base.Needs = nil
+	for _, needed := range c.Needs {
+		d := tool.Find(base.Tools, needed.Name)
+		if d == nil && tool.Find(s.then.Distractors(), needed.Name) != nil {
+			d = tool.Find(s.then.Distractors(), needed.Name)
+			base.Tools = append(slices.Clip(base.Tools), d)
+		}
+		if d != nil {
+			base.Needs = append(base.Needs, d)
+		}
+	}
+	switch {
+	case s.sameRequests(c, &base), Expressible(&base, version != nil):
+		return &base
+	case version == nil:
+		return nil
+	}
+	base = *version
+	base.ID = c.ID
+	return &base
+}
+
+// inherit gives an added case the commit's tools and system prompt, where today it has the suite's.
+func (s *Side) inherit(c *suites.Case) {
+	own := len(c.Tools) < len(s.today.Tools) || !slices.Equal(c.Tools[:len(s.today.Tools)], s.today.Tools)
+	if !own && len(s.today.Tools) > 0 {
+		c.Tools = s.then.Tools
+	}
+	if c.System == s.today.System {
+		c.System = s.then.System
+	}
+}
+
+// takeOver gives a case all that its earlier version sends, but for what the user says.
+func takeOver(c, version *suites.Case) {
+	c.Tools = version.Tools
+	c.System = version.System
+	c.Accepted = version.Accepted
+	if conversationOf(c) == conversationOf(version) {
+		c.Messages = version.Messages
+	} else {
+		isSaid := func(message json.RawMessage) bool { return !isSystem(message) }
+		systems := slices.DeleteFunc(slices.Clone(version.Messages), isSaid)
+		c.Messages = append(systems, slices.DeleteFunc(slices.Clone(c.Messages), isSystem)...)
+	}
+	if len(c.Steps) != len(version.Steps) {
+		return
+	}
+	c.Steps = slices.Clone(c.Steps)
+	for i, then := range version.Steps {
+		step := *c.Steps[i]
+		step.ToolChoice = then.ToolChoice
+		step.ParallelToolCalls = then.ParallelToolCalls
+		step.ResponseSchema = then.ResponseSchema
+		c.Steps[i] = &step
+	}
+}
+
+func isSystem(message json.RawMessage) bool {
+	role := gjson.GetBytes(message, "role").Str
+	return role == "system" || role == "developer"
+}
+
+// conversationOf is a case's opening without the system's messages, which are under test.
+func conversationOf(c *suites.Case) string {
+	var text []byte
+	for _, message := range c.Messages {
+		if !isSystem(message) {
+			text = append(text, message...)
+		}
+	}
+	return string(text)
+}
+
+// Expressible reports whether a case's tools are those that its steps speak of. Where the case has an earlier version,
+// that goes for what it forbids too, which may only have had another name.
+func Expressible(c *suites.Case, hasVersion bool) bool {
+	fits := true
+	misfit := func(jsonx.Position, string, ...any) { fits = false }
+	for _, step := range c.Steps {
+		calls := slices.Concat(step.Expect...)
+		if hasVersion {
+			calls = append(calls, step.Forbidden()...)
+		}
+		for _, call := range calls {
+			d := tool.Find(c.Tools, call.Tool)
+			if d == nil {
+				return false
+			}
+			call.Arguments.Check(tool.SchemaOf(d).Node, d.Name, misfit)
+		}
+		if step.ResponseSchema != nil {
+			step.Output.Check(tool.SchemaOf(step.ResponseSchema).Node, "the output", misfit)
+		}
+	}
+	return fits
+}
+
+// Unchanged reports whether both sides make the very same requests of one of today's cases.
+// In a sweep, those hold distractors too.
+func (s *Side) Unchanged(c *suites.Case, sweep bool) bool {
+	base := s.byID[c.ID]
+	if base == nil || !s.sameRequests(c, base) || !reflect.DeepEqual(s.today.Retrieve, s.then.Retrieve) {
+		return false
+	}
+	return !sweep || s.sameTools(s.today.Distractors(), s.then.Distractors())
+}
+
+func (s *Side) sameRequests(a, b *suites.Case) bool {
+	sameText := func(x, y json.RawMessage) bool { return bytes.Equal(x, y) }
+	return a.System == b.System && slices.EqualFunc(a.Messages, b.Messages, sameText) &&
+		s.sameTools(a.Tools, b.Tools) && slices.EqualFunc(a.Steps, b.Steps, sameSettings)
+}
+
+func sameSettings(a, b *suites.Step) bool {
+	if (a.ResponseSchema == nil) != (b.ResponseSchema == nil) {
+		return false
+	}
+	return a.ToolChoice == b.ToolChoice && reflect.DeepEqual(a.ParallelToolCalls, b.ParallelToolCalls) &&
+		(a.ResponseSchema == nil || sameTool(a.ResponseSchema, b.ResponseSchema))
+}
+
+func (s *Side) sameTools(a, b []*suites.Tool) bool {
+	if len(a) == 0 || len(b) == 0 {
+		return len(a) == len(b)
+	}
+	key := listPair{&a[0], &b[0], len(a), len(b)}
+	if _, known := s.sameLists[key]; !known {
+		s.sameLists[key] = slices.EqualFunc(a, b, sameTool)
+	}
+	return s.sameLists[key]
+}
+
+// sameTool goes by both forms, since each has members that the other drops.
+func sameTool(a, b *suites.Tool) bool {
+	return tool.Same(a, b) && bytes.Equal(tool.Bare(a), tool.Bare(b))
+}
