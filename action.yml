@@ -21,8 +21,10 @@ inputs:
     description: The part of the cases to run, as I/N.
   replay:
     description: Recordings that answer in place of a model, one a line.
+  against:
+    description: The commit whose definitions these must be no worse than, such as a pull request's base. It is fetched if the checkout lacks it.
   baseline:
-    description: The run file that there must be no regression against.
+    description: In its place, the run file that there must be no regression against.
   min-pass:
     description: The lowest pass rate, from 0 to 1.
   args:
@@ -56,6 +58,7 @@ runs:
         INPUT_MARGIN: ${{ inputs.margin }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_REPLAY: ${{ inputs.replay }}
+        INPUT_AGAINST: ${{ inputs.against }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_MIN_PASS: ${{ inputs.min-pass }}
         INPUT_ARGS: ${{ inputs.args }}
