@@ -104,7 +104,7 @@ func (e *earlierRun) reach(today plan.Job, ask analysis.Ask) analysis.Reach {
 	switch {
 	case !plain || e.searched[then.Arm] || then.Case == nil || e.model(today, then.Model) == nil:
 		return analysis.Unreachable
-	case !added && then.Case.Hash != ask.Case.Hash:
+	case !added && (then.Case.Hash != ask.Case.Hash || then.Case.SendsOtherSettings(ask.Case)):
 		return analysis.Unreachable
 	}
 	if _, whole := e.tools(then, ask.Repeat); !whole {
@@ -114,7 +114,7 @@ func (e *earlierRun) reach(today plan.Job, ask analysis.Ask) analysis.Reach {
 	switch {
 	case sameRequest(today, job):
 		return analysis.SameRequest
-	case added && !revision.Expressible(job.Case.Case, false):
+	case added && !revision.Expressible(today.Case.Case, job.Offered):
 		return analysis.Unreachable
 	}
 	return analysis.OtherRequest
@@ -148,7 +148,6 @@ func (e *earlierRun) job(today plan.Job, ask analysis.Ask) plan.Job {
 	job.Retrieve = nil
 	job.Case = new(*e.today.trials.Selected[ask.Case.Index])
 	job.Case.Case = new(*job.Case.Case)
-	job.Tools = job.Offered
 	job.System = then.Case.System
 	// The hashes are equal, so the messages differ at most in those of the system.
 	if ask.Base.Case != nil && len(then.Case.History) > 0 {

@@ -71,6 +71,7 @@ func (r *revisionSide) read(p *Plan) error {
 		side := revision.NewSide(today, then[i], func(c *suites.Case) bool { return selected[c] })
 		r.sides[today.Name] = side
 		r.line.Added = append(r.line.Added, inSuite(today, side.Added)...)
+		r.line.Edited = append(r.line.Edited, inSuite(today, side.Edited)...)
 		r.line.Removed = append(r.line.Removed, inSuite(today, side.Removed)...)
 		if len(side.Suite.Cases) > 0 {
 			base = append(base, side.Suite)

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/tidwall/gjson"
 
 	"github.com/onsi/gomega/gexec"
 
@@ -86,7 +89,8 @@ var _ = Describe("--against", func() {
 		d := gate(always(0))
 		Expect(d.code).To(Equal(0))
 		Expect(d.Decision).To(Equal("holds"))
-		Expect(d.reasons()).To(Equal("no request differs from main, so nothing was asked; 1 added case not tried (added)"))
+		Expect(d.reasons()).To(Equal(
+			"no request differs from main, so nothing was asked; 1 added or edited case not tried (added)"))
 		Expect(server.Requests()).To(BeEmpty())
 
 		args := []string{"run", repository.path(suite), "--against", "main", "--model", "gpt-5-mini", "--out", Temp("o")}
@@ -161,6 +165,50 @@ var _ = Describe("--against", func() {
 		addToSuite("  - {id: hard, prompt: case 98, expect: [a]}\n")
 		Expect(gate(failing(func(a asking) bool { return a.number == 98 })).code).To(Equal(0))
 		Expect(gate(failing(func(a asking) bool { return a.number == 98 && a.reworded })).code).To(Equal(1))
+	})
+
+	It("judges the base side by its own expectation, where that was edited along with its tool", func() {
+		repository.edit(suite, "case 7, expect: [a]", "case 7, expect: [b]")
+		repository.edit(tools, "]", `,{"name":"c"}]`)
+		Expect(gate(always(1)).reasons()).To(ContainSubstring("1 added or edited case failing on both sides (c7)"))
+		reword()
+		Expect(gate(always(1)).reasons()).To(ContainSubstring("worse: c7"))
+	})
+
+	It("lets the base side ignore a tool by its own name", func() {
+		repository.edit(suite, "name: s", "name: s\nignore: [b]\nmax_rounds: 2")
+		repository.commit()
+		repository.edit(suite, "ignore: [b]", "ignore: [c]")
+		repository.edit(tools, `"name":"b"`, `"name":"c"`)
+		thinking := Serve(Answering(func(request string) string {
+			switch second := gjson.Get(request, "tools.1.function.name").Str; {
+			case !strings.Contains(request, `"role":"tool"`):
+				return Calls(second + " {}")
+			case second == "c" && strings.Contains(request, "case 7"):
+				return Says("No.")
+			}
+			return Calls("a {}")
+		}))
+		Expect(decide(against(thinking.URL, "run", repository.path(suite), "--against", "main")...).code).To(Equal(1))
+	})
+
+	It("sees a changed setting of a case that has gained a step", func() {
+		repository.edit(suite, "case 7, expect: [a]", "case 7, tool_choice: none, steps: [{expect: [a]}, {expect: []}]")
+		Expect(gate(always(1)).code).To(Equal(1))
+	})
+
+	It("passes nothing on a base side that the server refuses", func() {
+		reword()
+		picky := Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if body := string(Must(io.ReadAll(r.Body))); strings.Contains(body, "plain") {
+				http.Error(w, `{"error":{"message":"a bad schema"}}`, http.StatusBadRequest)
+				return
+			}
+			_, _ = io.WriteString(w, Calls("b {}"))
+		}))
+		d := decide(against(picky.URL, "run", repository.path(suite), "--against", "main")...)
+		Expect(d.code).To(Equal(3))
+		Expect(d.reasons()).To(ContainSubstring("on the base side, status 400: a bad schema"))
 	})
 
 	It("holds a case of a new tool to the rule for new cases, and counts a new tool with none", func() {

@@ -198,12 +198,24 @@ var _ = Describe("--repeat auto", func() {
 		added := failing(func(a asking) bool { return a.number == cases && (a.reworded || alsoBefore) })
 		d := gate(added, numberedSuite(cases+1, description))
 		Expect(d.code).To(Equal(code), d.reasons())
-		Expect(strings.Contains(d.reasons(), "1 added case failing on both sides (c40)")).To(Equal(alsoBefore))
+		Expect(strings.Contains(d.reasons(), "1 added or edited case failing on both sides (c40)")).To(Equal(alsoBefore))
 	},
 		Entry("and passes if nothing else changed", "plain", true, 0),
 		Entry("and passes if it fails there too", "reworded", true, 0),
 		Entry("and fails if the edit broke it", "reworded", false, 1),
 	)
+
+	It("takes another tool choice for another request", func() {
+		ask(always(1), "run", plain, "--out", baseline, "--repeat", "10")
+		chosen := Write("s.yaml", "tool_choice: auto\n"+Read(plain))
+		Expect(gate(failing(func(a asking) bool { return a.number == 7 && !a.varied }), chosen).code).To(Equal(0))
+		Expect(gate(failing(func(a asking) bool { return a.number == 7 }), chosen).code).To(Equal(1))
+	})
+
+	It("fails an edited case that broke, though the baseline cannot be asked for it", func() {
+		edited := strings.Replace(Read(plain), "case 7, expect: [a]", "case 7, expect: [{a: {}}]", 1)
+		Expect(gate(seventhWhenReworded, Write("s.yaml", "system: reworded\n"+edited)).code).To(Equal(1))
+	})
 
 	It("asks the baseline's model at today's address, and goes on without it once that is gone", func() {
 		ask(always(1), "run", plain, "--out", baseline, "--repeat", "10")

@@ -183,10 +183,18 @@ type Case struct {
 	NoCall bool `json:"no_call,omitzero"`
 	// Needs holds the indexes of the tools that are offered at every count.
 	Needs []int `json:"needs,omitempty"`
+	// Settings stands for the tool choice, the parallel calls and the output's schema of its steps.
+	// Older files lack it.
+	Settings string `json:"settings,omitempty"`
 	// Accepted is the reason that the suite gives for accepting the loss of this case, if it does.
 	Accepted string `json:"accepted,omitempty"`
 	// SystemByVariant holds the system prompt under each design that changes it.
 	SystemByVariant map[string]string `json:"system_by_variant,omitempty"`
+}
+
+// SendsOtherSettings reports whether two versions of a case are known to differ in their Settings.
+func (c *Case) SendsOtherSettings(than *Case) bool {
+	return c.Settings != "" && than.Settings != "" && c.Settings != than.Settings
 }
 
 // Step is what a case wants of one turn of the model.

@@ -109,6 +109,8 @@ type Revision struct {
 	// Added and Removed name, as suite/case, those that only today's suites have, and only the revision's.
 	Added   []string `json:"added,omitempty"`
 	Removed []string `json:"removed,omitempty"`
+	// Edited names those with other messages or expectations than they had.
+	Edited []string `json:"edited,omitempty"`
 	// Unchanged is set where no request differs and no floor is set, so that nothing is asked.
 	Unchanged bool `json:"unchanged,omitzero"`
 }

@@ -45,7 +45,7 @@ type Baseline struct {
 	varied map[*stratum]bool
 	// lacks words the counts, models and variants behind Lacking.
 	lacks []string
-	// addedFailing names the added cases that fail, and would have on the base side too.
+	// addedFailing names the added and edited cases that fail, and would have on the base side too.
 	addedFailing []string
 	unasked      bool
 }
@@ -96,13 +96,20 @@ func (b *Baseline) takeRevision(s *Summary) {
 	b.Commit = revision.Commit
 	b.Removed = revision.Removed
 	b.unasked = revision.Unchanged
-	b.Added = nil
-	for _, name := range revision.Added {
+	b.Added = s.labelsOf(revision.Added)
+	b.Edited = s.labelsOf(revision.Edited)
+}
+
+// labelsOf does as Label for names that are written suite/case.
+func (s *Summary) labelsOf(names []string) []string {
+	var labels []string
+	for _, name := range names {
 		if suites := s.Header.Suites; len(suites) == 1 {
 			name = strings.TrimPrefix(name, suites[0].Name+"/")
 		}
-		b.Added = append(b.Added, name)
+		labels = append(labels, name)
 	}
+	return labels
 }
 
 func (b *Baseline) listCases(s *Summary, base *Run) {
@@ -173,7 +180,8 @@ func (b *Baseline) testAskedNow(s *Summary, j judged, d *runfile.Decision) (coun
 		}
 		label := s.Label(p.c)
 		failsAlike := p.new.failsMostly() && b.noWorse[p.new]
-		if failsAlike && slices.Contains(b.Added, label) && !slices.Contains(b.addedFailing, label) {
+		isFresh := slices.Contains(b.Added, label) || slices.Contains(b.Edited, label)
+		if failsAlike && isFresh && !slices.Contains(b.addedFailing, label) {
 			b.addedFailing = append(b.addedFailing, label)
 		}
 	}
@@ -300,7 +308,7 @@ func (b *Baseline) caveats() []string {
 	}
 	list(phrase.Count(len(b.Accepted), "accepted case"), b.Accepted)
 	list(phrase.Count(len(b.Untested), "new tool")+" that no case expects", b.Untested)
-	list(phrase.Count(len(b.addedFailing), "added case")+" failing on both sides", b.addedFailing)
+	list(phrase.Count(len(b.addedFailing), "added or edited case")+" failing on both sides", b.addedFailing)
 	switch lacking := "this run lacks " + phrase.Count(b.Lacking, "trial") + " of the baseline"; {
 	case b.Ref != "":
 		list(phrase.Count(len(b.Removed), "case")+" removed", b.Removed)
@@ -310,7 +318,8 @@ func (b *Baseline) caveats() []string {
 		list(lacking, b.lacks)
 	}
 	if b.unasked {
-		list(phrase.Count(len(b.Added), "added case")+" not tried", b.Added)
+		fresh := slices.Concat(b.Added, b.Edited)
+		list(phrase.Count(len(fresh), "added or edited case")+" not tried", fresh)
 	}
 	return caveats
 }

@@ -71,7 +71,8 @@ func (s *Summary) gateContest(base *Run, twins twins, a *arm) *contest {
 	c := s.newContest(runfile.AgainstBaseline, both, s.pairs(both), Alpha/float64(len(s.run.arms)))
 	c.rule.Gate = true
 	c.rule.Stored = base != s.run.baseAtRevision
-	c.rule.OtherModel = c.differs.model
+	otherSystem := func(p pair) bool { return systemOf(twins[p.c], earlier.Variant) != systemOf(p.c, a.Variant) }
+	c.rule.TouchesAll = c.differs.model || slices.ContainsFunc(c.pairs, otherSystem)
 	c.pairs = slices.DeleteFunc(c.pairs, func(p pair) bool { return twins.accepts(p.c) })
 	for _, each := range s.Cases {
 		if twins.accepts(each) {

@@ -153,7 +153,8 @@ func (f *Referee) Confirm(ask Ask, t *runfile.Trial) {
 	kept := f.confirmationsOf(ask.of)
 	kept.count++
 	passed := t.Status == runfile.Pass
-	if t.Error != nil && !f.isAnswer(ask, t.Error, kept) {
+	if t.Error != nil {
+		f.noteError(ask, *t.Error, kept)
 		return
 	}
 	if t.Status == runfile.Fail {
@@ -169,21 +170,19 @@ func (f *Referee) Confirm(ask Ask, t *runfile.Trial) {
 	}
 }
 
-// isAnswer deals with an error. It is true where that counts as a failure: a revision's request that the server refuses.
-func (f *Referee) isAnswer(ask Ask, problem *runfile.Problem, kept *confirmations) bool {
+func (f *Referee) noteError(ask Ask, problem runfile.Problem, kept *confirmations) {
 	class := wire.Class(problem.Kind)
 	ofBaseline := ask.Base != nil && f.base != f.summary.run.baseAtRevision
-	switch {
-	case ask.Base != nil && !ofBaseline && class.RefusesRequest():
-		return true
-	case ofBaseline && (class.RefusesRequest() || ask.Base.Model != ask.Model && !class.Passes()):
+	if ofBaseline && (class.RefusesRequest() || ask.Base.Model != ask.Model && !class.Passes()) {
 		f.gone[ask.Base.Arm] = true
-	default:
-		kept.errors++
-		f.unanswered++
-		f.problem = cmp.Or(f.problem, problem)
+		return
 	}
-	return false
+	if ask.Base != nil {
+		problem.Message = "on the base side, " + problem.Message
+	}
+	kept.errors++
+	f.unanswered++
+	f.problem = cmp.Or(f.problem, &problem)
 }
 
 // askNewCases asks for enough repeats of the cases that are held by the rule for new ones.

@@ -64,7 +64,7 @@ func (c *contest) sameRequest(p pair) bool {
 		return false
 	case systemOf(twin, c.base.Variant) != systemOf(p.c, c.new.Variant):
 		return false
-	case !slices.EqualFunc(twin.History, p.c.History, sameText):
+	case !slices.EqualFunc(twin.History, p.c.History, sameText), twin.SendsOtherSettings(p.c):
 		return false
 	case c.new.searches && !c.differs.redefined:
 		return true // what a search shows depends on the model's own queries
@@ -86,8 +86,11 @@ func systemOf(c *runfile.Case, variant string) string {
 	return c.System
 }
 
-// touches reports whether the sides differ in a tool that a case wanted, or called in failing.
+// touches reports whether the sides differ in a tool that a case wanted or called in failing, or in the case itself.
 func (c *contest) touches(p pair) bool {
+	if twin := c.twin(p.c); twin != nil && (twin.Hash != p.c.Hash || twin.SendsOtherSettings(p.c)) {
+		return true
+	}
 	return slices.ContainsFunc(c.run.toolsOf(p.c, p.new), func(name string) bool { return c.differs.tools[name] })
 }
 

@@ -36,8 +36,9 @@ type Rule struct {
 	// and the base side is asked only where that could change the decision.
 	Gate bool
 	// Stored is set where the base side's answers as written are an earlier run's, so the model may have changed since.
-	// OtherModel is set where it is known to have.
-	Stored, OtherModel bool
+	Stored bool
+	// TouchesAll is set where the sides differ in what bears on every case: the model, or the system prompt.
+	TouchesAll bool
 	// MostRepeats, unless it is 0, limits how often a case is asked as written.
 	MostRepeats int
 }
@@ -95,7 +96,8 @@ func (r Rule) Next(cases []Case) Verdict {
 	switch {
 	case v.drops && v.Partial:
 		return v.asking(restOfBase)
-	case v.drops:
+	// A drop that rests on a few cases waits for those, so that they are named.
+	case v.drops && (v.High < 0 || len(checks) == 0):
 		return v.decided(Worse)
 	case len(rechecks) > 0:
 		return v.asking(rechecks)

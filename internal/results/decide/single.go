@@ -54,7 +54,7 @@ func (r Rule) examine(c Case, among int) (finding Finding, asks []Ask) {
 	case c.Kind == Unchanged:
 		return r.repeat(c, among)
 	case (c.Kind == BaseGone || c.drifted()) && c.lostUnder(New, 0):
-		finding, asks = c.followUnexplained(c.Touched || r.OtherModel || c.drifted())
+		finding, asks = c.followUnexplained(c.Touched || r.TouchesAll || c.drifted())
 	case c.Kind == Edited && c.isSuspect(New):
 		finding, asks = c.follow(New, r.proofAmong(among))
 	}

@@ -84,7 +84,7 @@ func (w world) run(h harm, random *rand.Rand) (decide.Verdict, int) {
 		}
 		asks = append(asks, decide.Ask{Case: i, Side: decide.New})
 	}
-	rule := decide.Rule{Margin: 0.1, Alpha: 0.05, Gate: true, Stored: w.baseline > 0, OtherModel: w.otherModel}
+	rule := decide.Rule{Margin: 0.1, Alpha: 0.05, Gate: true, Stored: w.baseline > 0, TouchesAll: w.otherModel}
 	if w.design {
 		rule = decide.Rule{Margin: 0.1, Alpha: 0.025}
 	}

@@ -92,6 +92,7 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 		OffCurve: c.offCurve,
 		Media:    mediaHash(c.Case),
 		Accepted: c.Accepted,
+		Settings: settingsHash(c.Case),
 	}
 	if len(c.Messages) > 1 {
 		line.History = c.Messages
@@ -116,7 +117,7 @@ func addDifferences(line *runfile.Case, variant string, translated *suites.Case)
 	if translated.System != line.System {
 		line.SystemByVariant = with(line.SystemByVariant, variant, translated.System)
 	}
-	if hash := caseHash(translated); hash != line.Hash {
+	if hash := CaseHash(translated); hash != line.Hash {
 		line.HashByVariant = with(line.HashByVariant, variant, hash)
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/tooltrial/tooltrial/suites"
 )
 
-// caseHash stands for a case's messages, expectations and scripted results,
+// CaseHash stands for a case's messages, expectations and scripted results,
 // whatever order their keys are written in. Stored baselines depend on it.
-func caseHash(c *suites.Case) string {
+func CaseHash(c *suites.Case) string {
 	var parts []string
 	for _, message := range c.Messages {
 		v, _ := jsonx.Parse(message)
@@ -71,6 +71,19 @@ func canonical(v *jsonx.Value) string {
 		return ""
 	}
 	return v.Sorted().String()
+}
+
+// settingsHash stands for what a case's steps add to their requests.
+func settingsHash(c *suites.Case) string {
+	var parts []string
+	for _, step := range c.Steps {
+		parallel, _ := jsonx.Marshal(step.ParallelToolCalls)
+		parts = append(parts, step.ToolChoice, string(parallel))
+		if step.ResponseSchema != nil {
+			parts = append(parts, string(tool.Bare(step.ResponseSchema)))
+		}
+	}
+	return stable.Hash(parts...)
 }
 
 // mediaHash stands for the parts of a case's messages that are not text, or is empty.

@@ -110,7 +110,7 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 	for i, c := range p.Selected {
 		c.index = i
 		c.catalog = &p.catalog
-		c.hash = caseHash(c.Case)
+		c.hash = CaseHash(c.Case)
 		c.listed = new(*c.Case)
 		c.listed.Tools = p.catalog.include(c.Tools)
 		c.listed.Needs = p.catalog.include(c.Needs)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
@@ -18,10 +19,13 @@ type Side struct {
 	// Suite holds them under today's ids. It lacks those that the commit can neither express nor supply.
 	Suite *suites.Suite
 	// Added and Removed hold the ids that only today's suite has, and only the commit's.
-	Added, Removed []string
+	// Edited holds those of the cases with other messages or expectations.
+	Added, Removed, Edited []string
 
 	today, then *suites.Suite
-	byID        map[string]*suites.Case
+	// known holds all the tools of the commit's suite.
+	known []*suites.Tool
+	byID  map[string]*suites.Case
 	// sameLists remembers comparisons of two lists of tools, which most cases share.
 	sameLists map[listPair]bool
 }
@@ -34,6 +38,7 @@ type listPair struct {
 // NewSide makes the base side of the cases that are selected.
 func NewSide(today, then *suites.Suite, selected func(*suites.Case) bool) *Side {
 	s := &Side{today: today, then: then, byID: map[string]*suites.Case{}, sameLists: map[listPair]bool{}}
+	s.known = then.AllTools()
 	s.Suite = new(*then)
 	s.Suite.Name = today.Name
 	s.Suite.Require = nil
@@ -45,6 +50,8 @@ func NewSide(today, then *suites.Suite, selected func(*suites.Case) bool) *Side 
 		}
 		if versions[c] == nil {
 			s.Added = append(s.Added, c.ID)
+		} else if plan.CaseHash(versions[c]) != plan.CaseHash(c) {
+			s.Edited = append(s.Edited, c.ID)
 		}
 		if base := s.baseOf(c, versions[c]); base != nil {
 			s.Suite.Cases = append(s.Suite.Cases, base)
@@ -100,25 +107,69 @@ func (s *Side) baseOf(c, version *suites.Case) *suites.Case {
 		}
 	}
 	switch {
-	case s.sameRequests(c, &base), Expressible(&base, version != nil):
+	case s.sameRequests(c, &base):
+		return &base
+	case version == nil && Expressible(c, base.Tools):
 		return &base
 	case version == nil:
 		return nil
+	case Expressible(c, base.Tools) && !s.followsEdit(c, version):
+		return &base
 	}
 	base = *version
 	base.ID = c.ID
 	return &base
 }
 
+// followsEdit reports whether a case's expectation was edited along with its tools or its system prompt. The base side
+// was never meant to meet the new one, so it is judged by its own.
+func (s *Side) followsEdit(c, version *suites.Case) bool {
+	if conversationOf(c) != conversationOf(version) || plan.CaseHash(c) == plan.CaseHash(version) {
+		return false
+	}
+	differs := func(name string) bool {
+		now := tool.Find(c.Tools, name)
+		then := tool.Find(version.Tools, name)
+		return (now == nil) != (then == nil) || now != nil && !sameTool(now, then)
+	}
+	otherSettings := !slices.EqualFunc(c.Steps, version.Steps, sameSettings)
+	return otherSettings || c.System != version.System || slices.ContainsFunc(slices.Concat(spokenOf(c), spokenOf(version)), differs)
+}
+
+// spokenOf names the tools that a case needs, ignores or has results for.
+func spokenOf(c *suites.Case) []string {
+	names := tool.Names(c.Needs)
+	for _, step := range c.Steps {
+		names = append(names, step.Ignore...)
+		for _, result := range step.Results {
+			names = append(names, result.Tool)
+		}
+	}
+	return names
+}
+
 // inherit gives an added case the commit's tools and system prompt, where today it has the suite's.
 func (s *Side) inherit(c *suites.Case) {
-	own := len(c.Tools) < len(s.today.Tools) || !slices.Equal(c.Tools[:len(s.today.Tools)], s.today.Tools)
-	if !own && len(s.today.Tools) > 0 {
-		c.Tools = s.then.Tools
-	}
 	if c.System == s.today.System {
 		c.System = s.then.System
 	}
+	count := len(s.today.Tools)
+	if count > 0 && len(c.Tools) >= count && slices.Equal(c.Tools[:count], s.today.Tools) {
+		c.Tools = s.then.Tools
+		return
+	}
+	var own []*suites.Tool
+	for _, d := range c.Tools {
+		namesake := tool.Find(s.known, d.Name)
+		switch {
+		case namesake == nil:
+		case slices.Contains(s.today.Tools, d):
+			own = append(own, namesake)
+		default:
+			own = append(own, d)
+		}
+	}
+	c.Tools = own
 }
 
 // takeOver gives a case all that its earlier version sends, but for what the user says.
@@ -133,11 +184,8 @@ func takeOver(c, version *suites.Case) {
 		systems := slices.DeleteFunc(slices.Clone(version.Messages), isSaid)
 		c.Messages = append(systems, slices.DeleteFunc(slices.Clone(c.Messages), isSystem)...)
 	}
-	if len(c.Steps) != len(version.Steps) {
-		return
-	}
 	c.Steps = slices.Clone(c.Steps)
-	for i, then := range version.Steps {
+	for i, then := range version.Steps[:min(len(version.Steps), len(c.Steps))] {
 		step := *c.Steps[i]
 		step.ToolChoice = then.ToolChoice
 		step.ParallelToolCalls = then.ParallelToolCalls
@@ -162,25 +210,21 @@ func conversationOf(c *suites.Case) string {
 	return string(text)
 }
 
-// Expressible reports whether a case's tools are those that its steps speak of. Where the case has an earlier version,
-// that goes for what it forbids too, which may only have had another name.
-func Expressible(c *suites.Case, hasVersion bool) bool {
+// Expressible reports whether some tools are those that a case expects and ignores.
+func Expressible(c *suites.Case, tools []*suites.Tool) bool {
 	fits := true
 	misfit := func(jsonx.Position, string, ...any) { fits = false }
+	isLacking := func(name string) bool { return tool.Find(c.Tools, name) != nil && tool.Find(tools, name) == nil }
 	for _, step := range c.Steps {
-		calls := slices.Concat(step.Expect...)
-		if hasVersion {
-			calls = append(calls, step.Forbidden()...)
+		if slices.ContainsFunc(step.Ignore, isLacking) {
+			return false
 		}
-		for _, call := range calls {
-			d := tool.Find(c.Tools, call.Tool)
+		for _, call := range slices.Concat(step.Expect...) {
+			d := tool.Find(tools, call.Tool)
 			if d == nil {
 				return false
 			}
 			call.Arguments.Check(tool.SchemaOf(d).Node, d.Name, misfit)
-		}
-		if step.ResponseSchema != nil {
-			step.Output.Check(tool.SchemaOf(step.ResponseSchema).Node, "the output", misfit)
 		}
 	}
 	return fits
