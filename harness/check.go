@@ -61,11 +61,12 @@ func (o *Options) checkFiles() error {
 func (o *Options) checkModels() error {
 	streamed := slices.ContainsFunc(o.Models, func(m Model) bool { return m.Stream })
 	unpriced := slices.ContainsFunc(o.Models, func(m Model) bool { return m.Prices == nil })
+	unpriced = unpriced || o.Embedder != nil && o.Embedder.Prices == nil
 	switch {
 	case o.batched() && streamed:
 		return errors.New("a batch cannot be streamed")
 	case o.MaxCost > 0 && len(o.Replay) == 0 && unpriced:
-		return errors.New("--max-cost needs prices for every model; set them in tooltrial.yaml")
+		return errors.New("--max-cost needs prices for every model, an embedder too; set them in tooltrial.yaml")
 	}
 	return nil
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // peek opens, for reading alone, the recording that the run would add to, if there is one yet.
@@ -62,7 +64,33 @@ func (p *Plan) Forecast() ([]runfile.Forecast, error) {
 	for _, key := range slices.SortedFunc(maps.Keys(cells), p.compareCells) {
 		forecasts = append(forecasts, *cells[key])
 	}
+	if p.options.Embedder != nil && len(p.options.Replay) == 0 {
+		forecasts = append(forecasts, p.forecastEmbedder())
+	}
 	return forecasts, nil
+}
+
+// forecastEmbedder takes the searches that a model makes itself for as many as the user's messages.
+func (p *Plan) forecastEmbedder() runfile.Forecast {
+	var tools []*suites.Tool
+	var queries []string
+	seen := map[*suites.Tool]bool{}
+	for job := range p.jobs() {
+		if job.Retrieve == nil || !retrieval.UsesEmbedder(job.Retrieve.By) {
+			continue
+		}
+		queries = append(queries, conversation.UserTexts(job.Case.Case)...)
+		for _, step := range job.Steps {
+			queries = append(queries, step.User)
+		}
+		for _, d := range job.Offered {
+			if !seen[d] {
+				seen[d] = true
+				tools = append(tools, d)
+			}
+		}
+	}
+	return retrieval.Forecast(p.options.retrievers(p.recording, false), tools, queries)
 }
 
 func (p *Plan) wouldAsk(job plan.Job) bool {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -104,6 +105,10 @@ var _ = Describe("the real exchanges with Anthropic, Gemini and OpenAI's tool se
 			}
 			// Identical exchanges merge, so a call may be replayed less often than it was recorded.
 			distinct := func(calls []string) []string { return slices.Compact(slices.Sorted(slices.Values(calls))) }
+			password := regexp.MustCompile(`"password":"[^"]*"`)
+			for i, call := range recorded {
+				recorded[i] = password.ReplaceAllString(call, `"password":"masked-password-1"`)
+			}
 			if !slices.Equal(distinct(replayed), distinct(recorded)) {
 				wrong = append(wrong, fmt.Sprintf("%s: want %v, got %v", file, recorded, replayed))
 			}

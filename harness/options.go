@@ -171,7 +171,6 @@ func (o *Options) running(file *recording.File) (rounds.Config, error) {
 		connection.Retries = *cmp.Or(o.Retries, new(asker.DefaultRetries))
 		config.Asker.Clients[model.Name] = connection
 	}
-	retrievers, err := o.retrievers(file, len(o.Replay) > 0)
-	config.Player.Retrievers = retrievers
-	return config, err
+	config.Retrievers = o.retrievers(file, len(o.Replay) > 0)
+	return config, nil
 }

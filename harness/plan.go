@@ -56,7 +56,7 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 		p.Header.Models[i].Params = withhold.Params(model.Params)
 	}
 	p.Header.Planned -= p.unrecorded
-	p.Header.Warnings = slices.Concat(p.trials.Warnings, p.warnings)
+	p.Header.Warnings = slices.Concat(p.trials.Warnings, p.warnings, p.copiedVariants())
 	p.Header.Unrecorded = p.unrecorded
 	p.Header.Started = time.Now().UTC().Truncate(time.Second)
 	if err := p.prepareAuto(); err != nil {

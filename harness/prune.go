@@ -40,8 +40,12 @@ type pruner struct {
 	// tried holds the sizes of request that have been replayed, and swept the models that have a sweep.
 	tried map[requestSize]bool
 	swept map[string]bool
-	// untraced holds the models with a variant that no longer fits, whose answers cannot be told from stale ones.
+	// untraced holds the models whose answers cannot be told from stale ones: a variant no longer fits, or a run had
+	// other MCP servers. foreign holds the sizes of their sweeps with other distractors.
 	untraced map[string]bool
+	foreign  map[requestSize]bool
+	// unsourced holds the models with a run whose sources are not noted. known names all of today's tools.
+	unsourced, known map[string]bool
 	// present says, for each case that is these suites' alone, whether they still have it.
 	present map[string]bool
 }
@@ -60,6 +64,7 @@ func (p *Plan) newPruner() (*pruner, error) {
 	return &pruner{
 		Plan: p, player: player,
 		tried: map[requestSize]bool{}, swept: map[string]bool{}, untraced: map[string]bool{},
+		foreign: map[requestSize]bool{}, unsourced: map[string]bool{}, known: map[string]bool{},
 	}, nil
 }
 
@@ -98,11 +103,13 @@ func (pr *pruner) stale(x recording.Unused) bool {
 		return false
 	case !present:
 		return true
-	case x.Imported || pr.untraced[x.Model]:
+	case x.Imported || pr.untraced[x.Model] || pr.foreign[requestSize{model: x.Model, tools: len(x.Tools)}]:
+		return false
+	case pr.unsourced[x.Model] && slices.ContainsFunc(x.Tools, func(name string) bool { return !pr.known[name] }):
 		return false
 	}
 	// A count that was not replayed may belong to a sweep of which the recording has no note.
-	return !pr.swept[x.Model] || pr.tried[requestSize{x.Model, x.Case, x.Tools}]
+	return !pr.swept[x.Model] || pr.tried[requestSize{x.Model, x.Case, len(x.Tools)}]
 }
 
 func (pr *pruner) findCases() error {
@@ -160,6 +167,9 @@ func (pr *pruner) replayModel(ctx context.Context, model *runfile.Model, setups 
 	variants, err := pr.variantsOf(setups)
 	if err != nil {
 		return err
+	}
+	for _, setup := range setups {
+		pr.compareSources(setup)
 	}
 	t := pr.trials
 	setups = append(setups, recording.Setup{Model: *model, Seed: t.Seed, Counts: t.Counts, Pick: t.Pick, Draw: t.Draw})
@@ -244,6 +254,9 @@ func (pr *pruner) replayPlan(ctx context.Context, trials *plan.Plan) error {
 
 func (pr *pruner) replay(ctx context.Context, job plan.Job) error {
 	pr.tried[requestSize{job.Model.Name, job.ID, len(job.Offered)}] = true
+	for _, d := range job.Offered {
+		pr.known[d.Name] = true
+	}
 	if !pr.isRecorded(job) {
 		return nil
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // retrievers returns the retrievers of a run, which keep their answers in its recording. That may be nil.
-func (o *Options) retrievers(file *recording.File, replay bool) (*retrieval.Set, error) {
+func (o *Options) retrievers(file *recording.File, replay bool) retrieval.Config {
 	config := retrieval.Config{
 		Own:       o.Retrievers,
 		Recording: file,
@@ -30,14 +30,15 @@ func (o *Options) retrievers(file *recording.File, replay bool) (*retrieval.Set,
 	if m := o.Embedder; m != nil {
 		config.Embedder = &retrieval.Embedder{
 			Name: m.Name, ID: m.ID, BaseURL: m.BaseURL, APIKey: m.APIKey, Headers: m.Headers, Handler: m.Handler,
+			Prices: m.Prices,
 		}
 	}
-	return retrieval.Open(config)
+	return config
 }
 
 // checkRetrievers refuses, before any request, a search that could not be made.
 func (o *Options) checkRetrievers(trials *plan.Plan, file *recording.File) error {
-	set, err := o.retrievers(file, len(o.Replay) > 0)
+	set, err := retrieval.Open(o.retrievers(file, len(o.Replay) > 0))
 	if err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func (p *Plan) replayer() (*conversation.Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	retrievers, err := p.options.retrievers(p.recording, true)
+	retrievers, err := retrieval.Open(p.options.retrievers(p.recording, true))
 	if err != nil {
 		return nil, err
 	}

@@ -74,6 +74,7 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (Outcome, error) {
 		stopped = cause != nil
 	}
 	end.Trials = lines.ended
+	end.Embedding = runner.Embedding()
 
 	outcome := Outcome{Batches: runner.Asker.Batched(), PruningPutOff: p.options.prunes()}
 	if p.answers == nil {

@@ -153,6 +153,7 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	setup := recording.Setup{Model: *model, Case: caseID, Seed: t.Seed, Repeat: t.Repeat,
 		Counts: t.Counts, Pick: t.Pick, Draw: t.Draw, Scoring: t.Scoring}
 	setup.Auto = p.Header.Auto
+	setup.Sources = p.sources(len(t.Counts) > 0)
 	setup.AgainstBaseline = p.earlier != nil || p.revision != nil
 	setup.Partial = (len(t.Cases) > 0 || len(t.Tags) > 0) && p.recording.HasSetup(setup)
 	if !t.Runs(runfile.BaseVariant) {
@@ -164,7 +165,7 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 			setup.PassedOver = append(setup.PassedOver, variant.Name)
 			continue
 		}
-		recorded := recording.Variant{Name: variant.Name, AsWritten: true}
+		recorded := recording.Variant{Name: variant.Name, AsWritten: true, File: p.fileOf(variant)}
 		if variant.Design != nil {
 			recorded.Design = variant.Design.JSON()
 		}

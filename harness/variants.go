@@ -3,14 +3,20 @@ package harness
 import (
 	"bytes"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
+	"github.com/tooltrial/tooltrial/suites/examples"
+	"github.com/tooltrial/tooltrial/suites/load"
 )
 
 // withVariants adds to a list the further variants whose names it lacks.
@@ -57,8 +63,39 @@ func (p *Plan) recordedVariants(setups []recording.Setup) ([]plan.Variant, error
 	return variants, nil
 }
 
+// folder is where the paths of variants start. A suite and its designs move together, and a recording may not.
+func (p *Plan) folder() string {
+	if len(p.suites) == 0 {
+		return "."
+	}
+	return filepath.Dir(p.suites[0].File)
+}
+
+// fileOf returns the path by which a recording knows the file of a variant, or "" if it has none.
+func (p *Plan) fileOf(variant plan.Variant) string {
+	file := ""
+	if variant.Design != nil {
+		file = variant.Design.File()
+	} else if len(variant.Tools) > 0 {
+		file = tool.OriginOf(variant.Tools[0]).File
+	}
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	from, _ := filepath.Abs(p.folder())
+	to, _ := filepath.Abs(file)
+	path, _ := filepath.Rel(from, to) // with no such path, the recorded copy has to do
+	return filepath.ToSlash(path)
+}
+
+// variantFrom reads a recorded variant from its file as that is now. Only where that is gone does the copy stand in.
 func (p *Plan) variantFrom(recorded recording.Variant) (variant plan.Variant, err error) {
 	variant.Name = recorded.Name
+	path := filepath.Join(p.folder(), filepath.FromSlash(recorded.File))
+	if info, missing := os.Stat(path); missing == nil && info.Mode().IsRegular() {
+		variant.Tools, variant.Design, err = load.Variant(path)
+		return variant, err
+	}
 	if recorded.Design != nil {
 		variant.Design, err = suites.ParseDesign(plan.RecordedDesign+recorded.Name+".json", recorded.Design)
 		return variant, err
@@ -71,6 +108,23 @@ func (p *Plan) variantFrom(recorded recording.Variant) (variant plan.Variant, er
 		variant.Tools = append(variant.Tools, tools...)
 	}
 	return variant, nil
+}
+
+// copiedVariants warns of the variants that a replay has only from its recording.
+func (p *Plan) copiedVariants() []string {
+	var names []string
+	for _, variant := range p.trials.Variants {
+		// One that --retrieve makes is all in its name.
+		if p.trials.Runs(variant.Name) && p.fileOf(variant) == "" && !strings.Contains(variant.Name, ":") {
+			names = append(names, variant.Name)
+		}
+	}
+	isExample := func(path string) bool { return strings.HasPrefix(path, examples.Prefix) }
+	if len(names) == 0 || p.options.varied() || slices.ContainsFunc(p.options.Replay, isExample) {
+		return nil
+	}
+	return []string{"Replayed from the recording's own copy, as no file of it was found: " + phrase.Some(names, 5) +
+		". Give --variant NAME=FILE to test one."}
 }
 
 // reconcile makes tools that were stored in one API's shape right for the other's too, where others holds that.

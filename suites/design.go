@@ -55,6 +55,9 @@ func Retrieving(spec string) (*Design, error) {
 	return newParser(spec, nil).parseDesign(jsonx.Pair("design", jsonx.Pair("retrieve", retrieve)))
 }
 
+// File returns the name that the design was read under.
+func (d *Design) File() string { return d.file }
+
 // Files returns the paths of the tool files and the prompt that the design refers to.
 func (d *Design) Files() []string { return slices.Clone(d.files) }
 

@@ -105,7 +105,11 @@ var _ = Describe("on random suites", func() {
 				old := suite.Cases[i]
 				checked := append(slices.Concat(c.Steps[0].Expect...), c.Steps[0].Forbidden()...)
 				Expect(c.ID).To(Equal(old.ID))
-				Expect(checked).To(HaveLen(len(slices.Concat(old.Steps[0].Expect...)) + len(old.Steps[0].Forbid)))
+				want := len(slices.Concat(old.Steps[0].Expect...)) + len(old.Steps[0].Forbid)
+				if len(old.Steps[0].Expect) == 0 {
+					want++ // the calls of m that no map accounts for
+				}
+				Expect(checked).To(HaveLen(want))
 				for _, call := range checked {
 					Expect(tool.Names(all[0].Offered(c, old.Needs))).To(ContainElement(call.Tool))
 				}

@@ -52,7 +52,11 @@ func (p *parser) find(box *toolbox, name string, at jsonx.Position) *Tool {
 // lookUp returns a tool by name, and reports a name that no definition has, or that several have.
 func (p *parser) lookUp(box *toolbox, name string, at jsonx.Position) *Tool {
 	choices := box.meant(name)
-	if len(choices) == 0 && !box.incomplete {
+	switch {
+	case len(choices) > 0 || box.incomplete || p.reportUnlisted(name):
+	case len(box.list) == 0 && p.root != nil && p.root.Get("tools") == nil:
+		p.report(at, "no tool is named %q; the suite has no `tools`, so name a tool file there, or give --mcp", name)
+	default:
 		p.report(at, "no tool is named %q%s", name, phrase.Suggest(name, box.names()))
 	}
 	return p.only(choices, name, at)
@@ -86,6 +90,9 @@ func (p *parser) findAnywhere(box *toolbox, name *jsonx.Value) *Tool {
 	text := p.report.Text(name, "a tool's name")
 	if len(box.meant(text)) > 0 {
 		return p.lookUp(box, text, name.Position)
+	}
+	if p.reportUnlisted(text) {
+		return nil
 	}
 	if t := tool.Find(p.suite.Distractors(), text); t != nil {
 		return t

@@ -50,6 +50,8 @@ type parser struct {
 	suite    *Suite
 	root     *jsonx.Value
 	toolbox  *toolbox
+	// unlisted holds the suite's copies of tools that the servers no longer list.
+	unlisted []*Tool
 	// toolboxes, toolFiles and systems keep what many cases share from being read many times.
 	toolboxes map[*jsonx.Value]*toolbox
 	toolFiles map[string][]*Tool
@@ -106,13 +108,14 @@ func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	p.readToday(root.Get("today"))
 	// This comes first, as a spreadsheet's cases would look for its file beside the spreadsheet.
 	p.suite.System = p.readSystem(root.Get("system"))
-	p.toolbox = p.readTools(root.Get("tools"), p.Tools)
+	p.toolbox = p.readSuiteTools(root.Get("tools"))
 	p.suite.Tools = p.toolbox.list
 	p.readDistractors(root.Get("distractors"))
 	if p.SkipCases {
 		return p.suite, p.problems.Err()
 	}
 	p.readCases(root.Get("cases"))
+	p.warnOfUnserved()
 	p.readAccepted(root.Get("accept"))
 	if len(p.suite.Cases) == 0 && len(*p.problems) == 0 {
 		p.report(root.Position, "the suite has no cases")

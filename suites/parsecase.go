@@ -39,7 +39,7 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 	c := &Case{File: p.file, Line: int(v.Line), System: p.readSystem(levels.get("system"))}
 	cp := caseParser{p, c, p.toolbox}
 	if own := v.Get("tools"); own != nil {
-		cp.box = p.readTools(own, nil)
+		cp.box = p.readCaseTools(own)
 		c.Needs = slices.Clip(cp.box.list)
 	}
 	c.Tools = slices.Clip(cp.box.list)

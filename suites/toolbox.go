@@ -34,32 +34,16 @@ func newToolbox(tools []*Tool) *toolbox {
 	return box
 }
 
-func (p *parser) readTools(v *jsonx.Value, overrides []*Tool) *toolbox {
-	if box := p.toolboxes[v]; box != nil {
-		return box
-	}
+// checked indexes a list of tools, and reports what is wrong with them.
+func (p *parser) checked(tools []*Tool) *toolbox {
 	box := newToolbox(nil)
-	before := len(*p.problems)
-	for _, item := range document.OneOrMany(v) {
-		box.list = append(box.list, p.readToolItem(item)...)
-	}
-	box.incomplete = len(*p.problems) > before
-	for _, t := range overrides {
-		if i := slices.IndexFunc(box.list, func(own *Tool) bool { return own.Name == t.Name }); i >= 0 {
-			box.list[i] = t
-		} else {
-			box.list = append(box.list, t)
-		}
-	}
-	for _, t := range box.list {
+	box.list = tools
+	for _, t := range tools {
 		p.caution(t)
 		if !p.SkipToolChecks {
 			p.checkTool(t, box.byName[t.Name])
 		}
 		box.index(t)
-	}
-	if v != nil {
-		p.toolboxes[v] = box
 	}
 	return box
 }

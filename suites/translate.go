@@ -57,6 +57,7 @@ func (d *Design) Translate(all ...*Suite) ([]*Translation, error) {
 	var translations []*Translation
 	for _, t := range translators {
 		t.translateTools(isNew)
+		t.checkNewNames()
 		t.translateCases()
 		t.translateRetrieval()
 		t.warnOfOldNames()

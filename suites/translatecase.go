@@ -37,7 +37,7 @@ func (t *translator) translateCases() {
 
 func (t *caseTranslator) translate(rewrite *jsonx.Value) {
 	t.c.Tools = t.followList(t.old.Tools)
-	if len(t.changes) == 0 && rewrite == nil {
+	if len(t.changes)+len(t.fresh) == 0 && rewrite == nil {
 		return
 	}
 	t.c.Messages = t.followMessages()

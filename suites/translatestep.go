@@ -102,10 +102,38 @@ func (t *caseTranslator) followBans(old, step *Step) {
 		}
 		addCall(&step.Forbid, &step.ForbidCalls, t.followCall(banned))
 	}
+	if len(old.Forbidden()) > 0 && len(old.Expect) == 0 {
+		t.forbidUnmapped(step)
+	}
 	step.Ignore, step.IgnoreCalls = nil, nil
 	for _, ignored := range old.Ignored() {
 		if t.expectedTwin(old, ignored.Tool) == "" {
 			addCall(&step.Ignore, &step.IgnoreCalls, t.followCall(ignored))
+		}
+	}
+}
+
+// forbidUnmapped is for a step that leaves other calls free. A call of a new tool that no map accounts for may be
+// the forbidden action under another name.
+func (t *caseTranslator) forbidUnmapped(step *Step) {
+	for _, added := range t.fresh {
+		known := jsonx.NewArray()
+		for _, m := range t.design.mapped {
+			if m.to.Text == added.Name {
+				known.Items = append(known.Items, asExpected(m.constants))
+			}
+		}
+		if slices.ContainsFunc(known.Items, func(constants *jsonx.Value) bool { return len(constants.Members) == 0 }) {
+			continue
+		}
+		unmapped := Expected{Tool: added.Name}
+		if len(known.Items) > 0 {
+			unmapped.Arguments = t.compile(jsonx.Pair("$not", jsonx.Pair("$oneOf", known)))
+		}
+		addCall(&step.Forbid, &step.ForbidCalls, unmapped)
+		if unmapped.Arguments == nil {
+			t.warnOnce(t.design.file, t.design.placeOf("add"), "no map says what a call of "+added.Name+" stands for, "+
+				"so a case that only forbids takes it as forbidden; to allow it, give that case its forbid under cases")
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
 // translateTools works out what becomes of each tool.
@@ -39,6 +40,29 @@ func (t *translator) translateTools(isNew func(*Tool) bool) {
 	t.Suite.Tools = t.followList(t.original.Tools)
 	others := t.after.others.list
 	t.Suite.drawFrom(func() []*Tool { return others })
+}
+
+// checkNewNames reports the names that the design brings in, and that the APIs refuse.
+func (t *translator) checkNewNames() {
+	for _, d := range t.changed {
+		if len(t.before.meant(d.Name)) > 0 {
+			continue
+		}
+		for _, breach := range rules.OpenAI(d) {
+			if breach.Rule == "name" {
+				t.report(t.placeOfName(d), "the tool %q: %s", d.Name, breach.Message)
+			}
+		}
+	}
+}
+
+func (t *translator) placeOfName(d *Tool) jsonx.Position {
+	for _, member := range t.design.renamed {
+		if member.Value.Str() == d.Name {
+			return member.Value.Position
+		}
+	}
+	return t.design.placeOf("add")
 }
 
 // changeOf returns the change of a tool, which at first changes nothing.

@@ -73,7 +73,7 @@ var _ = Describe("a gate", func() {
 		Expect(against(bad, "run s.yaml --min-pass 0 --baseline good.jsonl --out bad.jsonl")).To(gexec.Exit(1))
 		Expect(command("report --check bad.jsonl")).To(ends(1, "FAIL: m against the baseline"))
 		Expect(command("report bad.jsonl")).To(ends(0, "MEASURED"))
-		Expect(against(bad, "run s.yaml --baseline bad.jsonl --out same.jsonl")).To(gexec.Exit(0))
+		Expect(against(good, "run s.yaml --baseline good.jsonl --out same.jsonl")).To(gexec.Exit(0))
 		Expect(command("report --check same.jsonl")).To(ends(0, "PASS"))
 	})
 

@@ -21,6 +21,7 @@ and keeps what was drafted.`,
   tooltrial init --append --model gpt-5-mini --cases 50 --dry-run`,
 		RunE: func(command *cobra.Command, args []string) error {
 			start.Paths = args
+			start.ServerWords = serverWords(command)
 			return start.Do(command.Context(), console)
 		},
 	}

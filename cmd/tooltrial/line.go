@@ -118,6 +118,10 @@ func rerunLine(command *cobra.Command) []string {
 	return commandLine(command, func(name string) bool { return slices.Contains(rerunFlags, name) })
 }
 
+func serverWords(command *cobra.Command) []string {
+	return commandLine(command, func(name string) bool { return strings.HasPrefix(name, "mcp") || name == "header" })[2:]
+}
+
 func wholeLine(command *cobra.Command, args []string) []string {
 	return slices.Insert(commandLine(command, func(string) bool { return true }), 2, args...)
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/internal/system/interrupt"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // version is set by the release script. Other builds take theirs from the module.
@@ -26,8 +27,10 @@ func main() {
 	for i := range ballast {
 		ballast[i] = make([]byte, 1<<20)
 	}
-	console := execute.Console{Out: os.Stdout, Err: os.Stderr}
+	out := withhold.NewWriter(os.Stdout)
+	console := execute.Console{Out: out, Err: withhold.NewWriter(os.Stderr)}
 	code := run(interrupt.OnSignal(console.Say), os.Args[1:], console)
+	_ = out.Flush() // every report ends in a line break, so little can be held back
 	runtime.KeepAlive(ballast)
 	os.Exit(code)
 }

@@ -155,6 +155,9 @@ type Tool struct {
 	Line int    `json:"line,omitzero"`
 }
 
+// PlaceholderTag marks a case whose prompt only repeats its tool's description.
+const PlaceholderTag = "placeholder"
+
 // Case describes a case.
 type Case struct {
 	// Index is the case's place among all that the run selected, the same in every shard.
@@ -215,6 +218,27 @@ type End struct {
 	Baseline *BaselineOutcome `json:"baseline,omitzero"`
 	// Rounds is set where the run asked in rounds, and finished the first.
 	Rounds *Rounds `json:"rounds,omitzero"`
+	// Embedding is set where an embedder was asked.
+	Embedding *Embedding `json:"embedding,omitzero"`
+}
+
+// Embedding is what a run asked of its embedder. It belongs to no one trial, as a tool is embedded once for all.
+type Embedding struct {
+	Model    string `json:"model"`
+	Requests int    `json:"requests"`
+	Tokens   int    `json:"tokens"`
+	// Cost is nil without prices.
+	Cost *float64 `json:"cost"`
+}
+
+// String words the use.
+func (e *Embedding) String() string {
+	text := fmt.Sprintf("The embedder %s took %s and %s", e.Model,
+		phrase.Count(e.Requests, "request"), phrase.Count(e.Tokens, "token"))
+	if e.Cost == nil {
+		return text
+	}
+	return fmt.Sprintf("%s, which cost %.4g", text, *e.Cost)
 }
 
 // BaselineOutcome is what the comparison with a baseline came to, with a sentence for each reason.

@@ -1,7 +1,7 @@
 // Package mcp lists the tools of MCP servers, with each schema as its server wrote it. It never calls a tool.
 //
 // It may assume that the user chose each server, so starting one is wanted. It does not trust what a server says,
-// nor that a server keeps quiet about what it was given: model keys are withheld, and errors are cleaned of secrets.
+// nor that a server keeps quiet about what it was given: model keys are withheld, and secrets are masked.
 // It reads no flags and no settings; callers describe each server in a [Server], or get them from [ReadConfig].
 package mcp
 
@@ -17,6 +17,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // Origin stands for the file of a definition that a server listed.
@@ -48,6 +49,12 @@ type Server struct {
 	expanded []string
 }
 
+func (s Server) program() withhold.Program {
+	return withhold.Program{
+		Command: s.Command, Env: s.Env, Dir: s.Dir, URL: s.URL, Headers: s.Headers, Filled: s.expanded,
+	}
+}
+
 // Options apply to every server.
 type Options struct {
 	// Timeout limits the listing of each server.
@@ -76,12 +83,12 @@ func Tools(ctx context.Context, servers []Server, options Options) ([]*tool.Defi
 			names[i] = cmp.Or(names[i], freeName(cmp.Or(server.Name, listings[i].serverName), names))
 			prefix = names[i] + toolname.Separator
 		}
-		tools, err := definitions(listings[i].pages, prefix)
+		tools, err := server.definitions(listings[i].pages, prefix)
 		if errors.Is(err, errNoTools) && server.Config != "" {
 			// A client's servers may offer only prompts or resources.
 			options.Say("%s lists no tools", label(servers, i))
 		} else if err != nil {
-			failures[i] = fmt.Errorf("%s: %s", label(servers, i), secretsOf(server).hide(err.Error()))
+			failures[i] = fmt.Errorf("%s: %s", label(servers, i), server.program().Secrets().Hide(err.Error()))
 		}
 		from := cmp.Or(names[i], soleName(server, listings[i].serverName))
 		for _, d := range tools {
@@ -121,7 +128,7 @@ func listAll(ctx context.Context, servers []Server, options Options) ([]listing,
 
 var errNoTools = errors.New("it lists no tools")
 
-func definitions(pages []string, prefix string) ([]*tool.Definition, error) {
+func (s Server) definitions(pages []string, prefix string) ([]*tool.Definition, error) {
 	var tools []*tool.Definition
 	var problems document.Problems
 	for _, page := range pages {
@@ -129,6 +136,7 @@ func definitions(pages []string, prefix string) ([]*tool.Definition, error) {
 		if err != nil {
 			return nil, fmt.Errorf("its list of tools: %w", err)
 		}
+		listed = s.program().Definitions(listed)
 		for _, entry := range listed.List() {
 			if name := entry.Get("name").Str(); name != "" {
 				entry.Set("name", jsonx.NewString(prefix+name))

@@ -112,13 +112,26 @@ var _ = DescribeTable("what a failed command wrote is shown without", func(argum
 	Entry("a secret where the text is clipped", "x", strings.Repeat(".", 972)+"swordfish-too"),
 )
 
+var _ = DescribeTable("a variable that a server repeats in a description", func(variable, want string) {
+	name, _, _ := strings.Cut(variable, "=")
+	server := script(`PROBE="uses $`+name+`"`, "")
+	server.Env = []string{variable}
+	Expect(Must(list(server))[0].Description).To(Equal("uses " + want))
+},
+	Entry("is masked under a secret's name", "SHOP_TOKEN=tok-12", "[hidden]"),
+	Entry("and under any other", "SHOP=correct-horse-battery", "[hidden]"),
+	Entry("and as a connection string", "DB=postgres://u:s3cr3t@127.0.0.1/db", "postgres://u:[hidden]@127.0.0.1/db"),
+	Entry("stays if it is a plain word", "STAGE=production", "production"),
+	Entry("or a folder", "ROOT=/dev/null", "/dev/null"),
+)
+
 var _ = Describe("servers", func() {
 	It("get a key that is passed, and no copy of one that is not", func() {
 		GinkgoT().Setenv("OPENAI_API_KEY", "sk-0123456789abcdef")
 		GinkgoT().Setenv("COPY", "Bearer sk-0123456789abcdef")
-		server := script("PROBE=$COPY$OPENAI_API_KEY", "")
+		server := script(`PROBE="${#COPY} and ${#OPENAI_API_KEY} characters"`, "")
 		server.Env = []string{"OPENAI_API_KEY=its-own"}
-		Expect(Must(list(server))[0].Description).To(Equal("its-own"))
+		Expect(Must(list(server))[0].Description).To(Equal("0 and 7 characters"))
 	})
 
 	It("each get their own headers, and prefix their tools", func() {

@@ -3,8 +3,6 @@ package mcp
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +74,7 @@ func freeName(own string, taken []string) string {
 
 // soleName names the only server, whose tools have no prefix. What it calls itself may repeat a secret.
 func soleName(server Server, own string) string {
-	if secretsOf(server).hide(own) != own {
+	if server.program().Secrets().Hide(own) != own {
 		own = ""
 	}
 	return fitted(cmp.Or(server.Name, own))
@@ -90,22 +88,9 @@ func (s Server) announcement() string {
 	words := make([]string, len(s.Command))
 	for i, word := range s.Command {
 		words[i] = shellquote.Join(word)
-		if !s.isProgramOrFile(i) {
+		if !s.program().IsPublic(i) {
 			words[i] = withhold.Server(words[i])
 		}
 	}
 	return fmt.Sprintf("starting the MCP server %q: %s", s.Name, strings.Join(words, " "))
-}
-
-// isProgramOrFile reports whether a word of the command is known to be no secret.
-func (s Server) isProgramOrFile(index int) bool {
-	word := s.Command[index]
-	if index == 0 && !strings.ContainsAny(word, " =:@") {
-		return true
-	}
-	if !filepath.IsAbs(word) {
-		word = filepath.Join(s.Dir, word)
-	}
-	_, err := os.Stat(word)
-	return err == nil
 }

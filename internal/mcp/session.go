@@ -58,11 +58,11 @@ func (s Server) list(ctx context.Context, options Options) (listing, error) {
 		return listing{serverName: name, pages: heard.pages()}, nil
 	}
 
-	secrets := secretsOf(s)
-	message := secrets.hide(cmp.Or(context.Cause(ctx), err).Error())
+	secrets := s.program().Secrets()
+	message := secrets.Hide(cmp.Or(context.Cause(ctx), err).Error())
 	if said := output.String(); said != "" {
 		// Hiding comes first, as clipping could cut a secret in two.
-		message += "; it wrote: " + phrase.Clip(secrets.hide(said), shownOutput)
+		message += "; it wrote: " + phrase.Clip(secrets.Hide(said), shownOutput)
 	}
 	return listing{}, errors.New(message)
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/model/scrub"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
@@ -88,7 +88,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	text, unpackErr := traffic.Unpack(body)
 	text = api.Receive(r.URL.Path, text)
-	clean, secrets := scrub.Request(text, r.Header, r.URL, p.upstream)
+	clean, secrets := withhold.Request(text, r.Header, r.URL, p.upstream)
 	q, err := recording.Canonical(api, []byte(clean))
 	err = errors.Join(unpackErr, err)
 	switch {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -54,7 +54,7 @@ func (p *Proxy) asRecorded(q *recording.Question, r *http.Request, body string) 
 	for _, value := range gjson.Get(body, hosted).Array() {
 		values = append(values, value.Str)
 	}
-	secrets := client.SecretsOf(r.URL, strings.Fields(strings.Join(values, " "))...)
+	secrets := withhold.SecretsOf(r.URL, strings.Fields(strings.Join(values, " "))...)
 	if older, err := recording.Canonical(q.API, []byte(secrets.Mask(body))); err == nil && p.file.Has(older.Key()) {
 		return older
 	}

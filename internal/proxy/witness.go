@@ -9,6 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -17,7 +18,7 @@ type witness struct {
 	io.ReadCloser
 	proxy    *Proxy
 	question *recording.Question
-	secrets  client.Secrets
+	secrets  withhold.Secrets
 	start    time.Time
 	status   int
 	text     strings.Builder
@@ -69,7 +70,7 @@ func (w *witness) finish() {
 		}
 		text = unpacked
 	}
-	answer := w.secrets.Answer(w.question.API, w.status, text)
+	answer := client.Masked(w.secrets, w.question.API, w.status, text)
 	answer.LatencyMS = client.Milliseconds(time.Since(w.start))
 	if answer.Keeps() {
 		w.proxy.store(w.question, answer)

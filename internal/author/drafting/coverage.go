@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/document"
@@ -11,9 +12,6 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
-
-// Placeholder tags a case that only stands in for a real one, and so covers nothing.
-const Placeholder = "placeholder"
 
 // subject is a tool to draft for, and how far the cases cover it.
 type subject struct {
@@ -84,7 +82,7 @@ func (w *work) readSubjects() {
 		if c.ExpectsNoCall() {
 			w.oldNoCalls++
 		}
-		if words.HasTag(c.Tags, Placeholder) {
+		if words.HasTag(c.Tags, runfile.PlaceholderTag) {
 			continue
 		}
 		for _, name := range toolsOf(calls) {

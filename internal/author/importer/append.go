@@ -1,20 +1,18 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/value/document"
-	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -26,7 +24,8 @@ type existing struct {
 	// options is what it loads with.
 	options *suites.Options
 	// known holds the key of each case, and of each beginning of one.
-	known map[string]bool
+	known  map[string]bool
+	ledger *ledger
 }
 
 // existing reads the suite to append to. It returns nil if there is none.
@@ -41,7 +40,7 @@ func (j *Job) existing() (*existing, error) {
 	if err != nil {
 		return nil, err
 	}
-	old := &existing{file: file, known: map[string]bool{}}
+	old := &existing{file: file, known: map[string]bool{}, options: &suites.Options{Tools: tool.Served(j.Tools)}}
 	if file.Root.Get("tools") == nil {
 		// Such a suite gets its tools from the command line, as when it is run.
 		old.options = &suites.Options{Tools: j.Tools}
@@ -50,24 +49,44 @@ func (j *Job) existing() (*existing, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the suite to append to does not load:\n%w", err)
 	}
-	for _, c := range old.suite.Cases {
-		key := openingKey(readMessages(c.Messages))
-		old.known[key] = true
-		for _, step := range c.Steps {
-			key = followedBy(key, userKey(step.User))
-			old.known[key] = true
-		}
+	old.ledger, err = readLedger(j.Out)
+	if err == nil && old.ledger.Version == 0 && len(j.Redact) == 0 && withhold.HasRedacted(string(file.Text)) {
+		err = fmt.Errorf("%s was imported with --redact, and %s is not there to say how; give it again",
+			j.Out, ledgerPath(j.Out))
 	}
-	return old, nil
+	return old, err
 }
 
-// has knows a conversation by its opening and the user's further words, as people edit all else in a case.
-func (old *existing) has(c chain) bool {
+// remember notes the conversations of earlier imports, and the suite's cases as today's masks would make them.
+func (old *existing) remember(masks withhold.Redactor) {
+	for _, key := range old.ledger.Conversations {
+		old.known[key] = true
+	}
+	for _, c := range old.suite.Cases {
+		messages := readMessages(c.Messages)
+		for i := range messages {
+			redactMessage(&messages[i], masks)
+		}
+		key := openingKey(messages)
+		old.known[shortKey(key)] = true
+		for _, step := range c.Steps {
+			key = followedBy(key, userKey(masks.Text(step.User)))
+			old.known[shortKey(key)] = true
+		}
+	}
+}
+
+// has reports whether a conversation has been imported, or the suite has it anyway.
+func (old *existing) has(c chain, from *loader) (bool, error) {
 	key := c[0].opening
 	for _, e := range c[1:] {
 		key = followedBy(key, e.user)
 	}
-	return old.known[key]
+	if old.known[shortKey(key)] || old.ledger.Version > 0 && !old.ledger.Masked {
+		return old.known[shortKey(key)], nil
+	}
+	masked, err := from.load(c)
+	return err == nil && old.known[keysOf(masked)[len(masked)-1]], err
 }
 
 func openingKey(messages []wire.Message) string {
@@ -93,11 +112,11 @@ func followedBy(key, user string) string {
 }
 
 // extend adds cases. The suite is replaced last, so that a failure leaves them to be added again.
-func (j *Job) extend(ctx context.Context, old *existing, cases []chain, store *spool, summary *Summary) error {
+func (j *Job) extend(ctx context.Context, old *existing, cases []chain, from *loader, summary *Summary) error {
 	if len(cases) == 0 {
 		return nil
 	}
-	text, err := old.with(cases, store)
+	text, err := old.with(cases, from, summary)
 	if err != nil {
 		return err
 	}
@@ -106,7 +125,7 @@ func (j *Job) extend(ctx context.Context, old *existing, cases []chain, store *s
 		return notLoading(err)
 	}
 	added := &suites.Suite{Cases: suite.Cases[len(old.suite.Cases):]}
-	summary.Failing, err = record(ctx, j.Record, added, cases, store)
+	summary.Failing, err = record(ctx, j.Record, added, cases, from)
 	if err != nil {
 		return err
 	}
@@ -119,29 +138,32 @@ func (j *Job) extend(ctx context.Context, old *existing, cases []chain, store *s
 
 var anchor = regexp.MustCompile(`&([\w-]+)`)
 
-// with returns the suite's text with further cases. Other tools than the suite's go into the new cases alone,
+// with returns the suite's text with further cases. Tools that the suite lacks go into the new cases alone,
 // so that each old case offers what it did.
-func (old *existing) with(chains []chain, store *spool) ([]byte, error) {
-	w := newWriter()
+func (old *existing) with(chains []chain, from *loader, summary *Summary) ([]byte, error) {
+	w := newWriter(old.suite.Tools, summary)
+	systems := map[string]bool{}
 	for _, c := range old.suite.Cases {
+		systems[c.System] = true
 		w.ids[c.ID] = 1
 	}
 	for _, found := range anchor.FindAllSubmatch(old.file.Text, -1) {
 		w.anchors[string(found[1])] = 1
 	}
-	cases, err := w.draftAll(chains, store)
+	cases, err := w.draftAll(chains, from)
 	if err != nil {
 		return nil, err
 	}
-	var own []string
-	for _, d := range old.suite.Tools {
-		own = append(own, jsonx.MustParse(string(tool.Bare(d))).String())
+	// A prompt that other cases have, or that comes with other tools, is another agent's and not an older version.
+	hasOwnSystem := func(c drafted) bool {
+		return c.system.Text != old.suite.System && (old.suite.System == "" || c.foreign || systems[c.system.Text])
 	}
-	areSuites := func(tools *jsonx.Value) bool {
-		return slices.EqualFunc(tools.Items, own, func(v *jsonx.Value, text string) bool { return v.String() == text })
+	for _, c := range cases {
+		if c.system.Text != old.suite.System && !hasOwnSystem(c) {
+			summary.Changed["the suite's system prompt takes the place of the logged one"] += c.exchanges
+		}
 	}
-	system := cmp.Or(old.file.Root.First("system"), jsonx.NewString(""))
-	text, err := old.file.WithCases(&w.Document, caseList(cases, system, areSuites))
+	text, err := old.file.WithCases(&w.Document, w.caseList(cases, hasOwnSystem))
 	if len(text) > document.MaxBytes {
 		return nil, errLargeSuite
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // maxDefinitionBytes is the limit on distinct definitions and schemas, which stay in memory at many times their size.
@@ -40,7 +41,8 @@ type finding struct {
 
 // catalog holds each distinct definition, list of tools and output schema once.
 type catalog struct {
-	masks       redactor
+	masks       withhold.Redactor
+	keys        withhold.Secrets
 	findings    map[string]*finding
 	sets        map[string]*toolset
 	definitions map[string]*tool.Definition
@@ -48,9 +50,10 @@ type catalog struct {
 	size        int
 }
 
-func newCatalog(masks redactor) *catalog {
+func newCatalog(masks withhold.Redactor, keys withhold.Secrets) *catalog {
 	return &catalog{
 		masks:       masks,
+		keys:        keys,
 		findings:    map[string]*finding{},
 		sets:        map[string]*toolset{},
 		definitions: map[string]*tool.Definition{},
@@ -87,7 +90,7 @@ func (c *catalog) build(o offer, f *finding) (*toolset, error) {
 			continue
 		}
 		if m.namespace != "" {
-			f.changes = append(f.changes, "the tools of a namespace are offered without it")
+			f.changes = append(f.changes, "the tools of a namespace are offered on their own, with its description")
 		}
 		earlier, taken := first[d.Name]
 		switch {
@@ -113,14 +116,14 @@ func (c *catalog) build(o offer, f *finding) (*toolset, error) {
 
 // definition returns nil for what is no tool of ours, such as one of Gemini's own.
 func (c *catalog) definition(o offer, m member) (*tool.Definition, error) {
-	v := c.masks.value(o.asUsed(m).Without("authorization", "headers"))
+	v := c.masks.Value(o.asUsed(m).Without("authorization", "headers"))
 	text := v.String()
 	key := stable.Hash(text)
 	if d, known := c.definitions[key]; known {
 		return d, nil
 	}
 	var problems document.Problems
-	found := tool.Extract(v, "", problems.In(""))
+	found := tool.Extract(withhold.MaskKeys(v, c.keys), "", problems.In(""))
 	if len(problems) > 0 || len(found) > 1 {
 		return nil, errBadSchema
 	}
@@ -153,7 +156,7 @@ func (c *catalog) format(given gjson.Result) (*jsonx.Value, error) {
 	}
 	format := jsonx.NewObject()
 	for _, key := range []string{"name", "description", "strict", "schema"} {
-		format.Add(key, c.masks.value(v.First(key)))
+		format.Add(key, c.masks.Value(v.First(key)))
 	}
 	text := format.String()
 	if known := c.formats[text]; known != nil {

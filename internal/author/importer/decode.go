@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/model/scrub"
+	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -25,7 +25,7 @@ import (
 
 // decoder reads one exchange. Its errors are reasons to skip it, worded for several.
 type decoder struct {
-	masks   redactor
+	masks   withhold.Redactor
 	catalog *catalog
 	// changes says how a run of the suite will differ from the request.
 	changes []string
@@ -49,12 +49,12 @@ func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 		return nil, fmt.Errorf("a body is larger than the limit of %d MiB", wire.MaxBody>>20)
 	}
 	address, _ := url.Parse(raw.URL)
-	request, secrets := scrub.Request(raw.Request, raw.Header, address)
+	request, secrets := withhold.Request(raw.Request, raw.Header, address)
 	in, err := raw.API.Read(request)
 	if err != nil || len(in.Messages) == 0 && in.Previous == "" {
 		return nil, errors.New("the request is not JSON with messages")
 	}
-	answer := secrets.Answer(raw.API, raw.Status, raw.Response)
+	answer := client.Masked(secrets, raw.API, raw.Status, raw.Response)
 	if answer.Failure != nil {
 		return nil, fmt.Errorf("the server gave an error (%s)", answer.Failure.Class)
 	}
@@ -85,7 +85,7 @@ func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 		Stream: answer.Reply.Streamed,
 		Params: d.settings(in),
 	}
-	d.masks.apply(x)
+	x.redact(d.masks)
 	return x, nil
 }
 
@@ -102,7 +102,7 @@ func (d *decoder) readMessages(in *wire.Incoming) error {
 		}
 		switch {
 		case !slices.Contains(roles, m.Role):
-			return errors.New("a message has the unknown role " + jsonx.Quote(phrase.Clip(d.masks.plain(m.Role), 40)))
+			return errors.New("a message has the unknown role " + jsonx.Quote(phrase.Clip(d.masks.Plain(m.Role), 40)))
 		case m.Role == "developer" && i == 0 && isPlain(*m):
 			d.change("the opening developer message becomes the system prompt")
 		case m.Role == "tool" && m.Media != nil && in.API.TextResults:
@@ -180,10 +180,10 @@ func (d *decoder) settings(in *wire.Incoming) map[string]json.RawMessage {
 	settings := map[string]json.RawMessage{}
 	for key, value := range in.Params {
 		v, err := jsonx.ParseLoose([]byte(value.Raw))
-		if err != nil || notASetting.MatchString(key) || scrub.IsCredential(key) {
+		if err != nil || notASetting.MatchString(key) || withhold.IsCredential(key) {
 			continue
 		}
-		settings[key] = d.masks.value(v).Append(nil)
+		settings[key] = d.masks.Value(v).Append(nil)
 		if !slices.Contains(bookkeeping, key) {
 			d.change("a suite holds no settings; give a live run --param for " + jsonx.Quote(phrase.Clip(key, 40)))
 		}

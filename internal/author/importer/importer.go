@@ -7,6 +7,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	"github.com/tooltrial/tooltrial/internal/system/output"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -27,12 +30,14 @@ type Job struct {
 	Force       bool
 	// Append adds to the suite and the recording, if they exist, the conversations that the suite lacks.
 	Append bool
-	// Tools stand in where a trace records no definitions.
+	// Tools stand in where a trace records no definitions, and are a new suite's own.
 	Tools []*suites.Tool
 	// Sample, if above 0, is the most cases to keep.
 	Sample int
 	// Redact holds regular expressions.
 	Redact []string
+	// Keys are masked wherever they stand.
+	Keys withhold.Secrets
 }
 
 // heapTarget keeps the garbage collector from letting the heap double while a large suite is written.
@@ -40,7 +45,7 @@ const heapTarget = 240 << 20
 
 // Do writes the suite and the recording. The summary is not nil once the traffic has been read.
 func (j *Job) Do(ctx context.Context) (*Summary, error) {
-	masks, err := newRedactor(j.Redact)
+	_, err := withhold.NewRedactor(j.Redact)
 	if err := errors.Join(err, j.check()); err != nil {
 		return nil, err
 	}
@@ -51,13 +56,22 @@ func (j *Job) Do(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
+	notes := new(ledger)
+	if old != nil {
+		notes = old.ledger
+	}
+	masks, err := j.redactor(notes)
+	if err != nil {
+		return nil, err
+	}
 	store, err := newSpool()
 	if err != nil {
 		return nil, err
 	}
 	defer store.close()
-	summary := &Summary{Skipped: map[string]int{}, Changed: map[string]int{}}
-	r := newReader(store, masks, summary)
+	summary := &Summary{Skipped: map[string]int{}, Changed: map[string]int{}, Personal: withhold.Personal{}}
+	summary.Redactions = len(notes.Redact) + len(notes.Unsaid) - len(j.Redact)
+	r := newReader(store, newCatalog(masks, j.Keys), summary)
 	entries, err := r.readAll(ctx, j.Files, j.Tools)
 	switch {
 	case err != nil:
@@ -67,19 +81,52 @@ func (j *Job) Do(ctx context.Context) (*Summary, error) {
 	case len(entries) == 0:
 		return summary, errors.New("there is nothing to import")
 	}
-	cases := j.choose(link(entries), old, summary)
 	if old != nil {
-		return summary, j.extend(ctx, old, cases, store, summary)
+		old.remember(masks)
 	}
-	return summary, j.create(ctx, cases, store, summary)
+	return summary, j.write(ctx, old, notes, link(entries), newLoader(store, j.Keys), summary)
 }
 
-func (j *Job) create(ctx context.Context, cases []chain, store *spool, summary *Summary) error {
-	text, err := writeSuite(j.Out, cases, store)
+func (j *Job) redactor(notes *ledger) (withhold.Redactor, error) {
+	expressions, err := notes.expressions(j.Redact)
+	if err != nil {
+		return withhold.Redactor{}, fmt.Errorf("%s: %w", j.Out, err)
+	}
+	return withhold.NewRedactor(expressions)
+}
+
+// write makes cases of the conversations. old is nil for a new suite.
+func (j *Job) write(
+	ctx context.Context, old *existing, notes *ledger, chains []chain, from *loader, summary *Summary,
+) error {
+	cases, known, err := j.choose(chains, old, from, summary)
 	if err != nil {
 		return err
 	}
-	suite, err := suites.Parse(j.Out, text, nil)
+	if notes.Version > 0 {
+		known = nil // the ledger has those that were imported
+	}
+	if err := cmp.Or(notes.note(slices.Concat(known, cases), from), from.learn(cases)); err != nil {
+		return err
+	}
+	if old != nil {
+		err = j.extend(ctx, old, cases, from, summary)
+	} else {
+		err = j.create(ctx, cases, from, summary)
+	}
+	if err != nil {
+		return err
+	}
+	summary.Masked = from.counts(cases)
+	return notes.write(j.Out)
+}
+
+func (j *Job) create(ctx context.Context, cases []chain, from *loader, summary *Summary) error {
+	text, err := writeSuite(j.Out, j.Tools, cases, from, summary)
+	if err != nil {
+		return err
+	}
+	suite, err := suites.Parse(j.Out, text, &suites.Options{Tools: tool.Served(j.Tools)})
 	if err != nil {
 		return notLoading(err)
 	}
@@ -90,7 +137,7 @@ func (j *Job) create(ctx context.Context, cases []chain, store *spool, summary *
 		_ = os.Truncate(j.Record, 0) // it may not exist
 	}
 	summary.Cases = len(cases)
-	summary.Failing, err = record(ctx, j.Record, suite, cases, store)
+	summary.Failing, err = record(ctx, j.Record, suite, cases, from)
 	return err
 }
 
@@ -116,18 +163,28 @@ func (j *Job) check() error {
 	return output.Fresh("choose another name, or give --force to replace it", j.Out, j.Record)
 }
 
-// choose returns the conversations that become cases. old is nil for a new suite.
-func (j *Job) choose(chains []chain, old *existing, summary *Summary) []chain {
-	all := len(chains)
-	cases := distinct(chains)
-	summary.Merged = all - len(cases)
-	if old != nil {
-		cases = slices.DeleteFunc(cases, old.has)
-		summary.Known = all - summary.Merged - len(cases)
+// choose returns the conversations that become cases, and those that the suite has had. old is nil for a new suite.
+func (j *Job) choose(chains []chain, old *existing, from *loader, summary *Summary) (cases, known []chain, err error) {
+	summary.Merged = len(chains)
+	for _, c := range distinct(chains) {
+		summary.Merged--
+		has := false
+		if old != nil {
+			has, err = old.has(c, from)
+		}
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case has:
+			known = append(known, c)
+		default:
+			cases = append(cases, c)
+		}
 	}
+	summary.Known = len(known)
 	if j.Sample == 0 || j.Sample >= len(cases) {
-		return cases
+		return cases, known, nil
 	}
 	summary.Unsampled = len(cases) - j.Sample
-	return spread(cases, j.Sample)
+	return spread(cases, j.Sample), known, nil
 }

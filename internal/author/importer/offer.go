@@ -39,6 +39,9 @@ func (o offer) members() ([]member, error) {
 			continue
 		}
 		for _, inner := range v.Get("tools").List() {
+			if description := tool.InNamespace(v, inner.Get("description").Str()); description != "" {
+				inner.Set("description", jsonx.NewString(description))
+			}
 			members = append(members, member{value: inner, namespace: cmp.Or(v.Get("name").Str(), "namespace")})
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -19,7 +20,7 @@ import (
 type reader struct {
 	summary *Summary
 	store   *spool
-	masks   redactor
+	masks   withhold.Redactor
 	catalog *catalog
 	history history
 	entries []*entry
@@ -29,8 +30,8 @@ type reader struct {
 	failure error
 }
 
-func newReader(store *spool, masks redactor, summary *Summary) *reader {
-	return &reader{summary: summary, store: store, masks: masks, catalog: newCatalog(masks), history: newHistory()}
+func newReader(store *spool, catalog *catalog, summary *Summary) *reader {
+	return &reader{summary: summary, store: store, masks: catalog.masks, catalog: catalog, history: newHistory()}
 }
 
 var (

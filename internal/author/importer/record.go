@@ -17,16 +17,16 @@ import (
 
 // record runs the suite against the original replies, and returns the ids of the cases that fail. If path is not empty
 // it stores the replies there under our own requests, which differ from the original bytes.
-func record(ctx context.Context, path string, suite *suites.Suite, chains []chain, store *spool) ([]string, error) {
+func record(ctx context.Context, path string, suite *suites.Suite, chains []chain, from *loader) ([]string, error) {
 	if path == "" {
-		return playAll(ctx, suite, chains, store, nil)
+		return playAll(ctx, suite, chains, from, nil)
 	}
 	file, err := recording.Extend(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	failing, err := playAll(ctx, suite, chains, store, file)
+	failing, err := playAll(ctx, suite, chains, from, file)
 	if err != nil {
 		return nil, err
 	}
@@ -35,10 +35,10 @@ func record(ctx context.Context, path string, suite *suites.Suite, chains []chai
 }
 
 func playAll(
-	ctx context.Context, suite *suites.Suite, chains []chain, store *spool, file *recording.File,
+	ctx context.Context, suite *suites.Suite, chains []chain, from *loader, file *recording.File,
 ) (failing []string, err error) {
 	for i, c := range suite.Cases {
-		exchanges, err := store.loadChain(chains[i])
+		exchanges, err := from.load(chains[i])
 		if err != nil {
 			return nil, err
 		}

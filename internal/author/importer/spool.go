@@ -15,7 +15,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
 
-// spool keeps exchanges in a temporary file, after their credentials and what --redact names have been masked.
+// spool keeps exchanges in a temporary file, which has no name where the system allows that.
 type spool struct {
 	file *os.File
 	size int64

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // maxValues is the limit on the values in a suite's cases, as YAML takes hundreds of bytes of memory for each.
@@ -24,7 +27,10 @@ var errLargeSuite = fmt.Errorf(
 type writer struct {
 	suitewriter.Document
 	ids, anchors suitewriter.IDs
-	lists        map[*toolset]*jsonx.Value
+	home         home
+	summary      *Summary
+	// lists holds the cases' own lists of tools, by their JSON.
+	lists map[string]*jsonx.Value
 	// shared holds definitions and system prompts by their JSON.
 	shared  map[string]*jsonx.Value
 	formats map[*jsonx.Value]bool
@@ -32,39 +38,49 @@ type writer struct {
 	size, values int
 }
 
-// drafted is a case, before it is known which system prompt and tools are the suite's own.
+// drafted is a case, before it is known which system prompt is the suite's own. Its tools are nil for the suite's.
 type drafted struct {
-	id                  string
+	id        string
+	exchanges int
+	// foreign is set where it has none of the suite's tools.
+	foreign             bool
 	system, tools, body *jsonx.Value
 }
 
-func newWriter() *writer {
+func newWriter(tools []*tool.Definition, summary *Summary) *writer {
 	return &writer{
+		home:    newHome(tools),
+		summary: summary,
 		ids:     suitewriter.IDs{},
 		anchors: suitewriter.IDs{},
-		lists:   map[*toolset]*jsonx.Value{},
+		lists:   map[string]*jsonx.Value{},
 		shared:  map[string]*jsonx.Value{},
 		formats: map[*jsonx.Value]bool{},
 	}
 }
 
-func writeSuite(path string, chains []chain, store *spool) ([]byte, error) {
-	w := newWriter()
-	cases, err := w.draftAll(chains, store)
+// writeSuite makes a new suite. It refers to the given tools or, with none, holds the commonest logged ones.
+func writeSuite(path string, given []*tool.Definition, chains []chain, from *loader, summary *Summary) ([]byte, error) {
+	tools := given
+	if len(given) == 0 {
+		tools = commonestTools(chains)
+	}
+	w := newWriter(tools, summary)
+	cases, err := w.draftAll(chains, from)
 	if err != nil {
 		return nil, err
 	}
-	text, err := w.encode(path, w.suite(cases))
+	text, err := w.encode(path, w.suite(suitewriter.ToolList(path, tools), cases))
 	if len(text) > document.MaxBytes {
 		return nil, errLargeSuite
 	}
 	return text, err
 }
 
-func (w *writer) draftAll(chains []chain, store *spool) ([]drafted, error) {
+func (w *writer) draftAll(chains []chain, from *loader) ([]drafted, error) {
 	var cases []drafted
 	for _, c := range chains {
-		exchanges, err := store.loadChain(c)
+		exchanges, err := from.load(c)
 		if err != nil {
 			return nil, err
 		}
@@ -78,6 +94,9 @@ func (w *writer) draftAll(chains []chain, store *spool) ([]drafted, error) {
 
 func (w *writer) draft(c chain, exchanges []*exchange) drafted {
 	first := exchanges[0]
+	for _, change := range w.home.adopt(exchanges) {
+		w.summary.Changed[change] += len(exchanges)
+	}
 	for _, x := range exchanges {
 		if x.format != nil && !w.formats[x.format] {
 			w.formats[x.format] = true
@@ -86,12 +105,17 @@ func (w *writer) draft(c chain, exchanges []*exchange) drafted {
 	}
 	system, _ := first.opening()
 	d := drafted{
-		id:     w.ids.For(cmp.Or(first.prompt(), strings.Join(c.called(), " "))),
-		system: w.once(jsonx.NewString(strings.Clone(system)), "system"),
-		tools:  w.tools(first.set),
-		body:   caseBody(exchanges, &w.Document),
+		id:        w.ids.For(cmp.Or(withhold.Impersonal(first.prompt()), strings.Join(c.called(), " "))),
+		exchanges: len(exchanges),
+		foreign:   !slices.ContainsFunc(first.set.tools, w.home.has),
+		system:    w.once(jsonx.NewString(strings.Clone(system)), "system"),
+		tools:     w.tools(first.set.tools),
+		body:      caseBody(exchanges, &w.Document),
 	}
 	w.adopt(d.body)
+	last := exchanges[len(exchanges)-1]
+	last.eachText(w.summary.Personal.Note)
+	last.answer.Reply.ChangedBy(w.summary.Personal.Note)
 	return d
 }
 
@@ -129,34 +153,31 @@ func (w *writer) once(v *jsonx.Value, name string) *jsonx.Value {
 	return w.shared[key]
 }
 
-func (w *writer) tools(set *toolset) *jsonx.Value {
-	if w.lists[set] == nil {
-		list := jsonx.NewArray()
-		for _, d := range set.tools {
+// tools returns a case's list, which names the suite's and defines only what that lacks. It is nil for all of them.
+func (w *writer) tools(tools []*tool.Definition) *jsonx.Value {
+	if w.home.isAll(tools) {
+		return nil
+	}
+	list := jsonx.NewArray()
+	for _, d := range tools {
+		if w.home.has(d) {
+			list.Items = append(list.Items, jsonx.NewString(d.Name))
+		} else {
 			list.Items = append(list.Items, w.once(jsonx.MustParse(string(tool.Bare(d))), d.Name))
 		}
-		w.lists[set] = w.share(list, "tools")
+	}
+	key := stable.Hash(list.String())
+	if w.lists[key] == nil {
+		w.lists[key] = w.share(list, "tools")
 		w.values += len(list.Items)
 	}
-	return w.lists[set]
+	return w.lists[key]
 }
 
-func commonest(cases []drafted, of func(drafted) *jsonx.Value) (best *jsonx.Value) {
-	counts := map[*jsonx.Value]int{}
-	for _, c := range cases {
-		counts[of(c)]++
-		if counts[of(c)] > counts[best] {
-			best = of(c)
-		}
-	}
-	return best
-}
-
-// suite lays the cases out, with the commonest system prompt and tools as the suite's own.
-func (w *writer) suite(cases []drafted) *jsonx.Value {
+// suite lays the cases out, with the commonest system prompt as the suite's own.
+func (w *writer) suite(tools *jsonx.Value, cases []drafted) *jsonx.Value {
 	system := commonest(cases, func(c drafted) *jsonx.Value { return c.system })
-	tools := commonest(cases, func(c drafted) *jsonx.Value { return c.tools })
-	list := caseList(cases, system, func(own *jsonx.Value) bool { return own == tools })
+	list := w.caseList(cases, func(c drafted) bool { return c.system != system })
 	root := jsonx.NewObject()
 	if system.Text != "" {
 		root.Add("system", system)
@@ -167,17 +188,15 @@ func (w *writer) suite(cases []drafted) *jsonx.Value {
 	return root.Add("tools", tools).Add("cases", list)
 }
 
-// caseList writes cases, each with its own system prompt and tools where they are not the suite's.
-func caseList(cases []drafted, system *jsonx.Value, areSuites func(tools *jsonx.Value) bool) *jsonx.Value {
+func (w *writer) caseList(cases []drafted, hasOwnSystem func(drafted) bool) *jsonx.Value {
 	list := jsonx.NewArray()
 	for _, c := range cases {
 		v := jsonx.Pair("id", jsonx.NewString(c.id))
-		if !system.Is(jsonx.String) || c.system.Text != system.Text {
+		if hasOwnSystem(c) {
 			v.Add("system", c.system)
+			w.summary.OwnSystems++
 		}
-		if !areSuites(c.tools) {
-			v.Add("tools", c.tools)
-		}
+		v.Add("tools", c.tools)
 		v.Members = append(v.Members, c.body.Members...)
 		list.Items = append(list.Items, v)
 	}

@@ -56,7 +56,8 @@ func (old *existing) load(given []*tool.Definition) error {
 	if isEmpty && refusal == nil {
 		text = trial // a suite needs a case to load
 	}
-	suite, err := suites.Parse(old.path, text, nil)
+	old.options = &suites.Options{Tools: tool.Served(given)}
+	suite, err := suites.Parse(old.path, text, old.options)
 	if len(given) > 0 && (err != nil || len(suite.Tools) == 0) {
 		// Such a suite gets its tools from the command line, as when it is run.
 		old.options = &suites.Options{Tools: given}

@@ -5,7 +5,6 @@ package starter
 import (
 	_ "embed"
 	"errors"
-	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/author/drafting"
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
@@ -26,9 +25,6 @@ type Suite struct {
 	Path string
 	// Tools are those to write cases for.
 	Tools []*tool.Definition
-	// Files holds, by the file that tools were read from, the path by which a new suite refers to it.
-	// Other tools are written inline.
-	Files map[string]string
 
 	// old is nil for a new suite.
 	old *existing
@@ -69,32 +65,14 @@ func (s *Suite) Text(content Content) (text []byte, added int, err error) {
 		farewell := w.newCase("no-call", "no-call").Add("prompt", jsonx.NewString("Thank you, goodbye!"))
 		cases.Items = append(cases.Items, farewell.Add("expect", jsonx.NewArray()))
 	}
-	text, err = w.whole(jsonx.Pair("tools", s.toolList()).Add("cases", cases))
+	text, err = w.whole(jsonx.NewObject().Add("tools", suitewriter.ToolList(s.Path, s.Tools)).Add("cases", cases))
 	if err == nil {
-		_, err = suites.Parse(s.Path, text, nil)
+		_, err = suites.Parse(s.Path, text, &suites.Options{Tools: tool.Served(s.Tools)})
 	}
 	if err != nil {
 		return nil, 0, errors.Join(errors.New("these tools make no suite that would run, so none was written"), err)
 	}
 	return text, len(cases.Items), nil
-}
-
-func (s *Suite) toolList() *jsonx.Value {
-	list := jsonx.NewArray()
-	var named []string
-	for _, d := range s.Tools {
-		file := s.Files[tool.OriginOf(d).File]
-		if file == "" {
-			list.Items = append(list.Items, jsonx.MustParse(string(tool.Bare(d))))
-		} else if !slices.Contains(named, file) {
-			named = append(named, file)
-			list.Items = append(list.Items, jsonx.NewString(file))
-		}
-	}
-	if len(list.Items) == 1 && len(named) == 1 {
-		return list.Items[0]
-	}
-	return list
 }
 
 // Exists reports whether the suite is one that is added to.

@@ -3,6 +3,7 @@ package starter
 import (
 	"slices"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/author/drafting"
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -33,7 +34,7 @@ func (w *writer) cases(tools, uncovered []*tool.Definition) *jsonx.Value {
 			cases.Items = append(cases.Items, w.drafted(c))
 		}
 		if len(drafts[d.Name]) == 0 && !w.OnlyDrafts && slices.Contains(uncovered, d) {
-			c := w.newCase(d.Name, drafting.Placeholder).Add("prompt", jsonx.NewString(placeholder(d)))
+			c := w.newCase(d.Name, runfile.PlaceholderTag).Add("prompt", jsonx.NewString(placeholder(d)))
 			cases.Items = append(cases.Items, c.Add("expect", texts(d.Name)))
 			w.placeholders++
 		}
@@ -69,8 +70,8 @@ func (w *writer) whole(root *jsonx.Value) ([]byte, error) {
 		w.document.Comment(root, "Those tagged mock are templates that stand in for the mock, which cannot write.")
 	}
 	if w.placeholders > 0 {
-		w.document.Comment(root, "A case tagged placeholder only repeats its tool's description, which is too easy. "+
-			"Put a user's words in its place, and add the arguments that you expect.")
+		w.document.Comment(root, "A case tagged placeholder only repeats its tool's description, so its pass proves nothing. "+
+			"Put a user's words in its place, add the arguments that you expect, and remove the tag.")
 	}
 	return w.document.YAML(root)
 }

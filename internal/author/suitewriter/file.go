@@ -2,13 +2,12 @@ package suitewriter
 
 import (
 	"bytes"
-	"errors"
 	"os"
-	"path/filepath"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
@@ -59,25 +58,8 @@ func (f *File) Replace(text []byte) error {
 	if err != nil {
 		return err
 	}
-	target, err := filepath.EvalSymlinks(f.path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(target)
-	if err != nil {
-		return err
-	}
-	next, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+"-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(next.Name())
-	_, err = next.Write(encoded)
-	if err := errors.Join(err, next.Chmod(info.Mode().Perm()), next.Sync(), next.Close()); err != nil {
-		return err
-	}
-	if current, err := os.ReadFile(target); err != nil || !bytes.Equal(current, f.saved) {
+	if current, err := os.ReadFile(f.path); err != nil || !bytes.Equal(current, f.saved) {
 		return document.Problem{File: f.path, Message: "the file was changed meanwhile, and is left so; try again"}
 	}
-	return os.Rename(next.Name(), target)
+	return output.WriteBytes(f.path, encoded)
 }

@@ -125,6 +125,9 @@ func (f *File) offsetOf(at jsonx.Position) int {
 	return offset
 }
 
+// commentedCase matches a line of a case that has been commented out at the margin.
+var commentedCase = lazy.Regexp(`^#+(\s*-\s|\s\s+\S)`)
+
 // withLines inserts the items of a YAML document of cases, before the remarks that lead to the next key.
 func (f *File) withLines(written []byte, indent int) []byte {
 	end := 0
@@ -132,7 +135,7 @@ func (f *File) withLines(written []byte, indent int) []byte {
 	for line := range bytes.Lines(f.Text[:f.limit()]) {
 		offset += len(line)
 		content := string(bytes.TrimSpace(line))
-		if content != "" && content != "..." && line[0] != '#' {
+		if content != "" && content != "..." && (line[0] != '#' || commentedCase().Match(line)) {
 			end = offset
 		}
 	}

@@ -53,6 +53,8 @@ type Config struct {
 // Asker answers questions. It is safe for concurrent use, and must be closed.
 type Asker struct {
 	Outliner
+	// Pace holds the limits, which other paid requests of the run share.
+	Pace      *client.Pace
 	recording *recording.File
 	replay    bool
 	source    Source
@@ -60,8 +62,6 @@ type Asker struct {
 	batch     *batch
 	breaker   breaker
 	flights   singleflight.Group
-	// older holds the real values of withheld parameters that the recording has, by model and parameters.
-	older sync.Map
 	// fresh holds the keys that this run has added to the recording.
 	fresh           sync.Map
 	answers, stored atomic.Int64
@@ -70,9 +70,9 @@ type Asker struct {
 // Open opens the files that the config names. Once stop is done, no new request is sent.
 func Open(stop context.Context, config Config) (*Asker, error) {
 	a := &Asker{recording: config.Recording, replay: config.Replay, source: config.Source, servers: servers{}}
-	pace := client.NewPace(stop, config.Limits)
+	a.Pace = client.NewPace(stop, config.Limits)
 	for name, connection := range config.Clients {
-		connection.Pace = pace
+		connection.Pace = a.Pace
 		c, err := client.New(connection)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -125,7 +125,7 @@ func (a *Asker) find(ctx context.Context, q Question) (*client.Answer, error) {
 		return a.recall(q)
 	}
 	// A variant may leave a request as it is, and the same request must get the same answer that a replay will.
-	key := a.asRecorded(q).Key()
+	key := a.Outline(q).Key()
 	answer, err, _ := a.flights.Do(key, func() (any, error) { return a.fetch(ctx, q, key) })
 	return answer.(*client.Answer), err
 }

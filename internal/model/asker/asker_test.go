@@ -35,7 +35,7 @@ func trial(options harness.Options) *runfile.Trial {
 
 // The recordings in testdata were written by a release that stored real parameters, and any 400.
 var _ = Describe("a recording", func() {
-	DescribeTable("serves a rotated credential, and no other setting", func(fixture string, asked int) {
+	DescribeTable("serves a rotated credential, and no other setting", func(fixture string) {
 		server := Serve(InTurn(Calls("a {}")))
 		path := Temp("r.jsonl")
 		if fixture != "" {
@@ -44,19 +44,19 @@ var _ = Describe("a recording", func() {
 		}
 		trial(harness.Options{Record: path, Models: model(server, "first-credential", "somebody")})
 		trial(harness.Options{Record: path, Models: model(server, "second-credential", "somebody")})
-		Expect(server.Requests()).To(HaveLen(asked))
+		Expect(server.Requests()).To(HaveLen(1))
 		Expect(trial(harness.Options{Replay: []string{path}}).Status).To(Equal(runfile.Pass))
 
 		other := model(server, "second-credential", "another")
 		missing := trial(harness.Options{Replay: []string{path}, Models: other})
-		Expect(missing.Error.Message).To(ContainSubstring("`user` was"))
-		Expect(missing.Error.Message).NotTo(MatchRegexp("credential|somebody|another"))
+		Expect(missing.Error.Message).To(ContainSubstring("`user` was another"))
+		Expect(missing.Error.Message).NotTo(MatchRegexp("credential|somebody"))
 		trial(harness.Options{Record: path, Models: other})
-		Expect(server.Requests()[asked:]).To(ConsistOf(HaveSuffix(`"api_key":"second-credential","user":"another"}`)))
+		Expect(server.Requests()[1:]).To(ConsistOf(HaveSuffix(`"api_key":"second-credential","user":"another"}`)))
 		Expect(Read(path)).NotTo(MatchRegexp("second-credential|another"))
 	},
-		Entry("when it is new", "", 1),
-		Entry("when it holds the real values", "testdata/real-params.jsonl", 0),
+		Entry("when it is new", ""),
+		Entry("when it holds the real values", "testdata/real-params.jsonl"),
 	)
 
 	It("has a passing 400 replaced by an answer", func() {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"net/http"
 	"os"
 	"sync"
 
@@ -97,10 +96,6 @@ func (b *batch) Ask(_ context.Context, q Question) (*client.Answer, error) {
 	s := b.asker.servers[q.Model.Name]
 	filled := s.given.fill(q)
 	key := b.asker.Outline(q).Key()
-	// A batch that an earlier release wrote names its requests by their real parameters.
-	if older := b.asker.Outline(filled).Key(); b.replies[older].status == http.StatusOK {
-		key = older
-	}
 	if reply, found := b.replies[key]; found {
 		answer := client.NewAnswer(q.API, reply.status, reply.body)
 		if answer.Keeps() {

@@ -24,12 +24,12 @@ func (a *Asker) recall(q Question) (*client.Answer, error) {
 		}
 	}
 	const advice = ". Run with --record in place of --replay to add it"
-	return Failed(NotRecorded, "not in the recording: "+a.gap(q)+advice), nil
+	return Failed(NotRecorded, "not in the recording: "+a.recording.Gap(a.Outline(q))+advice), nil
 }
 
 // recallWithEitherTools also looks in recordings that were made when less of a definition was sent.
 func (a *Asker) recallWithEitherTools(q Question) (*client.Answer, error) {
-	answer, err := a.lookUp(a.asRecorded(q).Key())
+	answer, err := a.lookUp(a.Outline(q).Key())
 	if answer != nil || err != nil {
 		return answer, err
 	}
@@ -39,7 +39,7 @@ func (a *Asker) recallWithEitherTools(q Question) (*client.Answer, error) {
 		request.Tools[i] = tool.Former(d)
 	}
 	q.Request = &request
-	return a.lookUp(a.asRecorded(q).Key())
+	return a.lookUp(a.Outline(q).Key())
 }
 
 // fetch returns the answer recorded under a key, or else gets one and records it.

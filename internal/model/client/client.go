@@ -16,6 +16,7 @@ import (
 
 	"github.com/openai/openai-go/v3"
 
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -42,7 +43,7 @@ type Client struct {
 	base   *url.URL
 	sdk    openai.Client
 	http   *http.Client
-	echoes echoes
+	echoes withhold.Echoes
 	// reached is set once the server has sent anything.
 	reached atomic.Bool
 }
@@ -65,7 +66,7 @@ func New(config Config) (*Client, error) {
 		shown:  Shown(base),
 		sdk:    newSDK(base, config, web),
 		http:   web,
-		echoes: echoesOf(base, config),
+		echoes: withhold.EchoesOf(base, config.Key, config.Headers, config.Params),
 	}, nil
 }
 
@@ -77,11 +78,11 @@ func (c *Client) Close() { c.http.CloseIdleConnections() }
 func (c *Client) Ask(ctx context.Context, api *wire.API, body []byte, cost func(*Answer) float64) (*Answer, error) {
 	pace := c.config.Pace
 	for retries := 0; ; retries++ {
-		if err := pace.admit(ctx, cost != nil); err != nil {
+		if err := pace.admit(ctx, c, cost != nil); err != nil {
 			return nil, err
 		}
 		answer, header := c.attempt(ctx, api, body)
-		pace.settle(answer, cost)
+		pace.settle(c, answer, cost)
 		answer.Retries = retries
 		failure := answer.Failure
 		if failure == nil {
@@ -153,5 +154,5 @@ func (c *Client) explain(ctx context.Context, err error, class wire.Class) *wire
 	case errors.Is(err, io.EOF), strings.Contains(cause, "reset by peer"), strings.Contains(cause, "broken pipe"):
 		class = wire.BrokenReply
 	}
-	return &wire.Failure{Class: class, Message: c.shown + ": " + c.echoes.mask(cause)}
+	return &wire.Failure{Class: class, Message: c.shown + ": " + c.echoes.Secrets(nil).Mask(cause)}
 }

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"fmt"
+	"math"
 	"sync"
 	"time"
 
@@ -23,11 +24,19 @@ type Pace struct {
 	// stop ends every wait. Requests already sent go on, as they are paid for.
 	stop context.Context
 
-	mutex           sync.Mutex
-	settled         sync.Cond
-	resume          time.Time
-	calls, inFlight int
-	spent, dearest  float64
+	mutex   sync.Mutex
+	settled sync.Cond
+	resume  time.Time
+	calls   int
+	spent   float64
+	// spenders holds what is known of each client's calls, as one's price says nothing of another's.
+	spenders map[*Client]*spender
+}
+
+type spender struct {
+	inFlight int
+	// dearest is 0 until a call has been priced.
+	dearest float64
 }
 
 // LimitError says that a run has used what it was allowed.
@@ -37,7 +46,7 @@ func (e LimitError) Error() string { return string(e) }
 
 // NewPace returns a pace that admits no request once stop is done.
 func NewPace(stop context.Context, limits Limits) *Pace {
-	p := &Pace{limits: limits, stop: stop}
+	p := &Pace{limits: limits, stop: stop, spenders: map[*Client]*spender{}}
 	p.settled.L = &p.mutex
 	if limits.RPM > 0 {
 		p.limiter = rate.NewLimiter(rate.Limit(limits.RPM/60), 1)
@@ -46,14 +55,18 @@ func NewPace(stop context.Context, limits Limits) *Pace {
 }
 
 // admit waits until a request may be sent, and counts it as in flight.
-func (p *Pace) admit(ctx context.Context, priced bool) error {
+func (p *Pace) admit(ctx context.Context, c *Client, priced bool) error {
 	if err := p.awaitTurn(ctx); err != nil {
 		return err
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	// Near the cap, and before any price is known, requests go one at a time.
-	for priced && p.inFlight > 0 && p.mayOverspend() {
+	if p.spenders[c] == nil {
+		p.spenders[c] = new(spender)
+	}
+	own := p.spenders[c]
+	// Near the cap, and before a price is known, requests go one at a time.
+	for priced && p.busy() && p.mayOverspend(own) {
 		p.settled.Wait()
 	}
 	switch {
@@ -61,12 +74,12 @@ func (p *Pace) admit(ctx context.Context, priced bool) error {
 		return context.Cause(p.stop)
 	case p.limits.MaxCalls > 0 && p.calls >= p.limits.MaxCalls:
 		return LimitError(fmt.Sprintf("the limit of %d calls is reached", p.limits.MaxCalls))
-	case priced && p.dearest > 0 && p.mayOverspend():
+	case priced && p.limits.MaxCost > 0 && p.spent+own.dearest > p.limits.MaxCost:
 		const format = "%.4g is spent, and another call could pass the limit of %.4g"
 		return LimitError(fmt.Sprintf(format, p.spent, p.limits.MaxCost))
 	}
 	p.calls++
-	p.inFlight++
+	own.inFlight++
 	return nil
 }
 
@@ -92,23 +105,41 @@ func (p *Pace) awaitTurn(ctx context.Context) error {
 	}
 }
 
+// busy reports whether any request is in flight. The caller holds the mutex.
+func (p *Pace) busy() bool {
+	for _, s := range p.spenders {
+		if s.inFlight > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // mayOverspend reports whether one more request could pass the cap on cost. The caller holds the mutex.
-func (p *Pace) mayOverspend() bool {
+func (p *Pace) mayOverspend(next *spender) bool {
 	if p.limits.MaxCost <= 0 {
 		return false
 	}
-	return p.dearest == 0 || p.spent+float64(p.inFlight+1)*p.dearest > p.limits.MaxCost
+	most := p.spent + next.dearest
+	for _, s := range p.spenders {
+		if s.dearest == 0 && (s.inFlight > 0 || s == next) {
+			return true
+		}
+		most += float64(s.inFlight) * s.dearest
+	}
+	return most > p.limits.MaxCost
 }
 
-func (p *Pace) settle(answer *Answer, cost func(*Answer) float64) {
+func (p *Pace) settle(c *Client, answer *Answer, cost func(*Answer) float64) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	own := p.spenders[c]
 	if cost != nil && answer.Reply != nil {
 		price := cost(answer)
 		p.spent += price
-		p.dearest = max(p.dearest, price)
+		own.dearest = max(own.dearest, price, math.SmallestNonzeroFloat64)
 	}
-	p.inFlight--
+	own.inFlight--
 	p.settled.Broadcast()
 }
 

@@ -3,7 +3,6 @@ package client
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
 	"errors"
 	"maps"
 	"net/http"
@@ -14,6 +13,7 @@ import (
 	"github.com/openai/openai-go/v3/option"
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -50,22 +50,13 @@ func bearerHeaders(base *url.URL, key string) map[string]string {
 // headersFor returns the headers of a request, given those by which its API signs in.
 func headersFor(base *url.URL, config Config, signIn map[string]string) map[string]string {
 	headers := map[string]string{}
-	if token := basicToken(base); token != "" {
+	if token := withhold.BasicToken(base); token != "" {
 		headers["Authorization"] = "Basic " + token
 	}
 	maps.Copy(headers, signIn)
 	maps.Copy(headers, config.Headers)
 	maps.DeleteFunc(headers, func(_, value string) bool { return value == "" })
 	return headers
-}
-
-// basicToken returns an address's user and password as a header carries them, or "".
-func basicToken(address *url.URL) string {
-	password, given := address.User.Password()
-	if !given {
-		return ""
-	}
-	return base64.StdEncoding.EncodeToString([]byte(address.User.Username() + ":" + password))
 }
 
 // withoutTelemetry drops the SDK's notes on this machine, which are no server's business.

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // differences words each way in which a question departs from a recorded request.
@@ -31,6 +33,9 @@ func (f *File) differences(recorded *exchange, q *Question) []string {
 			found = append(found, toolDifferences(f.definitions(was), q.Tools)...)
 		case key == q.API.ListKey:
 			found = append(found, messageDifferences(was.Array(), is.Array())...)
+		case strings.Contains(is.Raw, withhold.Placeholder):
+			// An older recording may hold the real value.
+			found = append(found, fmt.Sprintf("the setting `%s` was another", key))
 		default:
 			found = append(found, fmt.Sprintf("the setting `%s` was %s and is %s", key, shown(was), shown(is)))
 		}

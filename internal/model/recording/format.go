@@ -1,7 +1,7 @@
 // Package recording stores exchanges with models as JSON Lines that are fit to commit.
 //
 // Lines are appended as they come, so that a killed run loses at most its last, and sorted when the file is finished.
-// It assumes that credentials are already masked in what it is given.
+// It masks the environment's keys, and assumes that other credentials are already masked in what it is given.
 package recording
 
 import (
@@ -41,6 +41,11 @@ var kinds = []string{
 
 // replaceable reports whether a line of this kind gives way to a later one with its key.
 func replaceable(kind string) bool {
+	return isNote(kind) || kind == searchLine
+}
+
+// isNote reports whether a line of this kind says how the recording was last made.
+func isNote(kind string) bool {
 	return kind == setupLine || kind == experimentLine || kind == suiteLine || kind == embedderLine
 }
 
@@ -69,8 +74,16 @@ type Setup struct {
 	AgainstBaseline bool          `json:"against_baseline,omitzero"`
 	// PassedOver names the variants, the base among them, that the run had and was told not to run.
 	PassedOver []string `json:"passed_over,omitempty"`
+	// Sources says where the definitions came from that the suites do not hold. Older recordings lack it.
+	Sources *Sources `json:"sources,omitzero"`
 	// Partial is set for a run of a few cases, which leaves the last whole run's setup in force.
 	Partial bool `json:"partial,omitzero"`
+}
+
+// Sources names the MCP servers of a run and, for a sweep, the files of its distractors.
+type Sources struct {
+	Servers     []string `json:"servers,omitempty"`
+	Distractors []string `json:"distractors,omitempty"`
 }
 
 // Variant names a variant's definitions by their refs.
@@ -81,6 +94,8 @@ type Variant struct {
 	AsWritten bool `json:"as_written,omitzero"`
 	// Design is the whole of a variant that is one.
 	Design json.RawMessage `json:"design,omitempty"`
+	// File is the path of the file that it was read from, if one, from the folder of the run's first suite.
+	File string `json:"file,omitempty"`
 }
 
 // Ran reports whether the variant of this name, which may be the base, was run.

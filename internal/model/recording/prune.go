@@ -11,8 +11,10 @@ import (
 // Unused describes an exchange that nothing has asked for since the recording was opened.
 type Unused struct {
 	Model, Case string
-	Draw, Tools int
-	Imported    bool
+	Draw        int
+	// Tools names those of its request.
+	Tools    []string
+	Imported bool
 }
 
 // KeepAllBut marks every line as used, except for the stale exchanges and what they alone refer to.
@@ -20,6 +22,7 @@ func (f *File) KeepAllBut(stale func(Unused) bool) error {
 	f.KeepNotes()
 	f.keepRetrieval()
 	orphans := map[string]bool{}
+	names := map[string]string{}
 	for _, e := range f.entries {
 		if e.kind != exchangeLine || e.used.Load() {
 			continue
@@ -28,7 +31,7 @@ func (f *File) KeepAllBut(stale func(Unused) bool) error {
 		if err := e.decode(&x); err != nil {
 			return err
 		}
-		if !stale(Unused{x.Model, x.Case, x.Draw, len(refsIn(x.Request)), x.Imported}) {
+		if !stale(Unused{x.Model, x.Case, x.Draw, f.toolNames(x.Request, names), x.Imported}) {
 			e.used.Store(true)
 			continue
 		}
@@ -46,11 +49,24 @@ func (f *File) KeepAllBut(stale func(Unused) bool) error {
 	return nil
 }
 
+// toolNames returns the names of a request's tools, without marking them as used. known keeps them by their refs.
+func (f *File) toolNames(request []byte, known map[string]string) []string {
+	var names []string
+	for _, ref := range refsIn(request) {
+		var line definition
+		if e := f.byKey[ref]; known[ref] == "" && e != nil && e.decode(&line) == nil {
+			known[ref] = functionIn(line.Definition).Get("name").Str
+		}
+		names = append(names, known[ref])
+	}
+	return names
+}
+
 // KeepNotes marks as used the lines that say how the recording was made.
 func (f *File) KeepNotes() {
 	f.keepsHistory = true
 	for _, e := range f.entries {
-		if replaceable(e.kind) || e.kind == otherSetupLine {
+		if isNote(e.kind) || e.kind == otherSetupLine {
 			e.used.Store(true)
 		}
 	}

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,12 +12,24 @@ import (
 type Embedder struct {
 	Name string `json:"model"`
 	ID   string `json:"id"`
+	// Server stands for its address. Older recordings lack it.
+	Server string `json:"server,omitempty"`
 }
 
-// embedderKey is the same for every embedder, so that the last one used stands.
-var embedderKey = stable.Hash(embedderLine)
+// embedderKey is that of the last embedder of a name or, for none, of any name.
+func embedderKey(name string) string { return hashOf(embedderLine, name) }
 
-func (e Embedder) keyOf(text string) string { return stable.Hash(embeddingLine, e.Name, e.ID, text) }
+func (e Embedder) keyOf(text string) string {
+	return hashOf(embeddingLine, e.Name, e.ID, text, e.Server)
+}
+
+// hashOf leaves out a last part that is empty, so that lines from before that part was added keep their keys.
+func hashOf(parts ...string) string {
+	if last := len(parts) - 1; parts[last] == "" {
+		parts = parts[:last]
+	}
+	return stable.Hash(parts...)
+}
 
 type embedding struct {
 	Model  string `json:"model"`
@@ -28,17 +41,23 @@ type Search struct {
 	Retriever, Query string
 	Top              int
 	Catalog          []string
+	// Definitions stands for those of the catalog. Older recordings lack it.
+	Definitions string
 }
 
 // Key is the same for the same question.
 func (s Search) Key() string {
-	return stable.Hash(append([]string{searchLine, s.Retriever, s.Query, fmt.Sprint(s.Top)}, s.Catalog...)...)
+	question := []string{searchLine, s.Retriever, s.Query, fmt.Sprint(s.Top)}
+	return hashOf(slices.Concat(question, s.Catalog, []string{s.Definitions})...)
 }
 
-type searchAnswer struct {
+// Found is a retriever's answer.
+type Found struct {
 	Retriever string   `json:"model"`
 	Query     string   `json:"query"`
 	Tools     []string `json:"tools"`
+	// By stands for the retriever's address or command. Older recordings lack it.
+	By string `json:"by,omitempty"`
 }
 
 // lookUp decodes the line with a key. It returns nil if there is none.
@@ -54,15 +73,20 @@ func lookUp[T any](f *File, key string) (*T, error) {
 	return line, nil
 }
 
-// Embedder returns the embedder that was last recorded, or nil.
-func (f *File) Embedder() (*Embedder, error) { return lookUp[Embedder](f, embedderKey) }
+// Embedder returns the embedder that was last recorded under a name or, for none, at all. It may be nil.
+func (f *File) Embedder(name string) (*Embedder, error) {
+	return lookUp[Embedder](f, embedderKey(name))
+}
 
 // StoreEmbedder notes the embedder that a replay takes as its default.
 func (f *File) StoreEmbedder(e Embedder) error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	return f.add(embedderLine, embedderKey, e)
+	return errors.Join(f.add(embedderLine, embedderKey(""), e), f.add(embedderLine, embedderKey(e.Name), e))
 }
+
+// HasEmbedding reports whether a text's vector is stored.
+func (f *File) HasEmbedding(e Embedder, text string) bool { return f.Has(e.keyOf(text)) }
 
 // Embedding returns a text's vector as it was stored, or nil.
 func (f *File) Embedding(e Embedder, text string) ([]byte, error) {
@@ -80,21 +104,22 @@ func (f *File) StoreEmbedding(e Embedder, text string, vector []byte) error {
 	return f.add(embeddingLine, e.keyOf(text), embedding{e.Name, vector})
 }
 
-// Found returns the names that a retriever answered with, and whether the recording holds that search.
-func (f *File) Found(s Search) (names []string, held bool, err error) {
-	line, err := lookUp[searchAnswer](f, s.Key())
-	if line == nil {
-		return nil, false, err
-	}
-	return line.Tools, true, nil
-}
+// Found returns a retriever's last answer to a search, or nil.
+func (f *File) Found(s Search) (*Found, error) { return lookUp[Found](f, s.Key()) }
 
-// StoreFound adds a retriever's answer.
-func (f *File) StoreFound(s Search, names []string) error {
-	key := s.Key()
+// StoreFound adds a retriever's answer, in the place of any earlier one.
+func (f *File) StoreFound(s Search, found Found) error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	return f.add(searchLine, key, searchAnswer{s.Retriever, s.Query, names})
+	older := s
+	older.Definitions = ""
+	if f.byKey[older.Key()] != nil {
+		// A replay falls back on that line, which must not outlive this answer.
+		if err := f.add(searchLine, older.Key(), found); err != nil {
+			return err
+		}
+	}
+	return f.add(searchLine, s.Key(), found)
 }
 
 // Retrievers returns the names of the user's retrievers whose answers the recording holds.

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/suites/examples"
 )
 
@@ -23,6 +23,7 @@ type writer struct {
 	file   *os.File
 	size   int64
 	unlock func() error
+	keys   withhold.Secrets
 	// conversations holds the long requests stored since it was opened, which later ones may continue.
 	conversations map[conversationID]*entry
 }
@@ -32,9 +33,7 @@ func Extend(path string) (*File, error) {
 	if strings.HasPrefix(path, examples.Prefix) {
 		return nil, fmt.Errorf("%s: an example's recording can only be replayed", path)
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
+	path = output.Resolved(path)
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: a recording must be a plain file", path)
 	}
@@ -43,7 +42,7 @@ func Extend(path string) (*File, error) {
 		return nil, err
 	}
 	f := newFile()
-	f.writer = &writer{unlock: unlock, conversations: map[conversationID]*entry{}}
+	f.writer = &writer{unlock: unlock, keys: withhold.Keys(os.Environ()), conversations: map[conversationID]*entry{}}
 	if err := f.openForWriting(path); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
@@ -94,7 +93,7 @@ func (f *File) add(kind, key string, content any) error {
 	if err != nil {
 		return err
 	}
-	line := fmt.Appendf(nil, `{"type":%q,"key":%q,%s`, kind, key, members[1:])
+	line := fmt.Appendf(nil, `{"type":%q,"key":%q,%s`, kind, key, f.keys.Mask(string(members[1:])))
 	if earlier != nil {
 		if text, _ := earlier.text(); bytes.Equal(text, line) {
 			earlier.used.Store(true)

@@ -24,20 +24,24 @@ type counters struct {
 	positions                       map[*runfile.Case]*positionTallies
 	byServer                        map[serverCase]serverTallies
 	missed                          map[string]MissedTool
+	// unshown counts the passes in which a search kept from the model a tool that it should leave alone.
+	unshown      int
+	unshownTools map[string]bool
 	// journal is nil before the first trial.
 	journal *journal
 }
 
 func newCounters() counters {
 	return counters{
-		byTool:     map[string]*ToolScore{},
-		faultKinds: map[string]int{},
-		errorKinds: map[string]int{},
-		repairs:    map[string]int{},
-		confusions: map[mixUp]int{},
-		positions:  map[*runfile.Case]*positionTallies{},
-		missed:     map[string]MissedTool{},
-		byServer:   map[serverCase]serverTallies{},
+		byTool:       map[string]*ToolScore{},
+		faultKinds:   map[string]int{},
+		errorKinds:   map[string]int{},
+		unshownTools: map[string]bool{},
+		repairs:      map[string]int{},
+		confusions:   map[mixUp]int{},
+		positions:    map[*runfile.Case]*positionTallies{},
+		missed:       map[string]MissedTool{},
+		byServer:     map[serverCase]serverTallies{},
 	}
 }
 
@@ -53,6 +57,12 @@ func (c *counters) count(r *Run, each *runfile.Case, t *runfile.Trial) {
 	if t.Status == runfile.Error {
 		c.errorKinds[reasonOf(t).Kind]++
 		return
+	}
+	if t.Status == runfile.Pass && len(t.Unshown) > 0 {
+		c.unshown++
+		for _, name := range t.Unshown {
+			c.unshownTools[name] = true
+		}
 	}
 	c.countKinds(t.Faults)
 	c.countServers(r, each, t)

@@ -71,11 +71,15 @@ func (g *gate) floors() []demand {
 	return demands
 }
 
-// hasPassFloor reports whether a floor on the pass rate covers a case, which then need not pass every time.
-func (g *gate) hasPassFloor(c *runfile.Case) bool {
-	return slices.ContainsFunc(g.floors(), func(d demand) bool {
-		return d.Score == ScoreNames[passScore] && d.covers(c)
-	})
+// passFloor returns the highest floor on the pass rate that covers a case, which then need not pass every time.
+func (g *gate) passFloor(c *runfile.Case) (rate float64, found bool) {
+	for _, d := range g.floors() {
+		if d.Score == ScoreNames[passScore] && d.covers(c) {
+			rate = max(rate, d.Rate)
+			found = true
+		}
+	}
+	return rate, found
 }
 
 // idleFloors words the floors that --case or --tag has left with nothing to hold.

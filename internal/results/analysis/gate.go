@@ -104,7 +104,7 @@ func (g *gate) leavesRevisionUnchecked() bool {
 // ruleFor returns the rule that holds one case in one cell to passing, or else why none does.
 // A floor on another score is checked as well, and never takes the place of one of these.
 func (g *gate) ruleFor(c *runfile.Case, in *stratum) string {
-	floored := g.hasPassFloor(c)
+	floor, floored := g.passFloor(c)
 	switch {
 	case g.leavesRevisionUnchecked():
 		return NotChecked
@@ -120,9 +120,9 @@ func (g *gate) ruleFor(c *runfile.Case, in *stratum) string {
 		return ByBaseline
 	case g.run.baselineOutcome() != nil:
 		return NotChecked
-	case floored:
+	case floor > 0:
 		return ByFloor
-	case g.Header.Sweep:
+	case floored || g.Header.Sweep:
 		return NoGate
 	}
 	return AllMustPass

@@ -106,7 +106,9 @@ var _ = DescribeTable("against a baseline",
 	Entry("but not most", cases("P"), cases("P", "PFF"), "fail"),
 	Entry("a case with no verdict there is new", cases("P", "E"), cases("P", "F"), "fail"),
 	Entry("an edited case that used to pass is new", cases("P"), []asked{{id: "0", went: "F", expects: "x"}}, "fail"),
-	Entry("one that already failed is not", cases("F"), []asked{{id: "0", went: "F", expects: "x"}}, "pass"),
+	Entry("one that already failed is not", cases("F", "P"),
+		[]asked{{id: "0", went: "F", expects: "x"}, cases("F", "P")[1]}, "pass"),
+	Entry("two sides that pass nothing show nothing", cases("F", "F"), cases("F", "F"), "incomplete"),
 )
 
 var _ = DescribeTable("the tool budget, by the cases lost at 10, 20 and 40 tools",

@@ -21,6 +21,9 @@ func (s *Summary) annotate() {
 			s.note("%s", suite.ClashWarning())
 		}
 	}
+	if s.Embedding != nil {
+		s.note("%s. That comes on top of the trials' own tokens and cost.", s.Embedding)
+	}
 	if s.run.imported {
 		s.note("These replies were imported, and the expectations were made from them, " +
 			"so they pass by construction. Run against a model to test anything.")

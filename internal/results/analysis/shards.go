@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -130,6 +131,27 @@ func (r *Run) answerCounts() (answers, stored int) {
 		}
 	}
 	return answers, stored
+}
+
+// embedding returns what all shards asked of the embedder, or nil.
+func (r *Run) embedding() *runfile.Embedding {
+	var sum runfile.Embedding
+	for _, index := range slices.Sorted(maps.Keys(r.shards)) {
+		end := r.shards[index].end
+		if end == nil || end.Embedding == nil {
+			continue
+		}
+		sum.Model = end.Embedding.Model
+		sum.Requests += end.Embedding.Requests
+		sum.Tokens += end.Embedding.Tokens
+		if cost := end.Embedding.Cost; cost != nil {
+			sum.Cost = new(*cmp.Or(sum.Cost, new(0.0)) + *cost)
+		}
+	}
+	if sum.Requests == 0 {
+		return nil
+	}
+	return &sum
 }
 
 // baselineOutcome returns what the baseline that the run was given came to, or nil.

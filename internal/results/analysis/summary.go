@@ -27,15 +27,16 @@ type Summary struct {
 	Decision  string             `json:"decision,omitempty"`
 	Decisions []runfile.Decision `json:"decisions,omitempty"`
 
-	Verdict     Verdict        `json:"verdict"`
-	Cells       []Cell         `json:"cells"`
-	Timings     []Timing       `json:"timings"`
-	Retrieval   []Retrieval    `json:"retrieval,omitempty"`
-	Designs     []Design       `json:"designs,omitempty"`
-	Budgets     []Budget       `json:"budgets,omitempty"`
-	Floors      []CheckedFloor `json:"floors,omitempty"`
-	Baseline    *Baseline      `json:"baseline,omitzero"`
-	Comparisons []Comparison   `json:"comparisons,omitempty"`
+	Verdict     Verdict            `json:"verdict"`
+	Cells       []Cell             `json:"cells"`
+	Timings     []Timing           `json:"timings"`
+	Retrieval   []Retrieval        `json:"retrieval,omitempty"`
+	Designs     []Design           `json:"designs,omitempty"`
+	Budgets     []Budget           `json:"budgets,omitempty"`
+	Floors      []CheckedFloor     `json:"floors,omitempty"`
+	Baseline    *Baseline          `json:"baseline,omitzero"`
+	Comparisons []Comparison       `json:"comparisons,omitempty"`
+	Embedding   *runfile.Embedding `json:"embedding,omitzero"`
 	// Fragile holds the cases that were seen to flip with the wording.
 	Fragile    []CaseChange `json:"fragile,omitempty"`
 	Breakdowns []Breakdown  `json:"breakdowns"`
@@ -71,6 +72,7 @@ func (r *Run) Summarize(options Options) (*Summary, error) {
 		s.addArm(a)
 	}
 	s.Comparisons = s.compareArms()
+	s.Embedding = s.run.embedding()
 	s.Designs = s.weighDesigns()
 	if base := cmp.Or(options.Baseline, r.baseAtRevision); base != nil && !options.OneShard {
 		s.Baseline = s.compareWith(base)

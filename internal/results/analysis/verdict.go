@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // The statuses of a verdict. Incomplete wins over Failed.
@@ -48,8 +49,11 @@ func (g *gate) verdict() Verdict {
 	if books.strictFails > 0 {
 		failures = append(failures, books.strictFailure())
 	}
-	unsettled := slices.Concat(gaps, g.unappliedGates(), g.errorReasons(books.count(NoAnswer)))
+	unsettled := slices.Concat(gaps, g.unappliedGates(), g.errorReasons(books))
 	unsettled = append(unsettled, g.undecided()...)
+	if len(unsettled)+len(failures) == 0 {
+		unsettled = g.emptyGates(books)
+	}
 	score := fmt.Sprintf("%d of %s passed", books.passes, phrase.Count(books.verdicts, "trial"))
 	if g.run.unasked() {
 		score = fmt.Sprintf("no request differs from %s, so nothing was asked", g.run.revision.Ref)
@@ -66,7 +70,7 @@ func (g *gate) verdict() Verdict {
 	default:
 		v.Status = Passed
 		nothingJudged := len(books.Held) == 0 && len(held) == 0 && !g.run.unasked()
-		if nothingJudged || books.count(OtherShards) > 0 || books.count(NotChecked) > 0 {
+		if nothingJudged || g.onlyPlaceholders() || books.count(OtherShards) > 0 || books.count(NotChecked) > 0 {
 			v.Status = Measured
 		}
 		// People read one line of a pass, so all that it does not cover stands in that line.
@@ -85,7 +89,7 @@ func (g *gate) outcomes() (failures, held []string) {
 			failures = append(failures, floor.failure())
 		}
 	}
-	if len(g.Floors) > 0 {
+	if g.hasFloor() {
 		held = append(held, "every floor holds")
 	}
 	if g.Baseline != nil {
@@ -130,7 +134,8 @@ func (g *gate) unappliedGates() []string {
 	return reasons
 }
 
-func (g *gate) errorReasons(errors int) []string {
+func (g *gate) errorReasons(books *ledger) []string {
+	errors := books.count(NoAnswer)
 	if errors == 0 {
 		return nil
 	}
@@ -139,6 +144,12 @@ func (g *gate) errorReasons(errors int) []string {
 		for kind, n := range a.errorKinds {
 			kinds[kind] += n
 		}
+	}
+	// Refusals of a whole count are results, and are counted apart.
+	tooLarge := string(wire.TooLarge)
+	kinds[tooLarge] -= books.count(RefusedCount)
+	if kinds[tooLarge] == 0 {
+		delete(kinds, tooLarge)
 	}
 	trials := phrase.Count(errors, "trial")
 	return []string{fmt.Sprintf("%s ended in an error, not a verdict (%s)", trials, ListCounts(counts(kinds), 5))}
@@ -162,7 +173,9 @@ func (g *gate) caveats(books *ledger) []string {
 	for _, scope := range g.idleFloors() {
 		unjudged = append(unjudged, "the floor on "+scope+", which covers no selected case")
 	}
-	var caveats []string
+	unjudged = append(unjudged, g.unshownTools()...)
+	unjudged = append(unjudged, g.placeholders()...)
+	caveats := g.worseArms()
 	if len(unjudged) > 0 {
 		caveats = append(caveats, "not judged: "+strings.Join(unjudged, ", "))
 	}
@@ -172,7 +185,7 @@ func (g *gate) caveats(books *ledger) []string {
 		caveats = append(caveats, g.Baseline.caveats()...)
 	}
 	answers, stored := g.run.answerCounts()
-	if stored > 0 && (len(g.Floors) > 0 || g.Baseline != nil) {
+	if stored > 0 && (g.hasFloor() || g.Baseline != nil) {
 		caveats = append(caveats, fmt.Sprintf("%d of %s were stored ones", stored, phrase.Count(answers, "answer")))
 	}
 	return caveats

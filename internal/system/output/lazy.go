@@ -6,12 +6,14 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // longestDelay is how long bytes may wait for others to share their system call.
 const longestDelay = 5 * time.Millisecond
 
-// Lazy is a file that is replaced only when the first bytes come, so that a command which never starts leaves it alone.
+// Lazy is a file of lines that is made only when the first bytes come, so that a command which never starts leaves none.
 type Lazy struct {
 	Path string
 
@@ -29,7 +31,7 @@ func (l *Lazy) Write(p []byte) (int, error) {
 			return 0, err
 		}
 		l.file = file
-		l.buffer = bufio.NewWriterSize(l.file, 64<<10)
+		l.buffer = bufio.NewWriterSize(withhold.NewWriter(l.file), 64<<10)
 	}
 	if l.buffer.Buffered() == 0 {
 		time.AfterFunc(longestDelay, func() { _ = l.flush() }) // the buffer keeps the error for the next write

@@ -20,9 +20,7 @@ func Beside(path, suffix string) string {
 // Lock keeps other runs from writing a file until unlock is called, which may be done twice.
 // It locks a file beside that one, which can then be replaced.
 func Lock(path string) (unlock func() error, err error) {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
+	path = Resolved(path)
 	for {
 		lock := flock.New(Beside(path, ".lock"))
 		locked, err := lock.TryLock()

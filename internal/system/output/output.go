@@ -5,7 +5,6 @@ package output
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 )
@@ -64,24 +63,7 @@ func Fresh(advice string, paths ...string) error {
 	return nil
 }
 
-// Write replaces a file with what fill writes.
-func Write(path string, fill func(io.Writer) error) error {
-	file, err := create(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(fill(file), file.Close())
-}
-
 // create opens for writing alone, as a named pipe needs.
 func create(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
-}
-
-// WriteBytes replaces a file with a text.
-func WriteBytes(path string, text []byte) error {
-	return Write(path, func(w io.Writer) error {
-		_, err := w.Write(text)
-		return err
-	})
 }

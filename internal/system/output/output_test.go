@@ -1,7 +1,10 @@
 package output_test
 
 import (
+	"errors"
+	"io"
 	"os"
+	"path/filepath"
 	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -44,20 +47,17 @@ var _ = Describe("in a folder with the file old", func() {
 		Entry("is replaced by the first bytes", "x", "x"),
 	)
 
-	DescribeTable("a Held file", func(path string, release bool, want string) {
-		file, err := output.Hold(path)
-		Expect(err).NotTo(HaveOccurred())
-		Expect(file.Write([]byte("x"))).To(Equal(1))
-		if release {
-			Expect(file.Release()).To(Succeed())
+	It("leaves a file as it was where writing fails", func() {
+		for _, path := range []string{"old", "new"} {
+			Expect(output.Write(path, func(w io.Writer) error {
+				_, _ = io.WriteString(w, "half")
+				return errors.New("no space left")
+			})).To(MatchError(ContainSubstring("no space left")))
 		}
-		Expect(file.Close()).To(Succeed())
-		Expect(os.ReadFile(path)).To(BeEquivalentTo(want))
-	},
-		Entry("keeps the older one", "old", false, "before"),
-		Entry("until it is released", "old", true, "x"),
-		Entry("does not wait with nothing to lose", "new", false, "x"),
-	)
+		Expect(os.ReadFile("old")).To(BeEquivalentTo("before"))
+		Expect("new").NotTo(BeAnExistingFile())
+		Expect(filepath.Glob(".*")).To(BeEmpty())
+	})
 
 	It("lets one run at a time claim a file", func() {
 		unlock, err := output.Claim("old", "./old")

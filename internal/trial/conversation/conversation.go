@@ -62,6 +62,7 @@ func (p *Player) Play(ctx context.Context, job plan.Job) (*runfile.Trial, error)
 		return nil, err
 	}
 	c.trial.Tools = job.Indexes(c.shown)
+	c.trial.Unshown = c.unshown()
 	return c.trial, nil
 }
 
@@ -145,7 +146,7 @@ func (c *conversation) open(ctx context.Context, index int) error {
 	step := c.c.Steps[index]
 	var texts []string
 	if _, searching := c.offer.Searches(); searching && index == 0 {
-		texts = userTexts(c.c)
+		texts = UserTexts(c.c)
 	}
 	if step.User != "" {
 		c.question.Say("user", step.User)
@@ -159,8 +160,8 @@ func (c *conversation) open(ctx context.Context, index int) error {
 	return nil
 }
 
-// userTexts returns what the user says in a case's own messages.
-func userTexts(c *suites.Case) []string {
+// UserTexts returns what the user says in a case's own messages.
+func UserTexts(c *suites.Case) []string {
 	var texts []string
 	for _, message := range c.Messages {
 		parsed, _ := jsonx.Parse(message)

@@ -32,6 +32,25 @@ func (c *conversation) scoreRetrieval(step *suites.Step, verdict *score.Verdict)
 	}
 }
 
+// unshown returns the tools that the case wants left alone, and that the model never had the chance to call.
+func (c *conversation) unshown() []string {
+	if _, searching := c.offer.Searches(); !searching {
+		return nil
+	}
+	var names []string
+	for _, step := range c.c.Steps {
+		for _, call := range step.Forbidden() {
+			names = append(names, call.Tool)
+		}
+	}
+	isShown := func(name string) bool { return tool.Find(c.shown, name) != nil }
+	if needs := tool.Names(c.c.Needs); c.c.ExpectsNoCall() && !slices.ContainsFunc(needs, isShown) {
+		names = append(names, needs...)
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), isShown)
+}
+
 // scoreUnreached settles the retrieval of the steps that a failure has cut off, so that failing early earns nothing.
 // Where the model would have had to search, the score is not known.
 func (c *conversation) scoreUnreached(ctx context.Context, from int) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -41,14 +42,27 @@ func newEmbeddings(config Config) (*embeddings, error) {
 	return &embeddings{store: store}, nil
 }
 
+// recorded returns the embedder as a recording knows it. Servers give different vectors under one name.
+func (e *Embedder) recorded() recording.Embedder {
+	known := recording.Embedder{Name: e.Name, ID: cmp.Or(e.ID, e.Name)}
+	if e.BaseURL != "" {
+		known.Server = withhold.Digest(strings.TrimSuffix(e.BaseURL, "/"))
+	}
+	return known
+}
+
 func chooseEmbedder(config Config) (*recording.Embedder, error) {
-	if e := config.Embedder; e != nil {
-		return &recording.Embedder{Name: e.Name, ID: cmp.Or(e.ID, e.Name)}, nil
+	e := config.Embedder
+	switch {
+	case e == nil && config.Replay:
+		return config.Recording.Embedder("")
+	case e == nil:
+		return nil, nil
+	case e.BaseURL != "" || !config.Replay:
+		return new(e.recorded()), nil
 	}
-	if config.Replay {
-		return config.Recording.Embedder()
-	}
-	return nil, nil
+	last, err := config.Recording.Embedder(e.Name)
+	return cmp.Or(last, new(e.recorded())), err
 }
 
 // embeddedText is Text with names taken apart, as an embedder's tokenizer would not do. Recordings depend on it.

@@ -2,18 +2,23 @@ package retrieval
 
 import (
 	"context"
+	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/singleflight"
 
-	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
@@ -35,14 +40,20 @@ type own struct {
 	// channel is nil in a replay, and recording may be.
 	channel   channel
 	recording *recording.File
-	secrets   client.Secrets
+	secrets   withhold.Secrets
 	patience  patience
-	// flights gives repeats that run together the one answer that is recorded.
+	// by stands for its address or command, where that is given.
+	by string
+	// answers holds this run's, by the search's key. flights gives those that run together the same one.
+	answers sync.Map
 	flights singleflight.Group
 }
 
 func newOwn(name string, config Config) *own {
 	o := &own{name: name, recording: config.Recording}
+	if target := config.Own[name]; target != "" {
+		o.by = withhold.Digest(target)
+	}
 	if !config.Replay {
 		o.channel, o.secrets = newChannel(config.Own[name], config)
 	}
@@ -50,10 +61,15 @@ func newOwn(name string, config Config) *own {
 }
 
 func (o *own) Rank(ctx context.Context, query string, catalog []*tool.Definition, top int) ([]*tool.Definition, error) {
-	search := recording.Search{
-		Retriever: o.name, Query: strings.ToValidUTF8(query, "\uFFFD"), Top: top, Catalog: tool.Names(catalog),
+	q := question{Query: strings.ToValidUTF8(query, "\uFFFD"), Top: top, Tools: tool.Names(catalog)}
+	digest := xxhash.New()
+	for _, d := range catalog {
+		q.Definitions = append(q.Definitions, tool.Bare(d))
+		_, _ = digest.Write(tool.Bare(d))
 	}
-	names, err, _ := o.flights.Do(search.Key(), func() (any, error) { return o.find(ctx, search) })
+	search := recording.Search{Retriever: o.name, Query: q.Query, Top: top, Catalog: q.Tools}
+	search.Definitions = hex.EncodeToString(digest.Sum(nil))
+	names, err, _ := o.flights.Do(search.Key(), func() (any, error) { return o.find(ctx, search, q) })
 	if err != nil {
 		return nil, err
 	}
@@ -71,20 +87,41 @@ func (o *own) Rank(ctx context.Context, query string, catalog []*tool.Definition
 	return ranked, nil
 }
 
-func (o *own) find(ctx context.Context, search recording.Search) ([]string, error) {
-	if o.recording != nil {
-		if names, held, err := o.recording.Found(search); held || err != nil {
-			return names, err
+// recall answers from the recording.
+func (o *own) recall(search recording.Search) ([]string, error) {
+	found, err := o.recording.Found(search)
+	if found == nil && err == nil {
+		// Older recordings do not say which definitions were searched.
+		search.Definitions = ""
+		found, err = o.recording.Found(search)
+		if found != nil && found.By != "" {
+			found = nil
 		}
 	}
-	if o.channel == nil {
-		const format = "the recording holds no answer of the retriever %s to %q, for the top %d of these tools"
+	switch {
+	case err != nil:
+		return nil, err
+	case found == nil:
+		const format = "the recording holds no answer of the retriever %s to %q, for the top %d of these definitions"
 		return nil, &Failure{notRecorded, fmt.Sprintf(format, o.name, phrase.Clip(search.Query, 60), search.Top)}
+	case o.by != "" && found.By != "" && found.By != o.by:
+		return nil, &Failure{notRecorded, "the retriever " + o.name + " was recorded with another address or command"}
+	}
+	return found.Tools, nil
+}
+
+// find never takes a recorded answer for a retriever that can be asked, as nothing shows when its code or index changes.
+func (o *own) find(ctx context.Context, search recording.Search, q question) ([]string, error) {
+	if o.channel == nil {
+		return o.recall(search)
+	}
+	if names, known := o.answers.Load(search.Key()); known {
+		return names.([]string), nil
 	}
 	if failure := o.patience.exhausted(); failure != nil {
 		return nil, failure
 	}
-	names, err := o.ask(ctx, search)
+	names, err := o.ask(ctx, q)
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return nil, o.failed(failure)
 	}
@@ -92,15 +129,16 @@ func (o *own) find(ctx context.Context, search recording.Search) ([]string, erro
 		return nil, err
 	}
 	o.patience.note(nil)
+	o.answers.Store(search.Key(), names)
 	if o.recording == nil {
 		return names, nil
 	}
-	return names, o.recording.StoreFound(search, names)
+	return names, o.recording.StoreFound(search, recording.Found{Retriever: o.name, Query: q.Query, Tools: names, By: o.by})
 }
 
 // failed makes a failure fit to show, and counts it if it says that the retriever is down.
 func (o *own) failed(raw *Failure) *Failure {
-	message := phrase.Clip(strings.TrimSpace(o.secrets.Mask(raw.Message)), 500)
+	message := phrase.Clip(strings.TrimSpace(o.secrets.Hide(raw.Message)), 500)
 	failure := &Failure{raw.Kind, fmt.Sprintf("the retriever %s: %s", o.name, message)}
 	if class := wire.Class(raw.Kind); class == wire.TimedOut || class == wire.Unreachable {
 		o.patience.note(failure)
@@ -112,10 +150,12 @@ type question struct {
 	Query string   `json:"query"`
 	Top   int      `json:"top"`
 	Tools []string `json:"tools"`
+	// Definitions are those under test, which a design or an edit may have changed.
+	Definitions []json.RawMessage `json:"definitions"`
 }
 
-func (o *own) ask(ctx context.Context, search recording.Search) ([]string, error) {
-	body, err := jsonx.Marshal(question{search.Query, search.Top, search.Catalog})
+func (o *own) ask(ctx context.Context, q question) ([]string, error) {
+	body, err := jsonx.Marshal(q)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +163,7 @@ func (o *own) ask(ctx context.Context, search recording.Search) ([]string, error
 	if err != nil {
 		return nil, err
 	}
-	return readNames(answer, search.Catalog)
+	return readNames(answer, q.Tools)
 }
 
 func readNames(answer string, catalog []string) ([]string, error) {

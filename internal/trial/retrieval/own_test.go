@@ -30,7 +30,8 @@ var _ = Describe("the user's retriever", func() {
 		r := open(config, "mine")
 		Expect(rank(r, "天气", catalog)).To(Equal("c a"))
 		Expect(rank(r, "天气", catalog)).To(Equal("c a"))
-		Expect(server.Requests()).To(ConsistOf(MatchJSON(`{"query":"天气","top":2,"tools":["a","b","c"]}`)))
+		Expect(server.Requests()).To(ConsistOf(MatchJSON(
+			`{"query":"天气","top":2,"tools":["a","b","c"],"definitions":[{"name":"a"},{"name":"b"},{"name":"c"}]}`)))
 		Must(config.Recording.Finish(false))
 
 		file := Must(recording.Open(path))
@@ -45,7 +46,7 @@ var _ = Describe("the user's retriever", func() {
 			http.Error(w, fmt.Sprint("busy at ", r.URL), http.StatusServiceUnavailable)
 		}))
 		Expect(failure(open(mine(server.URL+"?key=hunter2"), "mine"), "q", catalog)).
-			To(HaveSuffix("status 503: busy at /v1?key=[key]"))
+			To(HaveSuffix("status 503: busy at /v1?[hidden]"))
 		Expect(server.Requests()).To(HaveLen(2))
 	})
 
@@ -74,7 +75,7 @@ var _ = Describe("the user's retriever", func() {
 		Entry("on no list", `echo '{"error":"no index"}'`, `said: {"error":"no index"}`),
 		Entry("on a list of other things", `echo '{"tools":[1]}'`, `said: {"tools":[1]}`),
 		Entry("on prose", `echo Loading`, "said: Loading"),
-		Entry("when it ends", `echo first >&2; echo "refused $2" >&2`, "without an answer: refused [key]"),
+		Entry("when it ends", `echo first >&2; echo "refused $2" >&2`, "without an answer: refused [hidden]"),
 		Entry("when it ends in silence", `exit 7`, "exit status 7"),
 	)
 

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -38,12 +40,14 @@ type Config struct {
 	Own map[string]string
 	// Environment is that of the commands, as NAME=VALUE. Nil gives them ours.
 	Environment []string
-	// Recording, if set, is read first, and given what it lacks. With Replay nothing else is asked.
+	// Recording, if set, keeps the answers, and spares the embedder those it has. With Replay nothing else is asked.
 	Recording *recording.File
 	Replay    bool
 	// Timeout limits each request. Zero means a minute.
 	Timeout time.Duration
 	Retries int
+	// Pace holds the embedder to a run's limits. Nil sets none.
+	Pace *client.Pace
 }
 
 // Embedder is a model behind an OpenAI-compatible /embeddings.
@@ -54,4 +58,6 @@ type Embedder struct {
 	Headers         map[string]string
 	// Handler, if set, is asked in this process, in place of BaseURL.
 	Handler http.Handler
+	// Prices may be nil.
+	Prices *runfile.Prices
 }

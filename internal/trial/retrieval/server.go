@@ -1,11 +1,14 @@
 package retrieval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -34,6 +37,9 @@ type embeddingServer struct {
 	model    recording.Embedder
 	client   *client.Client
 	patience patience
+	prices   *runfile.Prices
+
+	requests, tokens atomic.Int64
 }
 
 func newEmbeddingServer(model recording.Embedder, config Config) (*embeddingServer, error) {
@@ -41,12 +47,12 @@ func newEmbeddingServer(model recording.Embedder, config Config) (*embeddingServ
 	c, err := client.New(client.Config{
 		BaseURL: e.BaseURL, Key: e.APIKey, Headers: e.Headers, Handler: e.Handler,
 		Timeout: config.Timeout, Retries: config.Retries,
-		Pace: client.NewPace(context.Background(), client.Limits{}),
+		Pace: cmp.Or(config.Pace, client.NewPace(context.Background(), client.Limits{})),
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the embedder %s: %w", model.Name, err)
 	}
-	return &embeddingServer{model: model, client: c}, nil
+	return &embeddingServer{model: model, client: c, prices: e.Prices}, nil
 }
 
 type embeddingsRequest struct {
@@ -63,9 +69,17 @@ func (s *embeddingServer) embed(ctx context.Context, texts []string) ([]vector, 
 	if err != nil {
 		return nil, err
 	}
-	answer, err := s.client.Ask(ctx, embeddingsAPI, body, nil)
+	var cost func(*client.Answer) float64
+	if s.prices != nil {
+		cost = func(a *client.Answer) float64 { return s.prices.Cost(runfile.Usage{Prompt: tokensOf(a, body)}) }
+	}
+	answer, err := s.client.Ask(ctx, embeddingsAPI, body, cost)
 	if err != nil {
 		return nil, err
+	}
+	s.requests.Add(int64(1 + answer.Retries))
+	if answer.Failure == nil {
+		s.tokens.Add(int64(tokensOf(answer, body)))
 	}
 	vectors, problem := readVectors(answer, len(texts))
 	if problem == nil {
@@ -77,6 +91,20 @@ func (s *embeddingServer) embed(ctx context.Context, texts []string) ([]vector, 
 		s.patience.note(failure)
 	}
 	return nil, failure
+}
+
+// tokensOf guesses from the request's size where the server does not say.
+func tokensOf(answer *client.Answer, request []byte) int {
+	const bytesPerToken = 4
+	return cmp.Or(int(gjson.Get(answer.Body, "usage.prompt_tokens").Int()), len(request)/bytesPerToken)
+}
+
+func (s *embeddingServer) use() *runfile.Embedding {
+	use := &runfile.Embedding{Model: s.model.Name, Requests: int(s.requests.Load()), Tokens: int(s.tokens.Load())}
+	if s.prices != nil {
+		use.Cost = new(s.prices.Cost(runfile.Usage{Prompt: use.Tokens}))
+	}
+	return use
 }
 
 func readVectors(answer *client.Answer, count int) ([]vector, *wire.Failure) {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
 )
 
 var builtIn = []string{BM25, Embeddings, Hybrid}
@@ -82,6 +84,14 @@ func (s *Set) Prepare(ctx context.Context, by string, queries []string) error {
 		return nil
 	}
 	return err
+}
+
+// Embedding returns what the embedder has been asked, or nil if nothing.
+func (s *Set) Embedding() *runfile.Embedding {
+	if s.meanings == nil || s.meanings.store.server == nil || s.meanings.store.server.requests.Load() == 0 {
+		return nil
+	}
+	return s.meanings.store.server.use()
 }
 
 // Close ends the commands and connections that the retrievers have opened. It leaves the recording open.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,12 +15,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
-var (
-	ownName = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
-	// piece is a part of an argument that a program may print by itself, such as a connection string's password.
-	piece = lazy.Regexp(`[^\s=:/@?&,;"']+`)
-	plain = lazy.Regexp(`^(-*[a-z]{1,11}|--[a-z-]+)$`)
-)
+var ownName = lazy.Regexp(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
 
 // IsName reports whether a text can be a retriever's name.
 func IsName(text string) bool { return ownName().MatchString(text) }
@@ -72,27 +66,12 @@ func commandWords(target string) []string {
 }
 
 // newChannel returns the way to a target that has been checked, and what its messages must not show.
-func newChannel(target string, config Config) (channel, client.Secrets) {
+func newChannel(target string, config Config) (channel, withhold.Secrets) {
 	if isURL(target) {
 		address, _ := url.Parse(strings.TrimSpace(target))
 		web := &endpoint{address: address, http: client.NewHTTP(), timeout: config.Timeout, retries: config.Retries}
-		return web, secretsOf(address, withhold.AddressParts(address))
+		return web, withhold.Program{URL: address.String()}.Secrets()
 	}
 	words := commandWords(target)
-	var given []string
-	for _, word := range words[1:] {
-		if _, err := os.Stat(word); err != nil && !plain().MatchString(word) {
-			given = append(given, word)
-			given = append(given, slices.DeleteFunc(piece().FindAllString(word, -1), plain().MatchString)...)
-		}
-	}
-	given = append(given, withhold.EnvironmentSecrets(os.Environ())...)
-	return newCommand(words, config), secretsOf(&url.URL{}, given)
-}
-
-// secretsOf adds to the client's secrets the shorter ones, as only failures are masked here.
-func secretsOf(address *url.URL, given []string) client.Secrets {
-	const shortest = 4
-	secrets := client.SecretsOf(address, given...)
-	return append(secrets, slices.DeleteFunc(given, func(text string) bool { return len(text) < shortest })...)
+	return newCommand(words, config), withhold.Program{Command: words}.Secrets()
 }

@@ -8,9 +8,11 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/system/interrupt"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 )
 
 // DefaultConcurrency is the number of workers, where the user gives none.
@@ -20,7 +22,8 @@ const DefaultConcurrency = 8
 type Config struct {
 	Asker       asker.Config
 	Concurrency int
-	// Player's asker is the runner's to set, and its retrievers are the runner's to close.
+	Retrievers  retrieval.Config
+	// Player's asker and retrievers are the runner's to set.
 	Player conversation.Player
 }
 
@@ -60,11 +63,20 @@ func Start(ctx context.Context, config Config) (*Runner, error) {
 		r.stop(err)
 		return nil, err
 	}
+	config.Retrievers.Pace = opened.Pace
+	r.player.Retrievers, err = retrieval.Open(config.Retrievers)
+	if err != nil {
+		r.stop(err)
+		return nil, errors.Join(err, opened.Close())
+	}
 	r.Asker = opened
 	r.player.Asker = opened
 	r.requests, r.release = interrupt.Requests(ctx)
 	return r, nil
 }
+
+// Embedding returns what the embedder has been asked, or nil.
+func (r *Runner) Embedding() *runfile.Embedding { return r.player.Retrievers.Embedding() }
 
 // Close ends the workers and closes the asker. No round may be under way.
 func (r *Runner) Close() error {

@@ -34,6 +34,8 @@ func (j *judge) checkReply(reply *wire.Reply) {
 		}
 	case reply.Truncated && (slices.Contains(reply.Repairs, "phantom_call") || j.beginsCall(text)):
 		j.truncated()
+	case reply.Truncated && j.judgesCalls():
+		j.truncated() // a call may have been about to follow
 	case j.writesCall(text):
 		j.callInText(text)
 	case j.writesCall(reply.Commentary):
@@ -42,6 +44,12 @@ func (j *judge) checkReply(reply *wire.Reply) {
 	if j.disobeys(reply) {
 		j.add(choiceIgnored(j.ToolChoice, len(reply.Calls)))
 	}
+}
+
+// judgesCalls reports whether the model could make a call that would change the verdict.
+func (j *judge) judgesCalls() bool {
+	canCall := len(j.offered) > 0 && j.ToolChoice != "none"
+	return canCall && len(j.Expect)+len(j.Forbid)+len(j.ForbidCalls) > 0
 }
 
 // silence words what a reply with no answer holds.

@@ -16,9 +16,10 @@ const (
 	cautionStrict = `a tool in the shape of Responses with no "strict", such as this one, ` +
 		`is sent as one with "strict": false, ` +
 		`where that API would try strict mode; write "strict": null to leave it out, or true or false`
-	cautionNamespace = "a tool in a namespace, such as this one, is sent on its own, without the namespace"
-	cautionExamples  = `"input_examples", here and in any other tool, is sent only with --api anthropic`
-	cautionDeferred  = `"defer_loading", here and in any other tool, is sent only with --api responses or anthropic; ` +
+	cautionNamespace = "a tool in a namespace, such as this one, is sent on its own, " +
+		"with the namespace's description before its own"
+	cautionExamples = `"input_examples", here and in any other tool, is sent only with --api anthropic`
+	cautionDeferred = `"defer_loading", here and in any other tool, is sent only with --api responses or anthropic; ` +
 		`the other APIs get the tool at once`
 )
 

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -85,6 +86,14 @@ func OriginOf(d *Definition) Origin { return d.origin }
 
 // SetServer notes which MCP server listed a definition that has just been read.
 func SetServer(d *Definition, server string) { d.origin.Server = server }
+
+// IsServed reports whether an MCP server listed a definition.
+func IsServed(d *Definition) bool { return d.origin.Server != "" }
+
+// Served returns those of the definitions that MCP servers listed.
+func Served(definitions []*Definition) []*Definition {
+	return slices.DeleteFunc(slices.Clone(definitions), func(d *Definition) bool { return !IsServed(d) })
+}
 
 // IsFunction reports whether d is a function, rather than a hosted or custom tool.
 func IsFunction(d *Definition) bool { return d.foreign == nil }

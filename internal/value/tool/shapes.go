@@ -74,6 +74,7 @@ func (e *extractor) extract(v *jsonx.Value) []*Definition {
 		found = e.extract(v.First(listKeys...))
 		if kind == "namespace" {
 			for _, d := range found {
+				d.Description = InNamespace(v, d.Description)
 				d.cautions = append(d.cautions, cautionNamespace)
 			}
 		}
@@ -90,6 +91,15 @@ func (e *extractor) extract(v *jsonx.Value) []*Definition {
 		return e.define(v, nil, false)
 	}
 	return found
+}
+
+// InNamespace returns a tool's description after what its namespace says, which the model would else never get.
+func InNamespace(namespace *jsonx.Value, description string) string {
+	heading := namespace.Get("description").Str()
+	if heading == "" {
+		return description
+	}
+	return strings.TrimSpace(namespace.Get("name").Str() + ": " + heading + "\n\n" + description)
 }
 
 // isGeminiHosted finds the tools of its own, such as {"googleSearch": {}}, that Gemini lists beside the functions.

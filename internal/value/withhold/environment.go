@@ -21,9 +21,9 @@ var otherKeys = strings.Fields(`
 
 var secretVariable = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
 
-// EnvironmentSecrets returns the values of the variables whose names say that they are secret.
+// environmentSecrets returns the values of the variables whose names say that they are secret.
 // A short value is more likely a setting such as "true".
-func EnvironmentSecrets(environment []string) []string {
+func environmentSecrets(environment []string) []string {
 	var secrets []string
 	for _, variable := range environment {
 		if name, value, _ := strings.Cut(variable, "="); secretVariable().MatchString(name) && len(value) >= 8 {
@@ -63,4 +63,21 @@ func isProviders(name string) bool {
 	return secretVariable().MatchString(name) && slices.ContainsFunc(providers, func(provider string) bool {
 		return strings.Contains("_"+name+"_", "_"+provider+"_")
 	})
+}
+
+// Keys returns those values of the variables that are sure to be secrets, by both their names and their looks.
+// Unlike a password such as "postgres", they can be masked in any text.
+func Keys(environment []string) Secrets {
+	keys := slices.DeleteFunc(environmentSecrets(environment), func(value string) bool { return !looksRandom(value) })
+	return spellings(keys...)
+}
+
+var (
+	keyCharacters = lazy.Regexp(`^[^\s/.~][^\s]{11,}$`)
+	keyMixture    = lazy.Regexp(`^sk-|\pL.*\d|\d.*\pL|^[^/]{24,}$`)
+)
+
+// looksRandom tells a key from a word, a number, a path and an address.
+func looksRandom(value string) bool {
+	return keyCharacters().MatchString(value) && keyMixture().MatchString(value) && !strings.Contains(value, "://")
 }

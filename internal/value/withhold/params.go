@@ -1,5 +1,3 @@
-// Package withhold decides what of a user's settings is safe to keep in a file or a message.
-// Only what is known to be harmless is kept; the rest gives way to a placeholder.
 package withhold
 
 import (
@@ -55,7 +53,7 @@ func Params(params map[string]json.RawMessage) map[string]json.RawMessage {
 		case text.Credential:
 			return jsonx.NewString(Placeholder)
 		}
-		return jsonx.NewString(Placeholder + "-" + digest(text.Value))
+		return jsonx.NewString(Placeholder + "-" + Digest(text.Value))
 	})
 }
 
@@ -82,8 +80,8 @@ func Texts(params map[string]json.RawMessage) []Text {
 // Unfilled reports whether the text is itself a placeholder.
 func (t Text) Unfilled() bool { return placeholder().MatchString(t.Value) }
 
-// digest is stretched, which makes guessing a short text dearer.
-func digest(text string) string {
+// Digest stands for a text that may be secret. It is stretched, which makes guessing a short text dearer.
+func Digest(text string) string {
 	const rounds, length = 2048, 10
 	sum, _ := pbkdf2.Key(sha256.New, text+"\n", []byte("tooltrial withheld text"), rounds, length)
 	return hex.EncodeToString(sum)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // Code is an exit code other than 0, whose reason has been printed.
@@ -35,6 +36,9 @@ func (c Console) Say(format string, args ...any) {
 }
 
 func isTerminal(w io.Writer) bool {
+	if masked, isMasked := w.(*withhold.Writer); isMasked {
+		w = masked.To
+	}
 	file, isFile := w.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

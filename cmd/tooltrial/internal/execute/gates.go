@@ -3,13 +3,16 @@ package execute
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/reports"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // prepareGates notes the gates in the header, and refuses before any request those that could not be judged.
@@ -31,6 +34,25 @@ func (r *Run) prepareGates(console Console, plan *harness.Plan) error {
 		r.warnOfSweep(console, plan)
 	}
 	return nil
+}
+
+// checkServed refuses a gate that is given servers and would test only the suite's own tools, which may be copies of
+// what the servers once had.
+func (r *Run) checkServed(all []*suites.Suite) error {
+	if len(r.served) == 0 || r.Trials.Sweep && !r.gated() && r.Against == "" {
+		return nil
+	}
+	var own []*tool.Definition
+	for _, suite := range all {
+		for _, c := range suite.Cases {
+			own = append(own, c.Needs...)
+		}
+	}
+	if len(own) == 0 || slices.ContainsFunc(own, tool.IsServed) {
+		return nil
+	}
+	return fmt.Errorf("no case uses a tool that the MCP servers list, so only the suite's own, such as %s, would be "+
+		"tested; to offer the servers' tools beside those, name a file from `tooltrial tools --mcp` under tools", own[0].Name)
 }
 
 // gated reports whether a flag gives a floor or a baseline.

@@ -3,6 +3,7 @@ package execute
 import (
 	"context"
 
+	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/internal/author/importer"
 	"github.com/tooltrial/tooltrial/internal/system/output"
 )
@@ -27,6 +28,10 @@ func (i *Import) Do(ctx context.Context, console Console) error {
 		return err
 	}
 	i.Tools = tools
+	i.Keys, err = settings.Keys()
+	if err != nil {
+		return err
+	}
 	summary, err := i.Job.Do(ctx)
 	if summary != nil {
 		for _, line := range summary.Lines() {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"slices"
 
 	"github.com/kballard/go-shellquote"
 
@@ -15,7 +15,6 @@ import (
 	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/suites"
-	"github.com/tooltrial/tooltrial/suites/load"
 )
 
 // Init writes a starter suite, or adds to one.
@@ -27,6 +26,8 @@ type Init struct {
 	// Cases is zero where no number is given.
 	Cases          int
 	Append, DryRun bool
+	// ServerWords holds the flags for MCP servers as they may be shown, which a run of the suite needs again.
+	ServerWords []string
 }
 
 // Do writes the suite, once it is known to load.
@@ -95,22 +96,7 @@ func (n *Init) open(ctx context.Context, console Console, adds bool) (*starter.S
 	if adds {
 		return starter.Open(n.Out, tools)
 	}
-	return &starter.Suite{Path: n.Out, Tools: tools, Files: n.toolFiles()}, nil
-}
-
-// toolFiles returns the path from the suite to each of the tool files that were given.
-func (n *Init) toolFiles() map[string]string {
-	paths := map[string]string{}
-	from, _ := filepath.Abs(filepath.Dir(n.Out))
-	for _, file := range load.ToolFiles(n.Paths) {
-		if load.IsSuite(file) || load.IsDesign(file) {
-			continue
-		}
-		to, _ := filepath.Abs(file)
-		path, _ := filepath.Rel(from, to) // with no such path, the tools go inline
-		paths[file] = filepath.ToSlash(path)
-	}
-	return paths
+	return &starter.Suite{Path: n.Out, Tools: tools}, nil
 }
 
 func (n *Init) write(console Console, suite *starter.Suite, content starter.Content) error {
@@ -129,7 +115,8 @@ func (n *Init) write(console Console, suite *starter.Suite, content starter.Cont
 }
 
 func (n *Init) sayWritten(console Console, cases int) {
-	try := shellquote.Join("tooltrial", "run", n.Out, "--model", "mock", "--min-pass", "0")
+	words := slices.Concat([]string{"tooltrial", "run", n.Out}, n.ServerWords, []string{"--model", "mock"})
+	try := shellquote.Join(append(words, "--min-pass", "0")...)
 	console.Say("wrote %s, with %s. Try it with no key:\n  %s", n.Out, phrase.Count(cases, "case"), try)
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/recall"
 	"github.com/tooltrial/tooltrial/internal/system/output"
@@ -31,6 +32,7 @@ type Recall struct {
 	MinRecall             float64
 
 	Concurrency, Retries int
+	Limits               client.Limits
 	Timeout              time.Duration
 	Record               string
 	Replay               []string
@@ -64,6 +66,9 @@ func (r *Recall) Do(ctx context.Context, console Console) error {
 	if ctx.Err() != nil {
 		console.Say("stopped before every case was searched for: %v", context.Cause(ctx))
 		return Incomplete
+	}
+	if _, limited := errors.AsType[client.LimitError](err); limited {
+		return stopped(console, err)
 	}
 	if err != nil {
 		return err
@@ -186,11 +191,15 @@ func (r *Recall) measure(
 	if config.Replay && len(r.By) == 0 {
 		sayUnmeasured(console, config.Recording, options.By)
 	}
+	config.Pace = client.NewPace(ctx, r.Limits)
 	set, err := retrieval.Open(config)
 	if err != nil {
 		return nil, err
 	}
 	result, err = recall.Measure(ctx, set, cases, options)
+	if use := set.Embedding(); use != nil {
+		console.Say("%s.", use)
+	}
 	return result, errors.Join(err, set.Close())
 }
 

@@ -33,13 +33,14 @@ func useRetrievers(found *settings.Retrieval, into *harness.Options) {
 	into.RetrieverEnv = found.Config.Environment
 	if e := found.Config.Embedder; e != nil {
 		into.Embedder = &harness.Model{Name: e.Name, ID: e.ID, BaseURL: e.BaseURL, APIKey: e.APIKey, Headers: e.Headers}
+		into.Embedder.Prices = e.Prices
 	}
 }
 
 // sayUnmeasured names the retrievers that a recording holds, and that a replay by these passes over.
 func sayUnmeasured(console Console, file *recording.File, by []string) {
 	names := slices.DeleteFunc(file.Retrievers(), func(name string) bool { return slices.Contains(by, name) })
-	embedder, _ := file.Embedder() // a damaged line is reported where it is needed
+	embedder, _ := file.Embedder("") // a damaged line is reported where it is needed
 	if embedder != nil && !slices.ContainsFunc(by, retrieval.UsesEmbedder) {
 		names = append(names, retrieval.Embeddings)
 	}

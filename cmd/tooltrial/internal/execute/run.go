@@ -103,7 +103,7 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	if suitesErr != nil {
 		suitesErr = errors.Join(suitesErr, r.explainMisfits(ctx))
 	}
-	if err := errors.Join(countsErr, shardErr, variantsErr, reportingErr, suitesErr); err != nil {
+	if err := errors.Join(countsErr, shardErr, variantsErr, reportingErr, suitesErr, r.checkServed(all)); err != nil {
 		return nil, err
 	}
 	t.Counts = counts
@@ -142,7 +142,6 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	}
 	if len(t.Replay) > 0 {
 		console.Say("replaying %s, with no address and no key", phrase.Some(t.Replay, 3))
-		r.sayRecordedVariants(console, plan.Header.Variants)
 	}
 	for _, notice := range slices.Concat(found.Notices, searches.Notices) {
 		console.Say("%s", notice)
@@ -153,22 +152,11 @@ func (r *Run) plan(ctx context.Context, console Console) (*harness.Plan, error) 
 	return plan, nil
 }
 
-func (r *Run) sayRecordedVariants(console Console, variants []string) {
-	variants = slices.DeleteFunc(slices.Clone(variants), func(name string) bool { return name == runfile.BaseVariant })
-	if len(variants) > 0 && len(r.Variants)+len(r.Retrieve) == 0 {
-		console.Say("variants as they were recorded: %s; --variant checks a file as it is now",
-			phrase.Some(variants, 5))
-	}
-}
-
 func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) error {
 	defer r.spareProcessors()()
 	var results reports.Results
 	progress := console.progress(plan.Header)
-	out, err := openOut(r.Out, plan.Header.Planned)
-	if err != nil {
-		return err
-	}
+	out := openOut(r.Out)
 	ended := false
 	outcome, err := plan.Run(ctx, func(line runfile.Line) error {
 		gathered := results.Add(line)
@@ -179,7 +167,9 @@ func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) erro
 		}
 		return errors.Join(gathered, progress(line), out.add(line))
 	})
-	err = errors.Join(err, out.close(console))
+	var closing error
+	r.Out, closing = out.close(console)
+	err = errors.Join(err, closing)
 	if !ended {
 		return err
 	}

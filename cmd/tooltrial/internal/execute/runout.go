@@ -1,13 +1,17 @@
 package execute
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strconv"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/system/output"
+	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // checkOut refuses a run file's path where it holds anything but a run that this one may replace.
@@ -37,38 +41,94 @@ func isOtherShard(a, b *runfile.Header) bool {
 	return a.Fingerprint == b.Fingerprint && a.Shard.Of == b.Shard.Of && a.Shard.Index != b.Shard.Index
 }
 
-// runOut writes the run file, if one is wanted. It replaces an older one only once an answer has come.
+// runOut writes the run file, if one is wanted. Where there is an older one, it writes beside that until the run ends.
 type runOut struct {
-	path    string
-	file    *output.Held
-	write   runfile.Sink
-	planned int
+	path  string
+	file  *output.Lazy
+	write runfile.Sink
+	extent
 }
 
-func openOut(path string, planned int) (*runOut, error) {
-	file, err := output.Hold(path)
-	return &runOut{path: path, file: file, write: runfile.Writer(file), planned: planned}, err
+// extent is how far a run got.
+type extent struct {
+	verdicts, outages int
+	// refusals counts the requests that were too large, which a sweep takes for results.
+	refusals int
+	ended    bool
+}
+
+func (e *extent) add(line runfile.Line) error {
+	switch line := line.(type) {
+	case *runfile.Trial:
+		switch {
+		case line.Error == nil:
+			e.verdicts++
+		case wire.Class(line.Error.Kind) == wire.TooLarge:
+			e.refusals++
+		default:
+			e.outages++
+		}
+	case *runfile.End:
+		e.ended = line.Stopped == ""
+	}
+	return nil
+}
+
+func (e *extent) finished() bool {
+	return e.ended && e.outages == 0 && (e.verdicts > 0 || e.refusals == 0)
+}
+
+func openOut(path string) *runOut {
+	file := &output.Lazy{Path: path}
+	if _, exists := output.Older(path); exists {
+		file.Path = partialPath(output.Resolved(path))
+	}
+	return &runOut{path: path, file: file, write: runfile.Writer(file)}
+}
+
+// partialPath returns a free name beside a run file, which no glob of such files takes in.
+func partialPath(path string) string {
+	name := path + ".partial"
+	for number := 2; ; number++ {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+		name = path + ".partial-" + strconv.Itoa(number)
+	}
 }
 
 func (o *runOut) add(line runfile.Line) error {
 	if o.path == "" {
 		return nil
 	}
-	if err := o.write(line); err != nil {
-		return err
-	}
-	trial, isTrial := line.(*runfile.Trial)
-	answered := isTrial && (trial.Status != runfile.Error || len(trial.Replies) > 0)
-	// A shard with no case waits for no answer.
-	if answered || o.planned == 0 {
-		return o.file.Release()
-	}
-	return nil
+	return errors.Join(o.write(line), o.extent.add(line))
 }
 
-func (o *runOut) close(console Console) error {
-	if o.file.Holding() {
+// close returns the path of the file that holds this run, or "" if none does.
+func (o *runOut) close(console Console) (string, error) {
+	err := o.file.Close()
+	written := o.file.Path
+	switch {
+	case written == o.path:
+		return o.path, err
+	case err == nil && o.supersedes():
+		return o.path, output.Replace(o.path, written)
+	case o.verdicts == 0:
 		console.Say("%s was not replaced, as no answer came: it still holds the earlier run", o.path)
+		_ = os.Remove(written) // it may never have been made
+		return "", err
 	}
-	return o.file.Close()
+	console.Say("%s was not replaced, as this run is unfinished: it still holds the earlier run, and %s holds this one",
+		o.path, written)
+	return written, err
+}
+
+// supersedes reports whether this run is finished, or has got further than an older one that is not.
+func (o *runOut) supersedes() bool {
+	if o.finished() {
+		return true
+	}
+	var older extent
+	err := runfile.Read(o.path, older.add)
+	return err == nil && !older.finished() && o.verdicts > 0 && o.verdicts >= older.verdicts
 }

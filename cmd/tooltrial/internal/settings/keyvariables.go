@@ -1,6 +1,12 @@
 package settings
 
-import "github.com/tooltrial/tooltrial/internal/value/document"
+import (
+	"cmp"
+	"os"
+
+	"github.com/tooltrial/tooltrial/internal/value/document"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
+)
 
 // KeyVariables returns every variable that api_key_env names, in the nearest tooltrial.yaml and in config, if given.
 func KeyVariables(config string) ([]string, error) {
@@ -20,4 +26,19 @@ func KeyVariables(config string) ([]string, error) {
 		}
 	}
 	return names, nil
+}
+
+// Keys returns those in the environment and in the nearest .env, under the usual names or one that api_key_env gives.
+func Keys() (withhold.Secrets, error) {
+	names, err := KeyVariables("")
+	env := environment{path: nearest(".env")}
+	env.fromFile("")
+	variables := os.Environ()
+	for name, value := range env.values {
+		variables = append(variables, name+"="+value)
+	}
+	for _, name := range names {
+		variables = append(variables, "KEY="+env.get(name).value)
+	}
+	return withhold.Keys(variables), cmp.Or(err, env.err)
 }

@@ -95,7 +95,9 @@ func (s *Settings) embedder(name string, m named) (*retrieval.Embedder, error) {
 			return nil, err
 		}
 	}
-	return &retrieval.Embedder{Name: name, ID: m.ID, BaseURL: m.BaseURL, APIKey: m.APIKey, Headers: m.Headers}, nil
+	return &retrieval.Embedder{
+		Name: name, ID: m.ID, BaseURL: m.BaseURL, APIKey: m.APIKey, Headers: m.Headers, Prices: m.Prices,
+	}, nil
 }
 
 func parseRetrievers(pairs []string) (map[string]string, error) {

@@ -1,16 +1,15 @@
-package client
+package withhold
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
-	"github.com/tooltrial/tooltrial/internal/value/withhold"
-	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
 // Secrets are texts that must reach no file or message, even if a server echoes them.
@@ -23,15 +22,15 @@ const masked = "[key]"
 const shortestSecret = 8
 
 // tokenShape tells a token from the name of a model or a route, which is made of short words.
-var tokenShape = regexp.MustCompile(`^sk-|[A-Za-z0-9]{16}|[0-9a-fA-F]{12}`)
+var tokenShape = lazy.Regexp(`^sk-|[A-Za-z0-9]{16}|[0-9a-fA-F]{12}`)
 
 // SecretsOf returns the keys, and what is withheld of an address. Of its path it returns only what looks like
 // a token, as a path often names the model, which requests and replies must go on naming.
 func SecretsOf(address *url.URL, keys ...string) Secrets {
-	found := slices.Concat(keys, []string{basicToken(address)})
+	found := slices.Concat(keys, []string{BasicToken(address)})
 	segments := strings.Split(address.Path, "/")
-	for _, part := range withhold.AddressParts(address) {
-		if !slices.Contains(segments, part) || tokenShape.MatchString(part) {
+	for _, part := range AddressParts(address) {
+		if !slices.Contains(segments, part) || tokenShape().MatchString(part) {
 			found = append(found, part)
 		}
 	}
@@ -59,40 +58,26 @@ func longestFirst(a, b string) int { return len(b) - len(a) }
 func unquoted(quoted string) string { return quoted[1 : len(quoted)-1] }
 
 // Mask replaces each secret in a text.
-func (s Secrets) Mask(text string) string {
+func (s Secrets) Mask(text string) string { return s.replace(text, masked) }
+
+// Hide is Mask for what a program was given, which need not be a key.
+func (s Secrets) Hide(text string) string { return s.replace(text, "[hidden]") }
+
+func (s Secrets) replace(text, mask string) string {
+	var pairs []string
 	for _, secret := range s {
-		text = strings.ReplaceAll(text, secret, masked)
+		if strings.Contains(text, secret) {
+			pairs = append(pairs, secret, mask)
+		}
 	}
-	return text
+	if len(pairs) == 0 {
+		return text
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
 }
 
-// Answer is NewAnswer without the secrets.
-func (s Secrets) Answer(api *wire.API, status int, body string) *Answer {
-	answer := NewAnswer(api, status, s.Mask(body))
-	if len(s) == 0 {
-		return answer
-	}
-	// A secret that was escaped, or cut across a stream's events, shows only after decoding.
-	if answer.Failure != nil {
-		answer.reword(s.Mask(answer.Failure.Message))
-		return answer
-	}
-	if answer.Reply.ChangedBy(s.maskJSON) {
-		return NewAnswer(api, 200, answer.Reply.Rewrite(api, s.maskJSON))
-	}
-	return answer
-}
-
-// reword gives a failure another message, in its body too.
-func (a *Answer) reword(message string) {
-	if message != a.Failure.Message {
-		a.Failure.Message = message
-		a.Body = string(wire.Invalid("", "", "%s", message).Body())
-	}
-}
-
-// maskJSON also finds a secret that is escaped within a call's arguments.
-func (s Secrets) maskJSON(text string) string {
+// MaskJSON also finds a secret that is escaped within a call's arguments.
+func (s Secrets) MaskJSON(text string) string {
 	text = s.Mask(text)
 	if !strings.Contains(text, `\`) {
 		return text
@@ -106,4 +91,13 @@ func (s Secrets) maskJSON(text string) string {
 		return clean
 	}
 	return text
+}
+
+// BasicToken returns what a header holds for an address's user and password, or "" if it has no password.
+func BasicToken(address *url.URL) string {
+	password, given := address.User.Password()
+	if !given {
+		return ""
+	}
+	return base64.StdEncoding.EncodeToString([]byte(address.User.Username() + ":" + password))
 }

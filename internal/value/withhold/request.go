@@ -1,26 +1,21 @@
-// Package scrub takes the credentials out of another program's request, before the proxy or import keeps it.
-//
-// It looks in the address, the headers, and the members of the body that no model is shown. It assumes that what a
-// model is shown (messages and definitions) holds a credential only where one of those places repeats it.
-package scrub
+package withhold
 
 import (
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
-const mask = `"[key]"`
+const maskedJSON = `"` + masked + `"`
 
 var (
-	credentialName = regexp.MustCompile(
+	maybeCredential = lazy.Regexp(
 		`(?i)keys?(?:_id)?$|secret|passw|auth(?:$|[^o]|oriz)|credential|token$|cookie|signature|bearer|jwt`)
 	// ordinaryNames only look like credentials.
 	ordinaryNames = []string{"prompt_cache_key", ":authority"}
@@ -33,11 +28,12 @@ var (
 
 // IsCredential reports whether a member or a header of this name holds a credential.
 func IsCredential(name string) bool {
-	return credentialName.MatchString(name) && !slices.Contains(ordinaryNames, name)
+	return maybeCredential().MatchString(name) && !slices.Contains(ordinaryNames, name)
 }
 
-// Request returns a body without its credentials, and the secrets that must also be masked in the reply.
-func Request(body string, header http.Header, addresses ...*url.URL) (string, client.Secrets) {
+// Request returns another program's request without the credentials in its address, its headers and the members that
+// no model is shown. The secrets must also be masked in the reply.
+func Request(body string, header http.Header, addresses ...*url.URL) (string, Secrets) {
 	var s scrubber
 	for name, values := range header {
 		if IsCredential(name) {
@@ -48,9 +44,9 @@ func Request(body string, header http.Header, addresses ...*url.URL) (string, cl
 		s.noteAddress(address)
 	}
 	if root := gjson.Parse(body); root.IsObject() && jsonx.Valid([]byte(body)) {
-		body = rewrite(root, s.setting)
+		body = rewriteParts(root, s.setting)
 	}
-	secrets := client.SecretsOf(new(url.URL), s.found...)
+	secrets := SecretsOf(new(url.URL), s.found...)
 	return secrets.Mask(body), secrets
 }
 
@@ -71,7 +67,7 @@ func (s *scrubber) noteAddress(address *url.URL) {
 	if address == nil {
 		return
 	}
-	s.found = append(s.found, client.SecretsOf(address)...)
+	s.found = append(s.found, SecretsOf(address)...)
 	for name, values := range address.Query() {
 		if IsCredential(name) {
 			s.found = append(s.found, values...)
@@ -87,7 +83,7 @@ func (s *scrubber) setting(name string, value gjson.Result) string {
 	case name == "tools" && !strings.Contains(value.Raw, `"server_label"`):
 		return value.Raw
 	case name == "tools":
-		return rewrite(value, s.tool)
+		return rewriteParts(value, s.tool)
 	}
 	return s.member(name, value)
 }
@@ -97,10 +93,13 @@ func (s *scrubber) tool(_ string, definition gjson.Result) string {
 	if !definition.Get("server_label").Exists() {
 		return definition.Raw
 	}
+	if address, err := url.Parse(definition.Get("server_url").Str); err == nil {
+		s.noteAddress(address)
+	}
 	for _, value := range definition.Get("headers").Map() {
 		s.note(value.Str)
 	}
-	return rewrite(definition, s.member)
+	return rewriteParts(definition, s.member)
 }
 
 func (s *scrubber) member(name string, value gjson.Result) string {
@@ -108,16 +107,16 @@ func (s *scrubber) member(name string, value gjson.Result) string {
 	case IsCredential(name):
 		return s.credential(name, value)
 	case strings.HasSuffix(strings.ToLower(name), "headers"):
-		return rewrite(value, s.header)
+		return rewriteParts(value, s.header)
 	case value.Type == gjson.String:
 		return s.address(value)
 	}
-	return rewrite(value, s.member)
+	return rewriteParts(value, s.member)
 }
 
 func (s *scrubber) credential(_ string, value gjson.Result) string {
 	if value.Type != gjson.String {
-		return rewrite(value, s.credential)
+		return rewriteParts(value, s.credential)
 	}
 	// A key file is a whole document, whose words are no secrets.
 	if len(strings.Fields(value.Str)) > 2 {
@@ -125,7 +124,7 @@ func (s *scrubber) credential(_ string, value gjson.Result) string {
 	} else {
 		s.note(value.Str)
 	}
-	return mask
+	return maskedJSON
 }
 
 // header masks every header that a body carries, as any name may stand for a key.
@@ -133,7 +132,7 @@ func (s *scrubber) header(name string, value gjson.Result) string {
 	if IsCredential(name) {
 		s.note(value.Str)
 	}
-	return mask
+	return maskedJSON
 }
 
 // address takes the user and the query out of a text that is a URL.
@@ -149,8 +148,8 @@ func (s *scrubber) address(value gjson.Result) string {
 	return jsonx.Quote(address.String())
 }
 
-// rewrite passes each member or item of v through clean. It returns v's own text if none changes.
-func rewrite(v gjson.Result, clean func(name string, value gjson.Result) string) string {
+// rewriteParts passes each member or item of v through clean. It returns v's own text if none changes.
+func rewriteParts(v gjson.Result, clean func(name string, value gjson.Result) string) string {
 	if v.Type != gjson.JSON {
 		return v.Raw
 	}

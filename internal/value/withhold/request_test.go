@@ -1,25 +1,19 @@
-package scrub_test
+package withhold_test
 
 import (
 	"net/http"
 	"net/url"
-	"testing"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
-	"github.com/tooltrial/tooltrial/internal/model/scrub"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
-
-func TestSpecs(t *testing.T) {
-	RegisterFailHandler(Fail)
-	RunSpecs(t, "scrub")
-}
 
 const key = "sk-test-0123456789"
 
 var _ = DescribeTable("a name", func(name string, credential bool) {
-	Expect(scrub.IsCredential(name)).To(Equal(credential))
+	Expect(withhold.IsCredential(name)).To(Equal(credential))
 },
 	Entry(nil, "Authorization", true),
 	Entry(nil, "X-Api-Key", true),
@@ -31,7 +25,7 @@ var _ = DescribeTable("a name", func(name string, credential bool) {
 )
 
 var _ = DescribeTable("a body loses its credentials", func(body, want string) {
-	clean, secrets := scrub.Request(body, nil)
+	clean, secrets := withhold.Request(body, nil)
 	Expect(clean).To(Equal(want))
 	Expect(secrets.Mask("bad key "+key)).To(Equal("bad key [key]"), "a reply that repeats the key")
 },
@@ -47,7 +41,7 @@ var _ = DescribeTable("a body loses its credentials", func(body, want string) {
 )
 
 var _ = DescribeTable("a body keeps its very bytes", func(body string) {
-	clean, _ := scrub.Request(body, nil)
+	clean, _ := withhold.Request(body, nil)
 	Expect(clean).To(Equal(body))
 },
 	Entry("where it has no credential", `{ "model": "m", "max_tokens": 1.0 }`),
@@ -56,7 +50,7 @@ var _ = DescribeTable("a body keeps its very bytes", func(body string) {
 )
 
 var _ = DescribeTable("a key from outside the body is masked in it", func(header http.Header, address *url.URL) {
-	clean, _ := scrub.Request(`{"input":"use `+key+`"}`, header, address)
+	clean, _ := withhold.Request(`{"input":"use `+key+`"}`, header, address)
 	Expect(clean).To(Equal(`{"input":"use [key]"}`))
 },
 	Entry("a bearer token", http.Header{"Authorization": {"Bearer " + key}}, nil),

@@ -1,19 +1,18 @@
-package client
+package withhold
 
 import (
 	"bytes"
+	"encoding/json"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
-	"github.com/tooltrial/tooltrial/internal/value/withhold"
-	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// echoes is what one server is sent that must not come back into a file.
-type echoes struct {
+// Echoes is what one server is sent that must not come back into a file.
+type Echoes struct {
 	// certain holds the credentials, which are masked wherever they stand.
 	certain Secrets
 	// doubtful holds the other withheld texts. Any of them may be an ordinary word of the model's.
@@ -40,15 +39,16 @@ const protocolWords = "chat.completion.chunk choices message assistant content r
 	"content_block_start content_block_delta content_block_stop message_start message_delta message_stop tool_use " +
 	"input_json_delta partial_json stop_reason end_turn candidates functionCall finishReason usageMetadata"
 
-func echoesOf(base *url.URL, config Config) echoes {
-	var e echoes
-	credentials := []string{config.Key}
-	for _, value := range config.Headers {
+// EchoesOf returns those of a server at an address, which gets a key, further headers and parameters.
+func EchoesOf(base *url.URL, key string, headers map[string]string, params map[string]json.RawMessage) Echoes {
+	var e Echoes
+	credentials := []string{key}
+	for _, value := range headers {
 		credentials = append(credentials, strings.TrimPrefix(value, "Bearer "))
 	}
-	texts := withhold.Texts(config.Params)
-	for _, part := range withhold.AddressParts(base) {
-		texts = append(texts, withhold.Text{Value: part})
+	texts := Texts(params)
+	for _, part := range AddressParts(base) {
+		texts = append(texts, Text{Value: part})
 	}
 	for _, text := range texts {
 		switch {
@@ -58,22 +58,22 @@ func echoesOf(base *url.URL, config Config) echoes {
 		case text.Credential:
 			credentials = append(credentials, text.Value, strings.TrimPrefix(text.Value, "Bearer "))
 		default:
-			e.doubtful = append(e.doubtful, newDoubtfulText(text.Value, config))
+			e.doubtful = append(e.doubtful, newDoubtfulText(text.Value, params))
 		}
 	}
 	e.certain = SecretsOf(base, credentials...)
 	return e
 }
 
-func newDoubtfulText(value string, config Config) doubtfulText {
+func newDoubtfulText(value string, params map[string]json.RawMessage) doubtfulText {
 	text := doubtfulText{spellings: spellings(value), inRequest: []byte(unquoted(jsonx.Quote(value)))}
-	for _, param := range config.Params {
+	for _, param := range params {
 		text.inParams += bytes.Count(param, text.inRequest)
 	}
 	return text
 }
 
-func newShortText(text withhold.Text) shortText {
+func newShortText(text Text) shortText {
 	name := regexp.QuoteMeta(jsonx.Quote(text.Name))
 	return shortText{
 		asMember: regexp.MustCompile(`(` + name + `:\s*)` + regexp.QuoteMeta(jsonx.Quote(text.Value))),
@@ -81,9 +81,9 @@ func newShortText(text withhold.Text) shortText {
 	}
 }
 
-// secrets leaves out a text that the request also holds in its prompt, tools or model's name.
+// Secrets leaves out a text that the request also holds in its prompt, tools or model's name.
 // Files hold that one anyway, and the model may rightly use it.
-func (e echoes) secrets(request []byte) Secrets {
+func (e Echoes) Secrets(request []byte) Secrets {
 	if len(e.doubtful) == 0 {
 		return e.certain
 	}
@@ -97,19 +97,18 @@ func (e echoes) secrets(request []byte) Secrets {
 	return secrets
 }
 
-func (e echoes) mask(text string) string { return e.secrets(nil).Mask(text) }
-
-// Decode is NewAnswer for this server's reply to a request, without the secrets that it echoes.
-func (c *Client) Decode(api *wire.API, request []byte, status int, body string) *Answer {
-	e := c.echoes
+// MaskMembers masks the short texts where a reply repeats them under their own names.
+func (e Echoes) MaskMembers(body string) string {
 	for _, text := range e.short {
 		body = text.asMember.ReplaceAllString(body, `${1}"`+masked+`"`)
 	}
-	answer := e.secrets(request).Answer(api, status, body)
-	if answer.Failure != nil {
-		for _, text := range e.short {
-			answer.reword(text.asWord.ReplaceAllString(answer.Failure.Message, "${1}"+masked+"${2}"))
-		}
+	return body
+}
+
+// MaskWords masks the short texts where they are words of an error's message.
+func (e Echoes) MaskWords(message string) string {
+	for _, text := range e.short {
+		message = text.asWord.ReplaceAllString(message, "${1}"+masked+"${2}")
 	}
-	return answer
+	return message
 }
