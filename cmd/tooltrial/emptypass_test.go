@@ -55,6 +55,11 @@ cases: [{prompt: One, forbid: [b]}, {prompt: Two, expect: []},
 		Expect(s.ask("run s.yaml --baseline b.jsonl")).To(exitsWith(3, "INCOMPLETE: m passes no trial"))
 	})
 
+	It("is not claimed by a gate whose batch has not been answered", func() {
+		Expect(s.ask("run s.yaml --batch-out batch.jsonl")).To(exitsWith(0, "Nothing is judged yet"))
+		Expect(s.ask("run s.yaml --batch-out batch.jsonl --min-pass 0.9")).To(exitsWith(3, "Nothing is judged yet"))
+	})
+
 	It("names a design that is worse", func() {
 		s.write("v.json", toolsJSON(sellsPears))
 		Expect(s.ask("sweep s.yaml --counts 2 --variant v=v.json")).To(exitsWith(0, "MEASURED: .*worse than m: v"))

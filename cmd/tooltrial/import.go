@@ -15,7 +15,7 @@ func importCommand(console execute.Console) *cobra.Command {
 go-vcr and Ruby VCR cassettes, HAR, LiteLLM's logs, OpenAI's fine-tuning data,
 and OpenTelemetry traces as OTLP JSON or console exports.`,
 		Example: `  tooltrial import traffic.jsonl --out suite.yaml --record answers.jsonl
-  tooltrial import app.har --out suite.yaml --sample 50 --redact '\d{16}'
+  tooltrial import app.har --out suite.yaml --sample 50 --redact 'ID-\d+'
   tooltrial import spans.jsonl logs.jsonl --tools tools.json --out suite.yaml --append`,
 		Args: atLeast(1, "a file of traffic"),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -13,9 +13,6 @@ var (
 
 // Each caution speaks for every tool of its kind, so that it need be given only once.
 const (
-	cautionStrict = `a tool in the shape of Responses with no "strict", such as this one, ` +
-		`is sent as one with "strict": false, ` +
-		`where that API would try strict mode; write "strict": null to leave it out, or true or false`
 	cautionNamespace = "a tool in a namespace, such as this one, is sent on its own, " +
 		"with the namespace's description before its own"
 	cautionExamples = `"input_examples", here and in any other tool, is sent only with --api anthropic`
@@ -33,7 +30,7 @@ func carry(d *Definition, v, wrapper *jsonx.Value) {
 		d.extra = slices.Concat(d.within, d.beside)
 	}
 	if wrapper == nil && v.Get("type").Str() == "function" && v.Get("strict") == nil {
-		d.cautions = append(d.cautions, cautionStrict)
+		d.openStrict = true // the Responses API then tries strict mode, as it does for the application
 	}
 	if wrapper == nil && v.Get("defer_loading").True() {
 		d.cautions = append(d.cautions, cautionDeferred)

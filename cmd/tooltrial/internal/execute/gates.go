@@ -58,6 +58,12 @@ func (r *Run) checkServed(all []*suites.Suite) error {
 // gated reports whether a flag gives a floor or a baseline.
 func (r *Run) gated() bool { return r.MinPass != nil || r.Baseline != nil }
 
+// hasGate reports whether the run was given anything to hold that can fail.
+func (r *Run) hasGate(header *runfile.Header) bool {
+	hasFloor := func(s runfile.Suite) bool { return len(s.Require) > 0 }
+	return r.MinPass != nil && *r.MinPass > 0 || r.Baseline != nil || slices.ContainsFunc(header.Suites, hasFloor)
+}
+
 // warnOfSweep says what would disappoint, while nothing has been spent.
 func (r *Run) warnOfSweep(console Console, plan *harness.Plan) {
 	tooSmall := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin))

@@ -180,6 +180,9 @@ func (r *Run) run(ctx context.Context, console Console, plan *harness.Plan) erro
 	}
 	if err == nil && len(outcome.Batches) > 0 {
 		sayBatches(console.Out, outcome.Batches)
+		if r.hasGate(plan.Header) {
+			return Incomplete
+		}
 		return nil
 	}
 	return r.conclude(console, &results, err)
