@@ -47,7 +47,10 @@ func readEarlierRun(today *Plan) (*earlierRun, error) {
 	if err := today.options.Baseline(e.add); err != nil {
 		return nil, err
 	}
-	return e, e.check()
+	if err := e.check(); err != nil {
+		return nil, err
+	}
+	return e, nil
 }
 
 func (e *earlierRun) add(line runfile.Line) error {

@@ -140,6 +140,7 @@ func (r *Report) fragileCases(rows int) section {
 	return section{
 		Title: "Fragile cases",
 		Table: table.WithoutEmptyColumns().Limit(rows),
-		Lines: []string{"These flip with the wording, so any edit may tip them. Their tools may be hard to tell apart."},
+		Lines: []string{"These flip with the wording, so any edit may tip them. " +
+			"Their tools may be hard to tell apart."},
 	}
 }

@@ -92,7 +92,8 @@ var _ = It("leads the page with the fault behind a regression, before a commoner
 	before := made{cases: 40, repeat: 1, passes: func(c, _ int) bool { return c < 20 }, replies: "before"}
 	after := made{cases: 40, repeat: 1, passes: func(c, _ int) bool { return c >= 10 && c < 20 }, change: newFault}
 	Expect(render(against(before, after), reports.HTML)).To(MatchRegexp(
-		`(?s)wrong_argument in t /city.*10 trials of 10 cases, of which 10 got worse.*t was not called.*20 trials of 20`))
+		`(?s)wrong_argument in t /city.*10 trials of 10 cases, of which 10 got worse.*t was not called.*20 ` +
+			`trials of 20`))
 })
 
 var _ = DescribeTable("the page's advice on designs", func(outcomes string, tokens int, want string) {

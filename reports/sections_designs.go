@@ -140,7 +140,8 @@ func (r *Report) baselineEffects() []section {
 	}
 	table.WithoutEmptyColumns()
 	legend := unitsOf(table) + " A sign marks a change, over the cases that pair."
-	return []section{{Title: "Changes from the baseline", Table: table, Lines: append([]string{legend}, r.wordingsLegend()...)}}
+	return []section{{Title: "Changes from the baseline", Table: table,
+		Lines: append([]string{legend}, r.wordingsLegend()...)}}
 }
 
 // wordingsLegend is for where a change is not the difference of the two rates beside it.
@@ -149,7 +150,8 @@ func (r *Report) wordingsLegend() []string {
 	if !slices.ContainsFunc(r.summary.Decisions, varied) {
 		return nil
 	}
-	return []string{"A pass rate is that of the prompts as written. Its change is over all the wordings that were asked."}
+	return []string{"A pass rate is that of the prompts as written. " +
+		"Its change is over all the wordings that were asked."}
 }
 
 func spendFigures(s analysis.Spend) []string {

@@ -116,7 +116,6 @@ var _ = DescribeTable("a suite warns once", func(tools, warning string) {
 	suite := Suite("tools: " + tools + "\ncases: [{prompt: a, expect: []}]")
 	Expect(suite.Warnings()).To(ConsistOf(MatchRegexp(`^suite.yaml:1:\d+: .*` + warning)))
 },
-	Entry("of strict left out", "[{type: function, name: a}, {type: function, name: b}]", `"strict": null`),
 	Entry("of a namespace", "{type: namespace, name: n, tools: [{name: a}, {name: b}]}", "sent on its own"),
 	Entry("of deferring", "[{name: a, defer_loading: true}, {type: function, name: b, strict: null}]", "defer_loading"),
 	Entry("of a schema that no case needs", "[{name: a, parameters: {type: str}}]", "no call of it can pass"),

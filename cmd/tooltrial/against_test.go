@@ -93,7 +93,8 @@ var _ = Describe("--against", func() {
 			"no request differs from main, so nothing was asked; 1 added or edited case not tried (added)"))
 		Expect(server.Requests()).To(BeEmpty())
 
-		args := []string{"run", repository.path(suite), "--against", "main", "--model", "gpt-5-mini", "--out", Temp("o")}
+		args := []string{"run", repository.path(suite), "--against", "main", "--model", "gpt-5-mini", "--out",
+			Temp("o")}
 		Expect(tooltrial(string(repository), args...)).To(gexec.Exit(0))
 		Expect(decide("report", "--check", args[len(args)-1]).code).To(Equal(0))
 		Expect(decide("compare", args[len(args)-1], args[len(args)-1]).complaints).To(ContainSubstring("asked nothing"))
@@ -144,7 +145,8 @@ var _ = Describe("--against", func() {
 	It("does not open a passing report with what broke", func() {
 		reword()
 		model.become(failing(func(a asking) bool { return a.number == 7 && a.reworded && !a.varied }))
-		session := tooltrial(string(repository), against(server.URL, "run", suite, "--against", "main", "--margin", "0.1")...)
+		session := tooltrial(string(repository),
+			against(server.URL, "run", suite, "--against", "main", "--margin", "0.1")...)
 		Expect(session).To(gexec.Exit(0))
 		Expect(string(session.Out.Contents())).To(And(
 			Not(ContainSubstring("broke")), MatchRegexp(`Fragile cases\n.*\n.*\n c7 +a, b `),
@@ -239,7 +241,8 @@ var _ = Describe("--against", func() {
 		repository.edit(tools, `"name":"a"`, `"name":"alpha"`)
 		d := gate(always(1))
 		Expect(d.code).To(Equal(2))
-		Expect(d.complaints).To(MatchRegexp(`the tool a is renamed to alpha\. In 40 cases \(c0, .*\), write alpha for a`))
+		Expect(d.complaints).To(MatchRegexp(`the tool a is renamed to alpha\. In 40 cases \(c0, .*\), ` +
+			`write alpha for a`))
 
 		By("asking each side for its own name once they are edited")
 		repository.edit(suite, "[a]", "[alpha]")
@@ -249,8 +252,10 @@ var _ = Describe("--against", func() {
 	})
 
 	It("says that a parameter is renamed, or a tool removed", func() {
-		repository.edit(tools, `"plain"`, `"plain","parameters":{"type":"object","properties":{"id":{"type":"string"}}}`)
-		addToSuite("  - {id: one, prompt: case 98, expect: [{a: {id: x}}]}\n  - {id: two, prompt: case 99, expect: [b]}\n")
+		repository.edit(tools, `"plain"`,
+			`"plain","parameters":{"type":"object","properties":{"id":{"type":"string"}}}`)
+		addToSuite("  - {id: one, prompt: case 98, expect: [{a: {id: x}}]}\n  - {id: two, " +
+			"prompt: case 99, expect: [b]}\n")
 		repository.commit()
 		repository.edit(tools, `"id"`, `"sku"`)
 		repository.edit(tools, `,{"name":"b","description":"Another."}`, "")
@@ -302,7 +307,8 @@ var _ = Describe("--against", func() {
 	},
 		Entry("for a missing commit", reword, "git fetch origin nowhere:nowhere", "--against", "nowhere"),
 		Entry("for no name at all", reword, "it is empty", "--against", ""),
-		Entry("for a file that the commit lacks", func() { repository.git("rm", "--cached", tools); repository.git("commit", "-m", "No tools") },
+		Entry("for a file that the commit lacks",
+			func() { repository.git("rm", "--cached", tools); repository.git("commit", "-m", "No tools") },
 			"git add -f --"),
 		Entry("with a number of repeats", reword, "no number of repeats", "--repeat", "3"),
 		Entry("in a shard", reword, "no --shard", "--shard", "1/2"),

@@ -198,7 +198,8 @@ var _ = Describe("--repeat auto", func() {
 		added := failing(func(a asking) bool { return a.number == cases && (a.reworded || alsoBefore) })
 		d := gate(added, numberedSuite(cases+1, description))
 		Expect(d.code).To(Equal(code), d.reasons())
-		Expect(strings.Contains(d.reasons(), "1 added or edited case failing on both sides (c40)")).To(Equal(alsoBefore))
+		Expect(strings.Contains(d.reasons(),
+			"1 added or edited case failing on both sides (c40)")).To(Equal(alsoBefore))
 	},
 		Entry("and passes if nothing else changed", "plain", true, 0),
 		Entry("and passes if it fails there too", "reworded", true, 0),

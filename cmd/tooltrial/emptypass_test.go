@@ -28,7 +28,8 @@ cases: [{prompt: One, forbid: [b]}, {prompt: Two, expect: []},
 		Entry(nil, "chat", `{"choices":[{"finish_reason":"length","message":{"content":`+said+`}}]}`),
 		Entry(nil, "responses", `{"status":"incomplete","incomplete_details":{"reason":"max_output_tokens"},
 			"output":[{"type":"message","role":"assistant","content":[{"type":"output_text","text":`+said+`}]}]}`),
-		Entry(nil, "anthropic", `{"type":"message","stop_reason":"max_tokens","content":[{"type":"text","text":`+said+`}]}`),
+		Entry(nil, "anthropic",
+			`{"type":"message","stop_reason":"max_tokens","content":[{"type":"text","text":`+said+`}]}`),
 		Entry(nil, "gemini", `{"candidates":[{"finishReason":"MAX_TOKENS","content":{"parts":[{"text":`+said+`}]}}]}`),
 	)
 
@@ -37,12 +38,13 @@ cases: [{prompt: One, forbid: [b]}, {prompt: Two, expect: []},
 		Expect(s.ask("run s.yaml")).To(exitsWith(0, `PASS: .*not judged: .*never offered \(b\), in 1 passing trial`))
 	})
 
-	DescribeTable("is a failure where a design's new tool may do what is forbidden", func(design, call string, code int) {
-		s.model = Serve(InTurn(Calls(call)))
-		s.write("s.yaml", "tools: tools.json\ncases: [{id: one, prompt: Hi, forbid: [b]}]")
-		s.write("d.yaml", "design: {add: [{name: n, parameters: {properties: {do: {}}}}], "+design+"}")
-		Expect(s.ask("run s.yaml --variant d=d.yaml --only d")).To(exitsWith(code, ""))
-	},
+	DescribeTable("is a failure where a design's new tool may do what is forbidden",
+		func(design, call string, code int) {
+			s.model = Serve(InTurn(Calls(call)))
+			s.write("s.yaml", "tools: tools.json\ncases: [{id: one, prompt: Hi, forbid: [b]}]")
+			s.write("d.yaml", "design: {add: [{name: n, parameters: {properties: {do: {}}}}], "+design+"}")
+			Expect(s.ask("run s.yaml --variant d=d.yaml --only d")).To(exitsWith(code, ""))
+		},
 		Entry("with no map", "", `n {"do":"delete"}`, 1),
 		Entry("with a map of another action", "map: {a: {n: {do: sell}}}", `n {"do":"delete"}`, 1),
 		Entry("but not in that action", "map: {a: {n: {do: sell}}}", `n {"do":"sell"}`, 0),
@@ -90,7 +92,8 @@ cases: [{prompt: One, forbid: [b]}, {prompt: Two, expect: []},
 			request := string(Must(io.ReadAll(r.Body)))
 			switch {
 			case gjson.Get(request, "tools.#").Int() > 2:
-				http.Error(w, `{"error":{"code":"context_length_exceeded","message":"too long"}}`, http.StatusBadRequest)
+				http.Error(w, `{"error":{"code":"context_length_exceeded","message":"too long"}}`,
+					http.StatusBadRequest)
 			case strings.Contains(request, "me 3 apples"):
 				fmt.Fprint(w, "{")
 			default:

@@ -53,7 +53,8 @@ func loginTraffic(before, each, between, after string) string {
 	for i, request := range requests {
 		messages := gjson.Get(request, "messages").Raw
 		parts = append(parts, strings.NewReplacer(
-			`"REQUEST"`, jsonx.Quote(request), `"REPLY"`, jsonx.Quote(replies[i]), "REQUEST", request, "REPLY", replies[i],
+			`"REQUEST"`, jsonx.Quote(request), `"REPLY"`, jsonx.Quote(replies[i]), "REQUEST", request, "REPLY",
+			replies[i],
 			"MESSAGES", messages[1:len(messages)-1], "SAID", gjson.Get(replies[i], "choices.0.message").Raw,
 			"TOOLS", loginTools, "URL", "http://127.0.0.1/v1/chat/completions", "NUMBER", strconv.Itoa(i),
 		).Replace(each))
@@ -62,7 +63,8 @@ func loginTraffic(before, each, between, after string) string {
 }
 
 func loginSpan() string {
-	input := `[{"role":"user","parts":[{"type":"text","content":"` + loginPrompt + `"}]},{"role":"assistant","parts":[` +
+	input := `[{"role":"user","parts":[{"type":"text","content":"` + loginPrompt +
+		`"}]},{"role":"assistant","parts":[` +
 		`{"type":"tool_call","id":"c","name":"login","arguments":` + loginArguments + `}]},` +
 		`{"role":"tool","parts":[{"type":"tool_call_response","id":"c","response":` + loginResult + `}]}]`
 	output := `[{"role":"assistant","finish_reason":"stop","parts":[{"type":"text","content":"` + loginToken + `"}]}]`
@@ -105,11 +107,14 @@ var _ = Describe("import", func() {
 		Entry("from JSON Lines", "t.jsonl", lines),
 		Entry("from HAR", "t.har", loginTraffic(`{"log":{"entries":[`, `{"request":{"method":"POST","url":"URL",`+
 			`"postData":{"text":"REQUEST"}},"response":{"status":200,"content":{"text":"REPLY"}}}`, ",", "]}}")),
-		Entry("from VCR.py", "t.yaml", loginTraffic("interactions:\n", `- request: {method: POST, uri: "URL", body: "REQUEST"}
+		Entry("from VCR.py", "t.yaml", loginTraffic("interactions:\n",
+			`- request: {method: POST, uri: "URL", body: "REQUEST"}
   response: {status: {code: 200}, body: {string: "REPLY"}}`, "\n", "\n")),
-		Entry("from go-vcr", "t.yaml", loginTraffic("version: 2\ninteractions:\n", `- request: {url: "URL", body: "REQUEST"}
+		Entry("from go-vcr", "t.yaml", loginTraffic("version: 2\ninteractions:\n",
+			`- request: {url: "URL", body: "REQUEST"}
   response: {code: 200, body: "REPLY"}`, "\n", "\n")),
-		Entry("from Ruby's VCR", "t.yml", loginTraffic("http_interactions:\n", `- request: {uri: "URL", body: {string: "REQUEST"}}
+		Entry("from Ruby's VCR", "t.yml", loginTraffic("http_interactions:\n",
+			`- request: {uri: "URL", body: {string: "REQUEST"}}
   response: {status: {code: 200}, body: {string: "REPLY"}}`, "\n", "\n")),
 		Entry("from LiteLLM", "t.jsonl", loginTraffic("", `{"call_type":"completion","status":"success","model":"m",`+
 			`"messages":[MESSAGES],"model_parameters":{"tools":TOOLS},"response":REPLY}`, "\n", "\n")),
@@ -145,7 +150,8 @@ var _ = Describe("import", func() {
 	})
 
 	It("keeps a stand-in within its schema", func() {
-		s.write("t.jsonl", strings.ReplaceAll(lines, `"password":{"type":"string"`, `"password":{"pattern":"^[a-z]{12}$"`))
+		s.write("t.jsonl", strings.ReplaceAll(lines, `"password":{"type":"string"`,
+			`"password":{"pattern":"^[a-z]{12}$"`))
 		imports("t.jsonl")
 	})
 
@@ -196,7 +202,7 @@ var _ = Describe("a key in what is tested", func() {
 	id=${line#*'"id":'}; id=${id%%,*}
 	case $line in
 	*'"initialize"'*) result='{"protocolVersion":"2024-11-05"}';;
-	*tools/list*) result='{"tools":[{"name":"a","description":"Signs in as '$WHO'.","inputSchema":{"type":"object"}}]}';;
+	*tools/list*) result='{"tools":[{"name":"a","description":"Signs in as '$WHO'.","inputSchema":{}}]}';;
 	*) continue;;
 	esac
 	printf '{"jsonrpc":"2.0","id":%s,"result":%s}\n' "$id" "$result"

@@ -119,7 +119,8 @@ func rerunLine(command *cobra.Command) []string {
 }
 
 func serverWords(command *cobra.Command) []string {
-	return commandLine(command, func(name string) bool { return strings.HasPrefix(name, "mcp") || name == "header" })[2:]
+	isForServers := func(name string) bool { return strings.HasPrefix(name, "mcp") || name == "header" }
+	return commandLine(command, isForServers)[2:]
 }
 
 func wholeLine(command *cobra.Command, args []string) []string {

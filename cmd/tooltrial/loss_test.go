@@ -92,7 +92,8 @@ var _ = Describe("what was paid for", func() {
 	DescribeTable("keeps a commented-out case in one piece", func(commented string) {
 		s.write("s.yaml", appleCases(1)+commented+"# The tools.\ntools: tools.json\n")
 		Expect(s.do("init --append --out s.yaml")).To(exitsWith(0, "added 1 case"))
-		Expect(s.read("s.yaml")).To(And(ContainSubstring(commented), HaveSuffix("]\n# The tools.\ntools: tools.json\n")))
+		Expect(s.read("s.yaml")).To(And(ContainSubstring(commented),
+			HaveSuffix("]\n# The tools.\ntools: tools.json\n")))
 	},
 		Entry(nil, "  # - id: old\n#     prompt: Hi\n#     expect: []\n"),
 		Entry(nil, "  - prompt: Hi\n    expect: []\n#    needs: [a]\n"),

@@ -33,7 +33,8 @@ var _ = Describe("the definition under test", func() {
 	})
 
 	It("is said not to be the suite's, in a case that has another", func() {
-		s.write("s.yaml", "tools: tools.json\ncases: [{prompt: Hi, expect: [a], tools: ["+toolJSON("a", "Old apples.")+"]}]")
+		s.write("s.yaml", "tools: tools.json\ncases: [{prompt: Hi, expect: [a], tools: ["+toolJSON("a",
+			"Old apples.")+"]}]")
 		Expect(s.ask("run s.yaml")).To(exitsWith(0, "warning: s.yaml:2:.* does not test the suite's"))
 	})
 
@@ -104,7 +105,10 @@ var _ = Describe("the definition under test", func() {
 		})
 
 		It("is asked of today's retriever", func() {
-			answer := func(name string) string { return "--retriever=mine=" + Serve(InTurn(`{"tools":["`+name+`"]}`)).URL }
+			answer := func(name string) string {
+				return "--retriever=mine=" +
+					Serve(InTurn(`{"tools":["`+name+`"]}`)).URL
+			}
 			s.do(recall+"--record r.jsonl", answer("a"))
 			Expect(s.do(recall+"--replay r.jsonl", answer("b"))).To(exitsWith(3, "another address or command"))
 			Expect(s.do(recall+"--record r.jsonl", answer("b"))).To(exitsWith(1, "FAIL"))
@@ -152,7 +156,8 @@ var _ = Describe("the definition under test", func() {
 		design := func(description string) string { return "design: {add: [" + toolJSON("a", description) + "]}" }
 		ways := map[string]way{
 			"inline": func(string) func(string) []string {
-				return inFile("s.yaml", func(d string) string { return "tools: " + toolsJSON(d) + "\n" + appleCases(3) })
+				return inFile("s.yaml",
+					func(d string) string { return "tools: " + toolsJSON(d) + "\n" + appleCases(3) })
 			},
 			"a file":          func(string) func(string) []string { return inFile("tools.json", toolsJSON) },
 			"a server":        func(string) func(string) []string { return served() },
@@ -200,7 +205,8 @@ var _ = Describe("the definition under test", func() {
 			Expect(s.model.Requests()).To(ContainElement(ContainSubstring(before)))
 
 			flags := edit(after)
-			servers := slices.DeleteFunc(slices.Clone(flags), func(f string) bool { return !strings.HasPrefix(f, "--mcp") })
+			servers := slices.DeleteFunc(slices.Clone(flags),
+				func(f string) bool { return !strings.HasPrefix(f, "--mcp") })
 			Expect(s.do(command+" --replay r.jsonl", servers...)).To(exitsWith(3, "not in the recording"))
 			s.ask(command+" --record r.jsonl", flags...)
 			Expect(s.model.Requests()[sent:]).To(HaveEach(And(ContainSubstring(after), Not(ContainSubstring(before)))))

@@ -37,7 +37,8 @@ type Trial struct {
 	Expected []string `json:"expected,omitempty"`
 	// Searches holds the searches for tools, in order. They are no part of Calls.
 	Searches []Search `json:"searches,omitempty"`
-	// Unshown names the tools that the case forbids, or offers as a temptation, and that its search never gave the model.
+	// Unshown names the tools that the case forbids, or offers as a temptation, and that its search
+	// never gave the model.
 	Unshown []string `json:"unshown,omitempty"`
 	// Tools holds the indexes of the tools offered, in their order. Behind a search, it holds those that were shown.
 	Tools   []int   `json:"tools"`

@@ -70,8 +70,9 @@ func (w *writer) whole(root *jsonx.Value) ([]byte, error) {
 		w.document.Comment(root, "Those tagged mock are templates that stand in for the mock, which cannot write.")
 	}
 	if w.placeholders > 0 {
-		w.document.Comment(root, "A case tagged placeholder only repeats its tool's description, so its pass proves nothing. "+
-			"Put a user's words in its place, add the arguments that you expect, and remove the tag.")
+		w.document.Comment(root,
+			"A case tagged placeholder only repeats its tool's description, so its pass proves nothing. "+
+				"Put a user's words in its place, add the arguments that you expect, and remove the tag.")
 	}
 	return w.document.YAML(root)
 }

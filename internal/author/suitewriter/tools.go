@@ -46,7 +46,8 @@ func reference(suite, file string, tools []*tool.Definition) string {
 		return ""
 	}
 	listed, err := tool.ReadFile(file)
-	if err != nil || slices.ContainsFunc(listed, func(d *tool.Definition) bool { return tool.Find(tools, d.Name) == nil }) {
+	isOther := func(d *tool.Definition) bool { return tool.Find(tools, d.Name) == nil }
+	if err != nil || slices.ContainsFunc(listed, isOther) {
 		return ""
 	}
 	from, _ := filepath.Abs(filepath.Dir(suite))

@@ -31,7 +31,8 @@ func (g *gate) emptyGates(books *ledger) []string {
 	isReal := func(a *arm) bool { return !a.mock }
 	if (compares || g.hasFloor()) && g.onlyPlaceholders() && slices.ContainsFunc(g.run.orderedArms(), isReal) {
 		reasons = append(reasons, "the gate has only placeholder cases; "+
-			"put a user's words in their prompts and remove the tag, or draft cases with `tooltrial init --append --model`")
+			"put a user's words in their prompts and remove the tag, "+
+			"or draft cases with `tooltrial init --append --model`")
 	}
 	return reasons
 }
@@ -54,7 +55,8 @@ func (g *gate) placeholders() []string {
 	if count == 0 {
 		return nil
 	}
-	return []string{"the descriptions behind " + phrase.Count(count, "placeholder case") + ", whose prompts only repeat them"}
+	return []string{"the descriptions behind " + phrase.Count(count, "placeholder case") +
+		", whose prompts only repeat them"}
 }
 
 func (g *gate) unshownTools() []string {

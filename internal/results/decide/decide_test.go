@@ -43,7 +43,8 @@ var _ = DescribeTable("one case that is lost as written",
 	func(rule decide.Rule, c decide.Case, passes func(decide.Ask) bool, finding decide.Finding) {
 		verdict := settle(rule, c, passes)
 		Expect(verdict.Findings[0]).To(Equal(finding))
-		Expect(verdict.Decision == decide.Worse).To(Equal(finding == decide.Broke))
+		isWorse := verdict.Decision == decide.Worse
+		Expect(isWorse).To(Equal(finding == decide.Broke))
 	},
 	Entry("broke, if it is lost under every wording", gate, decide.Case{}, onlyBase, decide.Broke),
 	Entry("is fragile, if other wordings pass", gate, decide.Case{Touched: true}, tipped, decide.Fragile),

@@ -34,7 +34,8 @@ func readMeasured() measured {
 
 // wordings has the six that were measured take turns, as the rule may ask for more.
 func (m measured) wordings() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(m["none"])), func(name string) bool { return name == "as-written" })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m["none"])),
+		func(name string) bool { return name == "as-written" })
 }
 
 // broken counts the cases that an edit lost as written, and that the rule finds to have broken.

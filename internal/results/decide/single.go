@@ -12,7 +12,8 @@ type Finding string
 
 // The findings.
 const (
-	// Broke is for a case that the base side passes across variations, and the new side does not. Healed is the reverse.
+	// Broke is for a case that the base side passes across variations, and the new side does not.
+	// Healed is the reverse.
 	Broke  Finding = "broke"
 	Healed Finding = "healed"
 	// Fragile is for a case that flips with the wording.

@@ -13,7 +13,8 @@ import (
 // longestDelay is how long bytes may wait for others to share their system call.
 const longestDelay = 5 * time.Millisecond
 
-// Lazy is a file of lines that is made only when the first bytes come, so that a command which never starts leaves none.
+// Lazy is a file of lines that is made only when the first bytes come, so that a command which never
+// starts leaves none.
 type Lazy struct {
 	Path string
 

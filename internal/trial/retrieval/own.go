@@ -110,7 +110,8 @@ func (o *own) recall(search recording.Search) ([]string, error) {
 	return found.Tools, nil
 }
 
-// find never takes a recorded answer for a retriever that can be asked, as nothing shows when its code or index changes.
+// find never takes a recorded answer for a retriever that can be asked, as nothing shows when its code
+// or index changes.
 func (o *own) find(ctx context.Context, search recording.Search, q question) ([]string, error) {
 	if o.channel == nil {
 		return o.recall(search)
@@ -133,7 +134,8 @@ func (o *own) find(ctx context.Context, search recording.Search, q question) ([]
 	if o.recording == nil {
 		return names, nil
 	}
-	return names, o.recording.StoreFound(search, recording.Found{Retriever: o.name, Query: q.Query, Tools: names, By: o.by})
+	found := recording.Found{Retriever: o.name, Query: q.Query, Tools: names, By: o.by}
+	return names, o.recording.StoreFound(search, found)
 }
 
 // failed makes a failure fit to show, and counts it if it says that the retriever is down.

@@ -24,7 +24,8 @@ func findRepository(ctx context.Context, folder string) (repository, error) {
 		return repository{}, errors.New("git is not on the path; install it, or gate with --baseline")
 	}
 	if err != nil {
-		return repository{}, fmt.Errorf("%w\nThe suite must be committed in a clone: git init && git add . && git commit", err)
+		return repository{},
+			fmt.Errorf("%w\nThe suite must be committed in a clone: git init && git add . && git commit", err)
 	}
 	return repository{top}, nil
 }

@@ -33,7 +33,8 @@ type Options struct {
 func Read(ctx context.Context, ref string, today []*suites.Suite, options Options) (string, []*suites.Suite, error) {
 	isExample := func(s *suites.Suite) bool { return strings.HasPrefix(s.File, examples.Prefix) }
 	if i := slices.IndexFunc(today, isExample); i >= 0 {
-		return "", nil, fmt.Errorf("%s is built in, and so in no commit; try an edit on it with --variant", today[i].File)
+		return "", nil, fmt.Errorf("%s is built in, and so in no commit; try an edit on it with --variant",
+			today[i].File)
 	}
 	clone, err := findRepository(ctx, filepath.Dir(today[0].File))
 	if err != nil {

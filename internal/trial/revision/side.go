@@ -133,7 +133,8 @@ func (s *Side) followsEdit(c, version *suites.Case) bool {
 		return (now == nil) != (then == nil) || now != nil && !sameTool(now, then)
 	}
 	otherSettings := !slices.EqualFunc(c.Steps, version.Steps, sameSettings)
-	return otherSettings || c.System != version.System || slices.ContainsFunc(slices.Concat(spokenOf(c), spokenOf(version)), differs)
+	return otherSettings || c.System != version.System ||
+		slices.ContainsFunc(slices.Concat(spokenOf(c), spokenOf(version)), differs)
 }
 
 // spokenOf names the tools that a case needs, ignores or has results for.
@@ -182,7 +183,7 @@ func takeOver(c, version *suites.Case) {
 	} else {
 		isSaid := func(message json.RawMessage) bool { return !isSystem(message) }
 		systems := slices.DeleteFunc(slices.Clone(version.Messages), isSaid)
-		c.Messages = append(systems, slices.DeleteFunc(slices.Clone(c.Messages), isSystem)...)
+		c.Messages = slices.Concat(systems, slices.DeleteFunc(slices.Clone(c.Messages), isSystem))
 	}
 	c.Steps = slices.Clone(c.Steps)
 	for i, then := range version.Steps[:min(len(version.Steps), len(c.Steps))] {

@@ -21,14 +21,16 @@ type Credential struct{ Kind, Value string }
 
 // These match names in lower case, without separators.
 var (
-	passwordName = lazy.Regexp(`(password|passwd|passphrase|passcode|pwd)(confirm(ation)?)?$|^(pass|pin|otp|cvv2?|cvc)$`)
-	cardName     = lazy.Regexp(`(card|cc)(number|num|no)$|^creditcard$`)
+	passwordName = lazy.Regexp(`(password|passwd|passphrase|passcode|pwd)(confirm(ation)?)?$|^(pass|pin|` +
+		`otp|cvv2?|cvc)$`)
+	cardName = lazy.Regexp(`(card|cc)(number|num|no)$|^creditcard$`)
 	// A bare token may be a currency, and counts only if it looks random.
 	doubtfulName = lazy.Regexp(`^(token|auth)$|(id|oauth|bot|csrf|reset)token$`)
 
 	// statedPassword is one in prose or in a setting: in quotes, or else with more than letters to it.
 	statedPassword = lazy.Regexp(`(?i)(?:pass(?:word|wd|code|phrase)|\bpwd|api[ _-]?key|secret|access[ _-]token)["']?` +
-		`(?:(?: is| to|\s*[:=])\s*["']([^"'\n]{4,})["']|(?:(?: is| to)?:? +|\s*[:=]\s*)([^\s"',;&]*[\d!@#$%^*][^\s"',;&]*))`)
+		`(?:(?: is| to|\s*[:=])\s*["']([^"'\n]{4,})["']|(?:(?: is| to)?:? +|\s*[:=]\s*)([^\s"',` +
+		`;&]*[\d!@#$%^*][^\s"',;&]*))`)
 )
 
 // Finder gathers the credentials in the texts of a conversation.
@@ -69,7 +71,7 @@ func (f *Finder) Scan(text string) {
 		}
 	}
 	if len(f.Elsewhere) > 0 {
-		for _, word := range strings.Fields(text) {
+		for word := range strings.FieldsSeq(text) {
 			found := cmp.Or(f.Elsewhere[word], f.Elsewhere[strings.Trim(word, `.,;:?()"'`)])
 			f.add(found.Kind, found.Value)
 		}

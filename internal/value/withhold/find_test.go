@@ -21,9 +21,11 @@ var _ = DescribeTable("a conversation's text", func(text, want string) {
 	Entry(nil, "My password is hunter22, thanks", "My password is masked-password-1, thanks"),
 	Entry(nil, "My password is wrong. The password reset failed", "My password is wrong. The password reset failed"),
 	Entry(nil, "{'user': 'ann', 'password': 'open sesame'}", "{'user': 'ann', 'password': 'masked-password-1'}"),
-	Entry(nil, `{"newPassword":"password","note":"passwords"}`, `{"newPassword":"masked-password-1","note":"passwords"}`),
+	Entry(nil, `{"newPassword":"password","note":"passwords"}`,
+		`{"newPassword":"masked-password-1","note":"passwords"}`),
 	Entry(nil, `{"pin":1234,"count":91234}`, `{"pin":4991,"count":91234}`),
-	Entry(nil, `{"token":"ETH","next_page_token":"a1b2c3d4e5f6g7"}`, `{"token":"ETH","next_page_token":"a1b2c3d4e5f6g7"}`),
+	Entry(nil, `{"token":"ETH","next_page_token":"a1b2c3d4e5f6g7"}`,
+		`{"token":"ETH","next_page_token":"a1b2c3d4e5f6g7"}`),
 	Entry(nil, `{"body":"{\"api_key\":\"abc\"}"}`, `{"body":"{\"api_key\":\"masked-key-1\"}"}`),
 	Entry(nil, "Use postgres://ann:s3cr3t@db/shop", "Use postgres://ann:masked-key-1@db/shop"),
 	Entry(nil, "Pay 5555-5555-5555-4444 (5555555555554444)", "Pay 4999-0000-0000-0001 (4999000000000001)"),
@@ -38,7 +40,8 @@ var _ = DescribeTable("an expression is only a shape", func(expression string, w
 	Expect(withhold.IsShape(expression)).To(Equal(want))
 },
 	Entry(nil, `\d{16}`, true), Entry(nil, `[\w.]+@[\w.]+`, true), Entry(nil, `ID-\d+`, true),
-	Entry(nil, `Ann`, false), Entry(nil, `Ann\s+Lee`, false), Entry(nil, `\d+|Ann`, false), Entry(nil, `hunter\d+`, false),
+	Entry(nil, `Ann`, false), Entry(nil, `Ann\s+Lee`, false), Entry(nil, `\d+|Ann`, false),
+	Entry(nil, `hunter\d+`, false),
 )
 
 var _ = It("a writer masks a key wherever the writes divide it", func() {

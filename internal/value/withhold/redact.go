@@ -16,7 +16,8 @@ const (
 	addressMask = "redacted@example.invalid"
 )
 
-// Redactor masks what --redact names. It works on decoded text, so that neither an escape nor a stream's fragments hide a match.
+// Redactor masks what --redact names. It works on decoded text, so that neither an escape nor a stream's
+// fragments hide a match.
 type Redactor struct {
 	patterns []*regexp.Regexp
 	// KeepAddresses is for tools that ask for an e-mail address.

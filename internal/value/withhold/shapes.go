@@ -35,7 +35,8 @@ var ownShapes = []shape{
 	},
 	{Regex: `\b(?:Bearer|Basic) ([\w~+/.-]{15,}[\w=]=?)`, Keywords: []string{"bearer ", "basic "}, Entropy: 3.5},
 	{Regex: `://[^\s/:@]*:([^\s/@]{3,})@`, Keywords: []string{"://"}},
-	{Regex: `(?i)[?&][\w-]*(?:key|token|secret|signature|sig)=([\w%.~+/-]{11,}\w)`, Keywords: []string{"="}, Entropy: 3},
+	{Regex: `(?i)[?&][\w-]*(?:key|token|secret|signature|sig)=([\w%.~+/-]{11,}\w)`, Keywords: []string{"="},
+		Entropy: 3},
 }
 
 // shapes joins ours to gitleaks' rules, less its catch-all, which would take most ids for keys.
@@ -84,8 +85,9 @@ func entropy(text string) float64 {
 
 var (
 	// cardNumber is written whole or in groups, and starts as those of the large issuers do.
-	cardNumber = lazy.Regexp(`(?:^|[^\w.-]|\D[.-])((?:[3-6]\d|2[2-7])\d\d(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5}))\b`)
-	notDigit   = lazy.Regexp(`\D`)
+	cardNumber = lazy.Regexp(`(?:^|[^\w.-]|\D[.-])((?:[3-6]\d|2[2-7])\d\d(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ ` +
+		`-]\d{4,5}))\b`)
+	notDigit = lazy.Regexp(`\D`)
 )
 
 func digitsOf(text string) string { return notDigit().ReplaceAllString(text, "") }

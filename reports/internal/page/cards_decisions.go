@@ -26,8 +26,9 @@ func (in *Input) decisionCards() []card {
 	margin := strconv.FormatFloat(100*in.Summary.Header.Auto.Margin, 'g', 3, 64)
 	c.Lines = []field{plain(`"Holds" rules out a loss of ` + margin + " points on these cases.")}
 	if slices.ContainsFunc(decisions, func(d runfile.Decision) bool { return d.Confirmations > 0 }) {
-		c.Lines = append(c.Lines, plain("Further trials are variations, repeats of suspect cases, and the base side's. "+
-			"They are in no rate and no list here; the run file has them."))
+		c.Lines = append(c.Lines,
+			plain("Further trials are variations, repeats of suspect cases, and the base side's. "+
+				"They are in no rate and no list here; the run file has them."))
 	}
 	return filled(c)
 }

@@ -52,7 +52,8 @@ func (r *Run) checkServed(all []*suites.Suite) error {
 		return nil
 	}
 	return fmt.Errorf("no case uses a tool that the MCP servers list, so only the suite's own, such as %s, would be "+
-		"tested; to offer the servers' tools beside those, name a file from `tooltrial tools --mcp` under tools", own[0].Name)
+		"tested; to offer the servers' tools beside those, "+
+		"name a file from `tooltrial tools --mcp` under tools", own[0].Name)
 }
 
 // gated reports whether a flag gives a floor or a baseline.

@@ -48,7 +48,8 @@ func (t *Tune) filesAt(number int) tuneFiles {
 // canTake reports whether writing there loses nothing but a rejected rewrite.
 func (f tuneFiles) canTake(texts tune.Files) bool {
 	var older tune.Files
-	for path, text := range map[string]*string{f.variant: &older.Variant, f.design: &older.Design, f.diff: &older.Diff} {
+	for path, text := range map[string]*string{f.variant: &older.Variant, f.design: &older.Design,
+		f.diff: &older.Diff} {
 		if _, exists := output.Older(path); !exists {
 			continue
 		}
