@@ -104,7 +104,7 @@ cases:
 	},
 		Entry("as a bare list", "["+weather+"]"),
 		Entry("for Chat Completions", `[{"type":"function","function":`+weather+`}]`),
-		Entry("for Responses", `[{"type":"function",`+weather[1:]+`]`),
+		Entry("for Responses", `[{"type":"function","strict":false,`+weather[1:]+`]`),
 		Entry("from MCP",
 			`{"jsonrpc":"2.0","id":1,"result":{"tools":[`+strings.Replace(weather, "parameters", "inputSchema",
 				1)+`]}}`),

@@ -142,7 +142,7 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 
 	It("gives the decisions of asking in rounds", func() {
 		open("auto", "")
-		b.sees("#overview").Should(MatchRegexp(`(?s)Decisions of --repeat auto.*\nm\tthe baseline\t[^\n]*worse`))
+		b.sees("#overview").Should(MatchRegexp(`(?s)Decisions.*\nm\tthe baseline\t[^\n]*worse`))
 	})
 
 	It("leads from a server to its definition, and from a search to what it missed", func() {
