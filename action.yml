@@ -38,13 +38,37 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
+    - name: Look at the source and the runner
+      id: source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        sum=$(find go.mod go.sum cmd harness internal mockmodel reports suites -type f -print0 | sort -z | xargs -0 cat | cksum)
+        echo "key=tooltrial-$RUNNER_OS-$RUNNER_ARCH-${sum// /-}" >>"$GITHUB_OUTPUT"
+        # From 1.21 on, Go fetches the version that go.mod asks for.
+        echo "go=$(cd / && go env GOTOOLCHAIN 2>/dev/null)" >>"$GITHUB_OUTPUT"
+    - name: Restore tooltrial
+      id: binary
+      uses: actions/cache/restore@v5
       with:
-        go-version: "1.26"
+        key: ${{ steps.source.outputs.key }}
+        path: ${{ runner.temp }}/tooltrial
+    - name: Install Go where the runner has none
+      if: ${{ steps.binary.outputs.cache-hit != 'true' && steps.source.outputs.go == '' }}
+      uses: actions/setup-go@v6
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
         cache: false
     - name: Build tooltrial
+      if: ${{ steps.binary.outputs.cache-hit != 'true' }}
       shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/tooltrial" ./cmd/tooltrial
+      run: env -u GOFLAGS -u GOOS -u GOARCH GOTOOLCHAIN=auto GOWORK=off go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/tooltrial" ./cmd/tooltrial
+    - name: Keep tooltrial for the next run
+      if: ${{ steps.binary.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.source.outputs.key }}
+        path: ${{ runner.temp }}/tooltrial
     - name: Run tooltrial
       shell: bash
       run: TOOLTRIAL="$RUNNER_TEMP/tooltrial" "$GITHUB_ACTION_PATH/scripts/action"

@@ -109,14 +109,15 @@ func (p *Plan) compareCells(a, b cell) int {
 	return cmp.Or(cmp.Compare(a.count, b.count), cmp.Compare(variant(a), variant(b)), cmp.Compare(model(a), model(b)))
 }
 
-// forecastDraws adds to a sweep's cells what each draw would use with a prompt cache.
+// forecastDraws adds to a sweep's cells what each draw would use with a prompt cache, where that can be told.
 func (p *Plan) forecastDraws(cells map[cell]*runfile.Forecast, estimator *conversation.Estimator) error {
-	own, err := p.forecastDraw(plan.Own, estimator.Cache())
+	ownCache, sharedCache := estimator.Cache(), estimator.Cache()
+	own, err := p.forecastDraw(plan.Own, ownCache)
 	if err != nil {
 		return err
 	}
-	shared, err := p.forecastDraw(plan.Shared, estimator.Cache())
-	if err != nil {
+	shared, err := p.forecastDraw(plan.Shared, sharedCache)
+	if err != nil || ownCache.Unsure || sharedCache.Unsure {
 		return err
 	}
 	for key, f := range cells {

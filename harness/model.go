@@ -29,7 +29,8 @@ type Model struct {
 	// Handler, if set, answers in this process in place of a server.
 	Handler http.Handler
 	// API is "chat", "responses", "anthropic" or "gemini".
-	// It defaults to responses at OpenAI's address, and to chat elsewhere.
+	// It defaults to the one whose endpoint BaseURL ends in, else to responses at OpenAI and Azure, and to chat
+	// elsewhere.
 	API    string
 	Stream bool
 	// Params are further members of each request, such as temperature.
@@ -108,9 +109,9 @@ func (m Model) route() (route, error) {
 	r := route{api: cmp.Or(chosen, apis.Common), model: sent}
 	r.address = cmp.Or(m.BaseURL, r.api.Provider.Address)
 	r.toMock = m.Handler == nil && m.BaseURL == "" && sent == Mock
-	address, err := client.ParseAddress(r.address)
+	_, err = client.ParseAddress(r.address)
 	if err == nil && chosen == nil && m.Handler == nil && !r.toMock {
-		r.api = apis.DefaultAt(address)
+		r.api = apis.DefaultAt(r.address)
 	}
 	return r, err
 }

@@ -83,7 +83,7 @@ var _ = Describe("a sweep's forecast", func() {
 	It("has one list written to Anthropic's cache and read nine times, and nothing cached by default", func() {
 		withWrites := *prices
 		withWrites.CacheWrite = 1.25e6
-		draws := forecast(harness.Model{API: "anthropic", Prices: &withWrites}, 30)[0].ByDraw
+		draws := forecast(harness.Model{API: "anthropic", Prices: &withWrites}, 80)[0].ByDraw
 		Expect(draws.Own.Usage.Cached + draws.Own.Usage.CacheWritten).To(BeZero())
 		u := draws.Shared.Usage
 		list := u.CacheWritten
@@ -91,6 +91,14 @@ var _ = Describe("a sweep's forecast", func() {
 		Expect(u.Cached).To(Equal(9 * list))
 		want := float64(u.Prompt-10*list) + 1.25*float64(list) + 0.1*float64(9*list) + 2*float64(u.Completion)
 		Expect(*draws.Shared.Cost).To(BeNumerically("~", want, 1e-6))
+	})
+
+	It("has no figure for a list that only some of Anthropic's models cache", func() {
+		Expect(forecast(harness.Model{API: "anthropic", Prices: prices}, 30)[0].ByDraw).To(BeNil())
+	})
+
+	It("counts nothing as cached of a list under every minimum", func() {
+		Expect(forecast(harness.Model{Prices: prices}, 3)[0].ByDraw.Shared.Usage.Cached).To(BeZero())
 	})
 
 	It("shows both draws in text and JSON, with the cells by count", func() {

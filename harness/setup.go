@@ -3,11 +3,13 @@ package harness
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -104,6 +106,10 @@ func (p *Plan) takeSettings(settings *plan.Settings, setups []recording.Setup, s
 		settings.Pick = cmp.Or(o.Pick, last.Pick)
 		settings.Draw = cmp.Or(o.Draw, last.Draw)
 	}
+	if then := last.Sources; then != nil && len(then.Servers) > 0 && len(p.sources(false).Servers) == 0 {
+		return fmt.Errorf("the recorded run took its tools from MCP servers (%s), and the suite has only copies; "+
+			"give its --mcp or --mcp-config again, so that the replay notices an edit", phrase.Some(then.Servers, 5))
+	}
 	p.followRounds(last)
 	p.lastRuns = map[string]recording.Setup{}
 	for _, setup := range setups {
@@ -169,9 +175,11 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 		if variant.Design != nil {
 			recorded.Design = variant.Design.JSON()
 		}
+		write := tool.Instructing(tool.Bare)
 		for _, d := range variant.Tools {
-			tools = append(tools, tool.Bare(d))
-			recorded.Tools = append(recorded.Tools, recording.Ref(tool.Bare(d)))
+			text := write(d)
+			tools = append(tools, text)
+			recorded.Tools = append(recorded.Tools, recording.Ref(text))
 		}
 		setup.Variants = append(setup.Variants, recorded)
 	}

@@ -129,6 +129,9 @@ func (f *filler) boolean(s slot) *jsonx.Value {
 }
 
 func (f *filler) list(s slot, loose bool, depth int) *jsonx.Value {
+	if places := len(s.Keyword("prefixItems").List()) + len(s.Keyword("items").List()); places > 0 {
+		return f.tuple(s, places, loose, depth)
+	}
 	item := slot{Node: s.Item(-1), name: strings.TrimSuffix(s.name, "s"), required: true}
 	list := jsonx.NewArray()
 	for len(list.Items) < maxClauses {
@@ -148,6 +151,19 @@ func (f *filler) list(s slot, loose bool, depth int) *jsonx.Value {
 	}
 	if len(list.Items) == 0 {
 		return nil
+	}
+	return list
+}
+
+// tuple fills each place of a list by its own schema.
+func (f *filler) tuple(s slot, places int, loose bool, depth int) *jsonx.Value {
+	list := jsonx.NewArray()
+	for i := range places {
+		v := f.value(slot{Node: s.Item(i), name: s.name, required: true}, loose, depth+1)
+		if v == nil {
+			return nil
+		}
+		list.Items = append(list.Items, v)
 	}
 	return list
 }

@@ -155,6 +155,7 @@ var _ = Describe("a deferred tool", func() {
 	It("stays found in a stored conversation", func() {
 		api := apis.Named("responses")
 		d := talk(api, false, "", tool.Deferred(forecast), api.SearchTool)
+		d.Params = map[string]json.RawMessage{"store": []byte("true")}
 		first := d.ask(aboutLima)
 		d.Items = d.Items[len(d.Items)-1:]
 		d.Params = map[string]json.RawMessage{"previous_response_id": fmt.Appendf(nil, "%q", first.ID)}

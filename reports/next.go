@@ -17,7 +17,7 @@ const maxSuggestions = 3
 
 // The flags of a run that another command needs too.
 var (
-	serverFlags = []string{"--mcp", "--mcp-config", "--mcp-env", "--mcp-name", "--header"}
+	serverFlags = []string{"--mcp", "--mcp-config", "--mcp-env", "--mcp-name", "--mcp-skip", "--header"}
 	modelFlags  = slices.Concat(serverFlags,
 		[]string{"--base-url", "--api", "--stream", "--param", "--config", "--timeout"})
 	trialFlags = slices.Concat(modelFlags, []string{"--distractors", "--pick", "--draw", "--embedder", "--retriever"})

@@ -15,7 +15,7 @@ type Case struct {
 	File string
 	Line int
 	Tags []string
-	// System is the system prompt, if any.
+	// System is the system prompt, if any, with the instructions of the MCP servers whose tools the case has.
 	System string
 	// Messages is the opening of the conversation, in Chat Completions form.
 	Messages []json.RawMessage
@@ -31,6 +31,8 @@ type Case struct {
 	// Accepted is the reason for which a gate may lose the case. It is empty for most.
 	Accepted string
 
+	// ownSystem is System as it was written.
+	ownSystem string
 	// tempting names the tools written under needs.
 	tempting []string
 	// answersLater is set where one step was written, and a second was made for its structured output.

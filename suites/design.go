@@ -93,8 +93,9 @@ func (d *Design) JSON() []byte {
 
 func inlined(tools []*Tool) *jsonx.Value {
 	list := jsonx.NewArray()
+	write := tool.Instructing(tool.Bare)
 	for _, t := range tools {
-		v, _ := jsonx.Parse(tool.Bare(t)) // it was read from JSON or YAML
+		v, _ := jsonx.Parse(write(t)) // it was read from JSON or YAML
 		if tool.IsFunction(t) && t.Parameters == nil {
 			v = v.Without("parameters")
 		}

@@ -25,6 +25,9 @@ func (box *toolbox) meant(name string) []*Tool {
 	if t := box.byName[name]; t != nil {
 		return []*Tool{t}
 	}
+	if fitted := tool.Fitted(name); fitted != name && len(box.byBareName[name]) == 0 {
+		return box.meant(fitted)
+	}
 	return box.byBareName[name]
 }
 
@@ -58,6 +61,9 @@ func (p *parser) lookUp(box *toolbox, name string, at jsonx.Position) *Tool {
 		p.report(at, "no tool is named %q; the suite has no `tools`, so name a tool file there, or give --mcp", name)
 	default:
 		p.report(at, "no tool is named %q%s", name, phrase.Suggest(name, box.names()))
+	}
+	if len(choices) == 1 && !tool.IsServed(choices[0]) && len(p.Tools) > 0 {
+		p.used = append(p.used, choices[0])
 	}
 	return p.only(choices, name, at)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites/internal/bfcl"
 )
 
@@ -24,7 +25,7 @@ var (
 
 	suiteKeys = slices.Concat(
 		[]string{"name", "description", "version", "$schema", "today", "distractors", "require", "retrieve", "cases"},
-		[]string{"accept"},
+		[]string{"accept", "own_tools", tool.InstructionsKey},
 		sharedCaseKeys, sharedStepKeys)
 	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"},
 		checkKeys, sharedCaseKeys, sharedStepKeys)
@@ -52,6 +53,9 @@ type parser struct {
 	toolbox  *toolbox
 	// unlisted holds the suite's copies of tools that the servers no longer list.
 	unlisted []*Tool
+	// holdsCopies is set once the suite has had a copy of a served tool, and used holds the tools that it names.
+	holdsCopies bool
+	used        []*Tool
 	// toolboxes, toolFiles and systems keep what many cases share from being read many times.
 	toolboxes map[*jsonx.Value]*toolbox
 	toolFiles map[string][]*Tool
@@ -110,11 +114,16 @@ func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	p.suite.System = p.readSystem(root.Get("system"))
 	p.toolbox = p.readSuiteTools(root.Get("tools"))
 	p.suite.Tools = p.toolbox.list
+	if wanted := p.report.Bool(root.Get(tool.InstructionsKey), tool.InstructionsKey); wanted != nil {
+		p.suite.uninstructed = !*wanted
+	}
+	p.suite.System = p.suite.instructed(p.suite.System, p.suite.Tools)
 	p.readDistractors(root.Get("distractors"))
 	if p.SkipCases {
 		return p.suite, p.problems.Err()
 	}
 	p.readCases(root.Get("cases"))
+	p.reportDoubtful(root.Get("own_tools"))
 	p.warnOfUnserved()
 	p.readAccepted(root.Get("accept"))
 	if len(p.suite.Cases) == 0 && len(*p.problems) == 0 {

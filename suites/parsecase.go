@@ -36,13 +36,14 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 		return nil
 	}
 	levels := scope{v, p.root}
-	c := &Case{File: p.file, Line: int(v.Line), System: p.readSystem(levels.get("system"))}
+	c := &Case{File: p.file, Line: int(v.Line), ownSystem: p.readSystem(levels.get("system"))}
 	cp := caseParser{p, c, p.toolbox}
 	if own := v.Get("tools"); own != nil {
 		cp.box = p.readCaseTools(own)
 		c.Needs = slices.Clip(cp.box.list)
 	}
 	c.Tools = slices.Clip(cp.box.list)
+	c.System = p.suite.instructed(c.ownSystem, c.Tools)
 	cp.readOpening(v)
 	cp.readID(v)
 	for _, tag := range slices.Concat(document.OneOrMany(p.root.Get("tags")), document.OneOrMany(v.Get("tags"))) {

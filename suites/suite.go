@@ -45,6 +45,8 @@ type Suite struct {
 	warnings              []string
 	// today is nil where the suite sets no date.
 	today *time.Time
+	// uninstructed keeps the MCP servers' instructions from the model.
+	uninstructed bool
 }
 
 // Distractors returns what a sweep adds after the suite's own tools, each name once.

@@ -3,10 +3,12 @@ package suites
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 const maxPromptBytes = 1 << 20
@@ -23,6 +25,24 @@ func (p *parser) readSystem(v *jsonx.Value) string {
 		p.systems[v] = p.withToday(p.systemText(v), v.Position)
 	}
 	return p.systems[v]
+}
+
+// instructed returns a system prompt with the instructions that come with some tools.
+func (s *Suite) instructed(system string, tools []*Tool) string {
+	instructions := tool.Instructions(tools)
+	if s.uninstructed || instructions == "" {
+		return system
+	}
+	return strings.TrimLeft(system+"\n\n"+instructions, "\n")
+}
+
+// SystemWith returns a case's system prompt where these tools replace their namesakes, and may bring other
+// instructions.
+func (s *Suite) SystemWith(c *Case, replacements []*Tool) string {
+	if tool.Instructions(replacements) == "" {
+		return c.System
+	}
+	return s.instructed(c.ownSystem, slices.Concat(replacements, c.Tools))
 }
 
 func (p *parser) systemText(v *jsonx.Value) string {

@@ -31,6 +31,9 @@ func (t *translator) translateCases() {
 		if system != nil {
 			c.replaceSystem(*system)
 		}
+		if system != nil || tool.Instructions(t.design.added) != "" {
+			c.System = t.Suite.instructed(c.ownSystem, slices.Concat(t.design.added, old.Tools))
+		}
 		t.Suite.Cases[i] = &c
 	}
 }
@@ -142,11 +145,11 @@ func (t *caseTranslator) followPastCall(call *jsonx.Value) bool {
 
 // replaceSystem sets the system prompt. A case that has none may have one as its first message.
 func (c *Case) replaceSystem(system string) {
-	if c.System == "" && len(c.Messages) > 1 {
+	if c.ownSystem == "" && len(c.Messages) > 1 {
 		first, _ := jsonx.Parse(c.Messages[0])
 		if role := first.Get("role").Str(); role == "system" || role == "developer" {
 			c.Messages = c.Messages[1:]
 		}
 	}
-	c.System = system
+	c.ownSystem = system
 }

@@ -50,10 +50,12 @@ func (p *parser) withoutCopies(written []*Tool) []*Tool {
 			copies[tool.OriginOf(t).File] = true
 		}
 	}
+	p.holdsCopies = len(copies) > 0
+	own := p.root.Get("own_tools")
 	var kept []*Tool
 	for _, t := range written {
 		switch {
-		case !copies[tool.OriginOf(t).File]:
+		case !copies[tool.OriginOf(t).File], isAmong(own, t) && !served[toolname.Bare(t.Name)]:
 			kept = append(kept, t)
 		case !served[toolname.Bare(t.Name)]:
 			p.unlisted = append(p.unlisted, t)
@@ -69,10 +71,29 @@ func (p *parser) reportUnlisted(name string) bool {
 		return false
 	}
 	file, at := p.placeOf(choices[0], "")
-	p.problems.In(file)(at, "cases use %s, which no MCP server lists, so this copy is not tested%s; "+
-		"if it is your application's own, move it to a tool file that holds no server's tool",
-		choices[0].Name, phrase.Suggest(name, p.toolbox.names()))
+	p.problems.In(file)(at, unlistedAdvice, choices[0].Name, phrase.Suggest(name, p.toolbox.names()))
 	return true
+}
+
+const unlistedAdvice = "cases use %s, which no MCP server lists, so this copy is not tested%s; " +
+	"if it is your application's own, name it under own_tools in the suite"
+
+// reportDoubtful reports the tools that cases use and no server lists, in a suite that copies servers' tools.
+// Each may be the application's own, or all that is left of a server that has dropped it.
+func (p *parser) reportDoubtful(own *jsonx.Value) {
+	for _, name := range document.OneOrMany(own) {
+		p.report.Text(name, "a name under own_tools")
+	}
+	for _, t := range p.used {
+		if p.holdsCopies && !isAmong(own, t) && !slices.Contains(p.Tools, t) {
+			file, at := p.placeOf(t, "")
+			p.problems.In(file)(at, unlistedAdvice, t.Name, "")
+		}
+	}
+}
+
+func isAmong(names *jsonx.Value, t *Tool) bool {
+	return slices.ContainsFunc(document.OneOrMany(names), func(name *jsonx.Value) bool { return name.Str() == t.Name })
 }
 
 // warnOfUnserved says what becomes of the suite's tools that no server lists.
@@ -135,6 +156,7 @@ func (p *parser) underTest(own *Tool) *Tool {
 	file, at := p.placeOf(own, "")
 	switch {
 	case len(namesakes) == 1 && slices.Contains(p.Tools, namesakes[0]):
+		p.holdsCopies = p.holdsCopies || tool.IsServed(namesakes[0])
 		return namesakes[0]
 	case !tool.Same(own, namesakes[0]):
 		p.warnOnce(file, at, "a case has another definition of "+own.Name+" than the suite, and does not test "+

@@ -14,7 +14,7 @@ func explainCommand(console execute.Console) *cobra.Command {
 		Short: "Find by experiment which other tool makes a case fail",
 		Long: `Explain takes tools away from a failing case until it passes, and confirms each
 suspect with fresh calls. It offers the suite's tools, or as many as --counts says.`,
-		Example: `  tooltrial explain suite.yaml --case 'stock-*' --model gpt-5-mini --record answers.jsonl
+		Example: `  tooltrial explain suite.yaml --case 'stock-*' --model MODEL --record answers.jsonl
   tooltrial explain example:shop --model mock --counts 128`,
 		Args: atLeast(1, "a suite"),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -17,8 +17,8 @@ where that disagrees, the case is tagged review. It exits 3 where a request fail
 and keeps what was drafted.`,
 		Example: `  tooltrial init
   tooltrial init --mcp 'python server.py'
-  tooltrial init tools.json --model gpt-5-mini --cases 200 --record drafts.jsonl
-  tooltrial init --append --model gpt-5-mini --cases 50 --dry-run`,
+  tooltrial init tools.json --model MODEL --cases 200 --record drafts.jsonl
+  tooltrial init --append --model MODEL --cases 50 --dry-run`,
 		RunE: func(command *cobra.Command, args []string) error {
 			start.Paths = args
 			start.ServerWords = serverWords(command)

@@ -16,7 +16,7 @@ import (
 // --repeat and --seed their values.
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
-	"mcp", "mcp-config", "mcp-env", "mcp-name", "header", "replay", "answers", "scoring", "timeout",
+	"mcp", "mcp-config", "mcp-env", "mcp-name", "mcp-skip", "header", "replay", "answers", "scoring", "timeout",
 	"retrieve", "embedder", "retriever", "draw",
 	"only", "repeat", "seed",
 }
@@ -29,7 +29,7 @@ var (
 		"answers", "baseline", "batch-in", "batch-out", "config", "distractors", "out", "record", "replay", "report",
 		"mcp-config", "script", "tools", "variant",
 		// Names that results hold anyway.
-		"against", "by", "case", "mcp-name", "model", "only", "retrieve", "tag", "writer",
+		"against", "by", "case", "mcp-name", "mcp-skip", "model", "only", "retrieve", "tag", "writer",
 		// Choices and counts.
 		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target", "top",
 		"draw",

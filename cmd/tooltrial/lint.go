@@ -23,7 +23,7 @@ and a warning is a guess at what makes models err, which a run can test.`,
 	}
 	f := command.Flags()
 	f.StringSliceVar(&lint.Targets, "target", nil,
-		"add the rules of a `PROVIDER`: azure, gemini, anthropic or llama.cpp")
+		"check by the rules of a `PROVIDER`: openai (the default), azure, anthropic, gemini, bedrock or llama.cpp")
 	f.StringSliceVar(&lint.Disabled, "disable", nil, "turn off a `RULE`, or RULE:GLOB for some tools; repeatable")
 	choice(command, &lint.FailOn, "fail-on", "error", "exit 1 on a finding this severe: error, warning, info or never",
 		"error", "warning", "info", "never")

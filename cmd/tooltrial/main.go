@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/internal/system/crash"
 	"github.com/tooltrial/tooltrial/internal/system/interrupt"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
@@ -41,7 +42,7 @@ func dieOnSignal(*cobra.Command, []string) { signal.Reset() }
 func run(ctx context.Context, args []string, console execute.Console) int {
 	root := rootCommand(console)
 	root.SetArgs(args)
-	err := root.ExecuteContext(ctx)
+	err := crash.Catch(func() error { return root.ExecuteContext(ctx) })
 	code, explained := errors.AsType[execute.Code](err)
 	if err != nil && !explained {
 		console.Say("tooltrial: %v", err)

@@ -65,6 +65,9 @@ var _ = Describe("the manual", func() {
 			repository := newClone(nil)
 			folder, address := string(repository), Serve(mockmodel.New(nil)).URL
 			GinkgoT().Setenv("OPENAI_BASE_URL", address)
+			for _, name := range []string{"MODEL", "OLD_MODEL", "WRITER"} {
+				GinkgoT().Setenv(name, strings.ToLower(name))
+			}
 			examples := os.DirFS(Root("suites", "examples"))
 			Expect(os.CopyFS(filepath.Join(folder, "suites", "examples"), examples)).To(Succeed())
 			repository.commit()

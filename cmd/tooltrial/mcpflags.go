@@ -29,7 +29,8 @@ func mcpFlags(f *pflag.FlagSet, servers *execute.Servers) {
 	f.Var(inOrder(variable), "mcp-env", "pass a variable to the --mcp before it, as `NAME[=VALUE]`; repeatable")
 	f.Var(inOrder(name), "mcp-name", "the `NAME` in NAME__tool for the --mcp before it (default the server's own)")
 	f.StringArrayVar(&servers.Files, "mcp-config", nil,
-		"take tools from the MCP servers in a `FILE` of Claude, Cursor or VS Code, starting its commands; repeatable")
+		"take tools from the MCP servers in a client's `FILE`, starting its commands; repeatable")
+	f.StringArrayVar(&servers.Skip, "mcp-skip", nil, "leave out the server of this `NAME` in --mcp-config; repeatable")
 	f.DurationVar(&servers.Timeout, "mcp-timeout", mcp.DefaultTimeout, "the time allowed for listing a server's tools")
 	servers.Config = func() string {
 		path, _ := f.GetString("config") // a command that asks no model has no such flag

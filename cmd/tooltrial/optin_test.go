@@ -1,12 +1,9 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/kballard/go-shellquote"
 	. "github.com/onsi/ginkgo/v2"
@@ -15,10 +12,7 @@ import (
 	"github.com/onsi/gomega/gexec"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/harness"
-	"github.com/tooltrial/tooltrial/harness/runfile"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
-	"github.com/tooltrial/tooltrial/suites/load"
 )
 
 // optIn returns a variable's value, and skips the spec where it is not set.
@@ -76,21 +70,4 @@ var _ = Describe("other people's programs", func() {
 		listed := tooltrial(folder, "tools", "--format", "mcp", "--mcp", command).Out.Contents()
 		Expect(gjson.GetBytes(listed, "@ugly").Raw).To(Equal(want))
 	}, Entry("filesystem", "filesystem", "."), Entry("memory", "memory"))
-})
-
-var _ = It("gets a real model's calls, streamed and not", func(ctx SpecContext) {
-	address := optIn("TOOLTRIAL_REAL_URL")
-	for _, stream := range []bool{false, true} {
-		name := cmp.Or(os.Getenv("TOOLTRIAL_REAL_MODEL"), "local")
-		model := harness.Model{Name: name, BaseURL: address, API: os.Getenv("TOOLTRIAL_REAL_API"), Stream: stream,
-			Params: map[string]json.RawMessage{"temperature": []byte("0"), "max_tokens": []byte("120")}}
-		options := &harness.Options{
-			Models:      []harness.Model{model},
-			Cases:       []string{"weather", "news"},
-			Concurrency: 1,
-			Timeout:     10 * time.Minute,
-		}
-		trials := Must(harness.Run(ctx, options, Must(load.File("example:basics", nil)))).Trials
-		Expect(trials).To(And(HaveEach(HaveField("Error", BeNil())), ContainElement(HaveField("Status", runfile.Pass))))
-	}
 })

@@ -15,7 +15,7 @@ func runCommand(console execute.Console) *cobra.Command {
 passes or, where given, --against, --baseline, --min-pass and the suite's floors hold.
 A folder or a glob stands for the suites in it.`,
 		Example: `  tooltrial run suite.yaml --model mock
-  tooltrial run suites/ --model gpt-5-mini --against origin/main --margin 0.1
+  tooltrial run suites/ --model MODEL --against origin/main --margin 0.1
   tooltrial run suite.yaml --replay answers.jsonl`,
 	})
 }

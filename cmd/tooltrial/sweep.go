@@ -14,7 +14,7 @@ func sweepCommand(console execute.Console) *cobra.Command {
 		Long: `Sweep offers each case the tools it needs, then the suite's others, then
 distractors, up to each count. It gates only where a gate is given.`,
 		Example: `  tooltrial sweep example:shop --model mock --counts 5,10,20,40,128
-  tooltrial sweep suite.yaml --model gpt-5-mini --counts all,40,128 --draw shared --dry-run`,
+  tooltrial sweep suite.yaml --model MODEL --counts all,40,128 --draw shared --dry-run`,
 	}
 	r := &execute.Run{Trials: harness.Options{Sweep: true}}
 	command.Flags().StringSliceVar(&r.Counts, "counts", nil, "the `COUNTS` of tools to offer; all is the suite's own")

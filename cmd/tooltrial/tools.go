@@ -24,7 +24,7 @@ func toolsCommand(console execute.Console) *cobra.Command {
 	formats := execute.ToolFormats()
 	choice(command, &tools.Format, "format", formats[0], "one of "+strings.Join(formats, ", "), formats...)
 	command.Flags().BoolVar(&tools.Strict, "strict", false,
-		"rewrite each schema to fit strict mode, and say what could not be")
+		"rewrite each schema to fit the strict mode of the format's provider, and say what could not be")
 	listingFlags(command.Flags(), &tools.MCP)
 	return command
 }

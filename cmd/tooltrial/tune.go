@@ -15,8 +15,8 @@ func tuneCommand(console execute.Console) *cobra.Command {
 		Long: `Tune searches on half of the cases, and judges once on the other half, which the
 writer never sees. It writes a variant file, a design and a diff, and never edits
 your files. It exits 1 where the rewrite is not shown to be better.`,
-		Example: `  tooltrial tune suite.yaml --model gpt-5-mini --writer gpt-5 --record answers.jsonl
-  tooltrial tune suite.yaml --model gpt-5-mini --dry-run`,
+		Example: `  tooltrial tune suite.yaml --model MODEL --writer WRITER --record answers.jsonl
+  tooltrial tune suite.yaml --model MODEL --dry-run`,
 		Args: atLeast(1, "a suite"),
 		RunE: func(command *cobra.Command, args []string) error {
 			t.Paths = args

@@ -7,7 +7,7 @@ tools:
     - git clone --depth 1 "$TOOLTRIAL_GIT" /tmp/tooltrial
     - go install -C /tmp/tooltrial ./cmd/tooltrial
     - git fetch --depth 1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
-    - tooltrial run suite.yaml --model gpt-5-mini --against "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --margin 0.1 --report junit.xml --report report.html
+    - tooltrial run suite.yaml --model "$MODEL" --against "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --margin 0.1 --report junit.xml --report report.html
   artifacts:
     when: always
     paths: [report.html]

@@ -227,6 +227,8 @@ type Embedding struct {
 	Model    string `json:"model"`
 	Requests int    `json:"requests"`
 	Tokens   int    `json:"tokens"`
+	// Cut counts the texts that were too long for it, of which it got the start.
+	Cut int `json:"cut,omitzero"`
 	// Cost is nil without prices.
 	Cost *float64 `json:"cost"`
 }
@@ -235,10 +237,13 @@ type Embedding struct {
 func (e *Embedding) String() string {
 	text := fmt.Sprintf("The embedder %s took %s and %s", e.Model,
 		phrase.Count(e.Requests, "request"), phrase.Count(e.Tokens, "token"))
-	if e.Cost == nil {
-		return text
+	if e.Cost != nil {
+		text += fmt.Sprintf(", which cost %.4g", *e.Cost)
 	}
-	return fmt.Sprintf("%s, which cost %.4g", text, *e.Cost)
+	if e.Cut > 0 {
+		text += ". It got only the start of " + phrase.Count(e.Cut, "text") + " too long for it"
+	}
+	return text
 }
 
 // BaselineOutcome is what the comparison with a baseline came to, with a sentence for each reason.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
@@ -52,6 +53,11 @@ func (in *Input) read(path string, served []*tool.Definition) error {
 	if isRun(path) {
 		in.Runs = append(in.Runs, path)
 		return nil
+	}
+	if recording.Is(path) {
+		tools, err := recording.Offered(path)
+		in.Sets = append(in.Sets, Set{File: path, Tools: tools})
+		return err
 	}
 	if !load.IsSuite(path) {
 		tools, err := load.Tools(path)

@@ -157,7 +157,7 @@ var _ = Describe("lint", func() {
 
 	It("raises no error on real catalogues", func() {
 		result := check(lint.Options{}, Shared("catalogs"))
-		Expect(result.Tools).To(HaveLen(238))
+		Expect(result.Tools).To(HaveLen(237)) // without one that is only for an app
 		Expect(result.Findings).NotTo(ContainElement(HaveField("Severity", lint.Error)))
 	})
 

@@ -18,7 +18,7 @@ import (
 
 // Options choose the rules.
 type Options struct {
-	// Targets names the providers whose rules add to OpenAI's.
+	// Targets names the providers whose rules apply. With none, OpenAI's do.
 	Targets []string
 	// Disabled holds RULE, or RULE:GLOB to turn a rule off for some tools.
 	Disabled []string

@@ -18,7 +18,7 @@ import (
 
 // refusals reports what an API would refuse in one definition.
 func (l *linter) refusals(d *tool.Definition) {
-	for _, b := range slices.Concat(rules.OpenAI(d), rules.Undocumented(d), l.targetBreaches(d)) {
+	for _, b := range l.breaches(rules.Target.Check, d) {
 		l.addAs(severityOf(b), d, b.Rule, b.Path, b.Fix, b.Message)
 	}
 	for _, b := range unknownRequired(d) {
@@ -26,11 +26,19 @@ func (l *linter) refusals(d *tool.Definition) {
 	}
 }
 
-func (l *linter) targetBreaches(d *tool.Definition) (breaches []rules.Breach) {
-	for _, name := range slices.Sorted(maps.Keys(l.targets)) {
-		breaches = append(breaches, l.targets[name].Check(d)...)
+// breaches returns what any target refuses, or else OpenAI, each once.
+func (l *linter) breaches(
+	check func(rules.Target, *tool.Definition) []rules.Breach, d *tool.Definition,
+) []rules.Breach {
+	if len(l.targets) == 0 {
+		return check(rules.Targets["openai"], d)
 	}
-	return breaches
+	var all []rules.Breach
+	for _, name := range slices.Sorted(maps.Keys(l.targets)) {
+		isKnown := func(b rules.Breach) bool { return slices.Contains(all, b) }
+		all = append(all, slices.DeleteFunc(check(l.targets[name], d), isKnown)...)
+	}
+	return all
 }
 
 func severityOf(breach rules.Breach) Severity {
@@ -56,7 +64,7 @@ func (l *linter) responseSchemas(all []*suites.Suite) {
 }
 
 func (l *linter) responseSchema(format *tool.Definition, c *suites.Case) {
-	for _, b := range slices.Concat(rules.ResponseFormat(format), l.targetBreaches(format), unknownRequired(format)) {
+	for _, b := range slices.Concat(l.breaches(rules.Target.CheckFormat, format), unknownRequired(format)) {
 		fix, _, _ := strings.Cut(b.Fix, "; `tooltrial tools") // that command rewrites only tools
 		l.report(Finding{
 			Rule: b.Rule, Severity: severityOf(b), Tool: format.Name, Message: b.Message, Fix: fix,

@@ -130,6 +130,8 @@ var Rules = map[string]Rule{
 	"gemini-keyword":               refusal(Warning, "Gemini: a keyword that its own dialect refuses"),
 	"gemini-property":              refusal(Warning, "Gemini: a parameter's name that it may refuse"),
 	"gemini-enum":                  refusal(Warning, "Gemini: an enum of anything but strings"),
+	"gemini-max-items":             refusal(Warning, "Gemini: maxItems that add up to more than it has taken"),
+	"bedrock-description":          refusal(Error, "Bedrock: an empty description"),
 	"llama-cpp-pattern":            refusal(Error, "llama.cpp: a pattern that it cannot turn into a grammar"),
 	"anthropic-property":           refusal(Error, "Anthropic: a parameter's name that it refuses"),
 	"anthropic-strict":             refusal(Error, "Anthropic: what its strict mode refuses"),

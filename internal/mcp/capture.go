@@ -61,18 +61,38 @@ func (t *text) messages() []string {
 	return messages
 }
 
+// instructions returns what the server said of itself when the session opened.
+func (c *capture) instructions() string {
+	instructions := ""
+	for _, found := range c.results("instructions") {
+		instructions = found.Str
+	}
+	return instructions
+}
+
 // pages returns each list of tools among the texts.
 func (c *capture) pages() []string {
-	c.mutex.Lock()
-	texts := c.texts
-	c.mutex.Unlock()
 	var pages []string
-	for _, text := range texts {
-		for _, message := range text.messages() {
-			if tools := gjson.Get(message, "result.tools"); tools.IsArray() {
-				pages = append(pages, tools.Raw)
-			}
+	for _, tools := range c.results("tools") {
+		if tools.IsArray() {
+			pages = append(pages, tools.Raw)
 		}
 	}
 	return pages
+}
+
+// results returns a member of each result among the texts that has it.
+func (c *capture) results(name string) []gjson.Result {
+	c.mutex.Lock()
+	texts := c.texts
+	c.mutex.Unlock()
+	var found []gjson.Result
+	for _, text := range texts {
+		for _, message := range text.messages() {
+			if member := gjson.Get(message, "result."+name); member.Exists() {
+				found = append(found, member)
+			}
+		}
+	}
+	return found
 }

@@ -10,24 +10,32 @@ import (
 
 	"github.com/joho/godotenv"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
-var serverTypes = []string{"", "stdio", "sse", "http", "streamable-http", "streamable_http", "streamablehttp"}
+var (
+	commandTypes = []string{"", "stdio", "local"}
+	addressTypes = []string{"", "sse", "http", "remote", "streamable-http", "streamable_http", "streamablehttp"}
+)
 
 // entryReader reads one server of a configuration. Keys that it does not know are the client's own, and pass.
 type entryReader struct {
-	file, workspace string
-	report          document.Reporter
+	file, workspace, here string
+	report                document.Reporter
+	dialect
 	// name is the server's, and env holds the variables that it has been given so far.
 	name string
 	env  map[string]string
 	// expanded gathers the values of the variables that were filled in.
 	expanded *[]string
+	isScript bool
 }
 
-func (r entryReader) read(entry jsonx.Member) Server {
+func (r entryReader) read(entry entry) Server {
+	r.dialect = entry.dialect
 	r.name = entry.Key
 	r.env = map[string]string{}
 	r.expanded = new([]string)
@@ -35,22 +43,24 @@ func (r entryReader) read(entry jsonx.Member) Server {
 	server := Server{Name: entry.Key, Config: r.file}
 	kind := strings.ToLower(v.Get("type").Str())
 	command := v.Get("command")
-	address := v.First("url", "serverUrl")
+	address := v.First(addressKeys...)
 	r.readEnv(v)
 	switch {
-	case !slices.Contains(serverTypes, kind):
+	case !slices.Contains(commandTypes, kind) && !slices.Contains(addressTypes, kind):
 		r.refuse(v.Get("type"), "its type must be stdio, http or sse")
-	case command.Str() != "" && (kind == "" || kind == "stdio"):
-		server.Command = append([]string{withHome(r.text(command, "command"))}, r.arguments(v.Get("args"))...)
+	case (command.Str() != "" || len(command.List()) > 0) && slices.Contains(commandTypes, kind):
+		server.Command = r.command(command, v.Get("args"))
 		server.Dir = r.folder(v.Get("cwd"))
 		for _, name := range slices.Sorted(maps.Keys(r.env)) {
 			server.Env = append(server.Env, name+"="+r.env[name])
 		}
-	case address.Str() != "" && kind != "stdio":
+	case address.Str() != "" && slices.Contains(addressTypes, kind):
 		server.URL = r.text(address, "url")
 		server.SSE = kind == "sse"
-		for _, header := range r.members(v.Get("headers"), "headers") {
-			server.Headers = append(server.Headers, header.Key+": "+r.text(header.Value, "a header"))
+		server.Headers = r.headers(v)
+		server.Dir = r.workspace
+		if helper := v.Get("headersHelper"); helper.Given() {
+			server.headersHelper = r.script(helper, "headersHelper")
 		}
 	default:
 		r.refuse(v, "it needs a command (type stdio) or a url (type http or sse), as text")
@@ -75,15 +85,50 @@ func (r entryReader) members(v *jsonx.Value, what string) []jsonx.Member {
 	return slices.DeleteFunc(slices.Clone(v.Fields()), func(m jsonx.Member) bool { return !m.Value.Given() })
 }
 
-func (r entryReader) arguments(v *jsonx.Value) []string {
-	if v.Given() && !v.Is(jsonx.Array) {
-		r.refuse(v, "args must be a list, not %s", v.Kind)
+// command returns the program and its arguments, which OpenCode writes as one list.
+func (r entryReader) command(program, arguments *jsonx.Value) []string {
+	if arguments.Given() && !arguments.Is(jsonx.Array) {
+		r.refuse(arguments, "args must be a list, not %s", arguments.Kind)
 	}
 	var words []string
-	for _, item := range v.List() {
-		words = append(words, r.text(item, "an argument"))
+	for i, word := range slices.Concat(document.OneOrMany(program), arguments.List()) {
+		if i > 0 && shellFlag().MatchString(words[i-1]) {
+			words = append(words, r.script(word, "an argument"))
+		} else {
+			words = append(words, r.text(word, "an argument"))
+		}
 	}
+	words[0] = withHome(words[0])
 	return words
+}
+
+var shellFlag = lazy.Regexp(`^-[eil]*c$`)
+
+// script is text for a shell's command, whose $NAME is left to the shell.
+func (r entryReader) script(v *jsonx.Value, what string) string {
+	r.isScript = true
+	return r.text(v, what)
+}
+
+func (r entryReader) headers(v *jsonx.Value) []string {
+	var headers []string
+	for _, header := range r.members(v.First(headerKeys...), "headers") {
+		headers = append(headers, header.Key+": "+r.text(header.Value, "a header"))
+	}
+	// Codex names variables in keys of their own, and leaves out a header whose variable is not set.
+	for _, header := range r.members(v.Get("env_http_headers"), "env_http_headers") {
+		if value := os.Getenv(header.Value.Str()); value != "" {
+			headers = append(headers, header.Key+": "+value)
+		}
+	}
+	if variable := v.Get("bearer_token_env_var"); variable.Given() {
+		token := os.Getenv(variable.Str())
+		if token == "" {
+			r.refuse(variable, "its bearer_token_env_var is not set: %s", withhold.Name(variable.Str()))
+		}
+		headers = append(headers, "Authorization: Bearer "+token)
+	}
+	return headers
 }
 
 // readEnv reads envFile and then env, which wins.
@@ -91,7 +136,12 @@ func (r entryReader) readEnv(v *jsonx.Value) {
 	if file := v.Get("envFile"); file.Given() {
 		r.readEnvFile(file)
 	}
-	for _, variable := range r.members(v.Get("env"), "env") {
+	for _, name := range v.Get("env_vars").List() {
+		if value, set := os.LookupEnv(name.Str()); set {
+			r.env[name.Str()] = value
+		}
+	}
+	for _, variable := range r.members(v.First(envKeys...), "env") {
 		r.env[variable.Key] = r.text(variable.Value, "a variable")
 	}
 }

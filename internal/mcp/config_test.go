@@ -19,13 +19,16 @@ import (
 var _ = Describe("a client's configuration", func() {
 	var project, said string
 	say := func(format string, args ...any) { said += fmt.Sprintf(format, args...) + "\n" }
+	none := func(string) bool { return false }
 	put := func(name, text string) string {
 		path := filepath.Join(project, name)
 		Expect(os.MkdirAll(filepath.Dir(path), 0o700)).To(Succeed())
 		Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
 		return path
 	}
-	read := func(text string) ([]mcp.Server, error) { return mcp.ReadConfig(put(".vscode/mcp.json", text), say) }
+	read := func(text string) ([]mcp.Server, error) {
+		return mcp.ReadConfig(put(".vscode/mcp.json", text), none, say)
+	}
 	listed := func(servers ...string) ([]*tool.Definition, error) {
 		configured := Must(read(`{"servers": {` + strings.Join(servers, ",") + `}}`))
 		return mcp.Tools(GinkgoT().Context(), configured, mcp.Options{Timeout: 20 * time.Second, Say: say})
@@ -55,7 +58,8 @@ var _ = Describe("a client's configuration", func() {
 			"mcpServers": {"a": {"command": "user"}, "b": {"command": "kept"}, "c": {"command": "off"}},
 			"projects": {
 				%q: {"mcpServers": {"a": {"command": "own"}}, "disabledMcpServers": ["c"]},
-				"/elsewhere": {"mcpServers": {"d": {"command": "other"}}}}}`, filepath.Dir(Must(os.Getwd())))), say))
+				"/elsewhere": {"mcpServers": {"d": {"command": "other"}}}}}`, filepath.Dir(Must(os.Getwd())))), none,
+			say))
 		Expect(servers).To(HaveExactElements(
 			HaveField("Command", []string{"own"}), HaveField("Command", []string{"kept"})))
 		Expect(said).To(ContainSubstring(`"c" is disabled`))
@@ -109,7 +113,8 @@ var _ = Describe("a client's configuration", func() {
 	It("has every server that fails named", func() {
 		_, err := listed(scripted("a", `echo "bad $1" >&2; exit 1`), scripted("b", ""), `"c": {"command": "./gone"}`)
 		Expect(strings.Split(err.Error(), "\n")).To(HaveExactElements(
-			MatchRegexp(`server "a".*bad \[hidden]`), MatchRegexp(`server "c".*gone`)))
+			MatchRegexp(`server "a".*bad \[hidden]`), MatchRegexp(`server "c".*gone`),
+			"to go on with the others (b), add --mcp-skip a --mcp-skip c"))
 	})
 
 	It("may have a server without tools", func() {

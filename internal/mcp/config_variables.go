@@ -7,20 +7,29 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
 var (
-	// A default may hold one further reference.
-	reference   = lazy.Regexp(`\$\{(?:[^{}]|\{[^{}]*\})*\}`)
-	environment = lazy.Regexp(`(?s)^(?:env:)?([A-Za-z_][A-Za-z0-9_]*)(:-(.*))?$`)
-	editorsOwn  = lazy.Regexp(`^(?:input|command|config|workspaceFolder):[\w. -]+$`)
+	wholeVariable = lazy.Regexp(`^(?:Bearer )?\$[A-Z_][A-Z_]*\d?$`)
+	environment   = lazy.Regexp(`(?s)^(?:env:)?([A-Za-z_][A-Za-z0-9_]*)(:-(.*))?$`)
+	editorsOwn    = lazy.Regexp(`^(?:input|command|config|workspaceFolder):[\w. -]+$`)
 )
 
-// expand fills in each ${…} of a text that stands at a value. What is filled in is not expanded again.
+// expand fills in each reference of a text that stands at a value. What is filled in is not expanded again.
 func (r entryReader) expand(text string, at *jsonx.Value) string {
-	return reference().ReplaceAllStringFunc(text, func(whole string) string {
-		value, err := r.valueOf(whole[2:len(whole)-1], at)
+	if r.reference == nil {
+		return text
+	}
+	return r.reference().ReplaceAllStringFunc(text, func(whole string) string {
+		inner, isBraced := strings.CutPrefix(strings.TrimPrefix(whole, "$"), "{")
+		// Only Gemini CLI fills in $NAME, and its file looks like the others. In theirs it may be a part of a password.
+		_, set := r.variable(inner)
+		if !isBraced && (r.isScript || !set && !wholeVariable().MatchString(text)) {
+			return whole
+		}
+		value, err := r.valueOf(strings.TrimSuffix(inner, "}"), at)
 		if err != nil {
 			r.refuse(at, "%v", err)
 		}
@@ -30,14 +39,22 @@ func (r entryReader) expand(text string, at *jsonx.Value) string {
 
 func (r entryReader) valueOf(inner string, at *jsonx.Value) (string, error) {
 	switch inner {
-	case "workspaceFolder", "workspaceRoot":
+	case "workspaceFolder", "workspaceRoot", "CLAUDE_PLUGIN_ROOT", "extensionPath":
 		return r.workspace, nil
+	case "workspacePath", "CLAUDE_PROJECT_DIR":
+		return r.here, nil
 	case "workspaceFolderBasename":
 		return filepath.Base(r.workspace), nil
 	case "userHome":
 		return os.UserHomeDir()
 	case "pathSeparator", "/":
 		return string(filepath.Separator), nil
+	}
+	if file, isFile := strings.CutPrefix(inner, "file:"); isFile {
+		text, err := document.ReadText(r.path(jsonx.NewString(file), "a file"), document.MaxBytes)
+		value := strings.TrimSpace(string(text))
+		*r.expanded = append(*r.expanded, value)
+		return value, err
 	}
 	if editorsOwn().MatchString(inner) {
 		return "", fmt.Errorf("only an editor can fill in ${%s}; write ${env:NAME} there, and set that variable", inner)

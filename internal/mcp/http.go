@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"path"
 	"strings"
+	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -29,7 +30,8 @@ func (s Server) askOverHTTP(ctx context.Context, heard *capture) (string, error)
 		return "", err
 	}
 	web := client.NewHTTP()
-	web.Transport = &httpListener{next: web.Transport, origin: address, header: header, heard: heard}
+	listener := &httpListener{next: web.Transport, origin: address, header: header, heard: heard}
+	web.Transport = listener
 
 	streamable := &sdk.StreamableClientTransport{
 		Endpoint: s.URL, HTTPClient: web, MaxRetries: -1, DisableStandaloneSSE: true,
@@ -44,6 +46,9 @@ func (s Server) askOverHTTP(ctx context.Context, heard *capture) (string, error)
 	var firstErr error
 	for _, attempt := range attempts {
 		name, err := attempt.ask(ctx)
+		if refusal := listener.refusal.Load(); err != nil && refusal != nil {
+			return "", s.signInError(*refusal)
+		}
 		if _, failed := errors.AsType[handshakeError](err); !failed || errors.Is(err, errOtherOrigin) {
 			return name, err
 		}
@@ -70,6 +75,8 @@ type httpListener struct {
 	origin *url.URL
 	header http.Header
 	heard  *capture
+	// refusal holds the headers of a reply with status 401.
+	refusal atomic.Pointer[http.Header]
 }
 
 func (l *httpListener) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -82,6 +89,9 @@ func (l *httpListener) RoundTrip(request *http.Request) (*http.Response, error) 
 	response, err := l.next.RoundTrip(request)
 	if err == nil && response.StatusCode == http.StatusOK {
 		response.Body = readCloser{io.TeeReader(response.Body, l.heard.begin()), response.Body}
+	}
+	if err == nil && response.StatusCode == http.StatusUnauthorized {
+		l.refusal.Store(&response.Header)
 	}
 	return response, err
 }

@@ -10,9 +10,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/kballard/go-shellquote"
+
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -47,6 +52,10 @@ type Server struct {
 
 	// expanded holds the values of the variables that the file refers to. Each may be a secret.
 	expanded []string
+	// headersHelper is a shell's command that prints further headers.
+	headersHelper string
+	// hides reports whether the file turns a tool off. It is nil without a file.
+	hides func(tool string) bool
 }
 
 func (s Server) program() withhold.Program {
@@ -72,6 +81,7 @@ func Tools(ctx context.Context, servers []Server, options Options) ([]*tool.Defi
 	if err != nil {
 		return nil, err
 	}
+	servers = slices.Clone(servers)
 	listings, failures := listAll(ctx, servers, options)
 	var all []*tool.Definition
 	for i, server := range servers {
@@ -83,13 +93,22 @@ func Tools(ctx context.Context, servers []Server, options Options) ([]*tool.Defi
 			names[i] = cmp.Or(names[i], freeName(cmp.Or(server.Name, listings[i].serverName), names))
 			prefix = names[i] + toolname.Separator
 		}
-		tools, err := server.definitions(listings[i].pages, prefix)
+		tools, hidden, err := server.definitions(listings[i].pages, prefix)
+		if len(hidden) > 0 {
+			options.Say("%s: its file turns off %s", label(servers, i), phrase.Some(hidden, 5))
+		}
 		if errors.Is(err, errNoTools) && server.Config != "" {
 			// A client's servers may offer only prompts or resources.
 			options.Say("%s lists no tools", label(servers, i))
 		} else if err != nil {
 			failures[i] = fmt.Errorf("%s: %s", label(servers, i), server.program().Secrets().Hide(err.Error()))
 		}
+		if changed := withHidden(tools); len(changed) > 0 && options.Say != nil {
+			options.Say("%s repeats what it was given in %s, where the model and every file get [hidden]",
+				label(servers, i), phrase.Some(changed, 5))
+		}
+		said := jsonx.Pair("description", jsonx.NewString(listings[i].instructions))
+		tool.Instruct(tools, server.program().Definitions(said).Get("description").Str())
 		from := cmp.Or(names[i], soleName(server, listings[i].serverName))
 		for _, d := range tools {
 			tool.SetServer(d, from)
@@ -97,7 +116,7 @@ func Tools(ctx context.Context, servers []Server, options Options) ([]*tool.Defi
 		all = append(all, tools...)
 	}
 	if err := errors.Join(failures...); err != nil {
-		return nil, err
+		return nil, errors.Join(err, howToSkip(servers, failures))
 	}
 	if len(all) == 0 && len(servers) > 0 {
 		return nil, errors.New("no MCP server lists a tool")
@@ -105,7 +124,7 @@ func Tools(ctx context.Context, servers []Server, options Options) ([]*tool.Defi
 	return all, nil
 }
 
-// listAll returns each server's answer, or its failure.
+// listAll returns each server's answer, or its failure. Each server gains the headers that its helper prints.
 func listAll(ctx context.Context, servers []Server, options Options) ([]listing, []error) {
 	listings := make([]listing, len(servers))
 	failures := make([]error, len(servers))
@@ -115,11 +134,13 @@ func listAll(ctx context.Context, servers []Server, options Options) ([]listing,
 			options.Say("%s", server.announcement())
 		}
 		group.Go(func() {
-			listed, err := server.list(ctx, options)
+			err := servers[i].runHelper(ctx, options)
+			if err == nil {
+				listings[i], err = servers[i].list(ctx, options)
+			}
 			if err != nil {
 				failures[i] = fmt.Errorf("%s: %w", label(servers, i), err)
 			}
-			listings[i] = listed
 		})
 	}
 	group.Wait()
@@ -128,24 +149,56 @@ func listAll(ctx context.Context, servers []Server, options Options) ([]listing,
 
 var errNoTools = errors.New("it lists no tools")
 
-func (s Server) definitions(pages []string, prefix string) ([]*tool.Definition, error) {
-	var tools []*tool.Definition
+// withHidden names the tools in which something was masked.
+func withHidden(tools []*tool.Definition) (names []string) {
+	for _, d := range tools {
+		if strings.Contains(d.Description+string(d.Parameters), "[hidden]") {
+			names = append(names, d.Name)
+		}
+	}
+	return names
+}
+
+// howToSkip says how to go on with the servers that answered, or is nil.
+func howToSkip(servers []Server, failures []error) error {
+	var answered, flags []string
+	for i, server := range servers {
+		if failures[i] == nil {
+			answered = append(answered, cmp.Or(server.Name, label(servers, i)))
+		} else if server.Config != "" {
+			flags = append(flags, "--mcp-skip", server.Name)
+		}
+	}
+	if len(answered) == 0 || len(flags) == 0 {
+		return nil
+	}
+	return fmt.Errorf("to go on with the others (%s), add %s", phrase.Some(answered, 10), shellquote.Join(flags...))
+}
+
+// definitions also returns the names of the tools that the server's file turns off.
+func (s Server) definitions(pages []string, prefix string) (tools []*tool.Definition, hidden []string, err error) {
 	var problems document.Problems
 	for _, page := range pages {
 		listed, err := jsonx.ParseLoose([]byte(page))
 		if err != nil {
-			return nil, fmt.Errorf("its list of tools: %w", err)
+			return nil, nil, fmt.Errorf("its list of tools: %w", err)
 		}
-		listed = s.program().Definitions(listed)
-		for _, entry := range listed.List() {
-			if name := entry.Get("name").Str(); name != "" {
+		shown := jsonx.NewArray()
+		for _, entry := range s.program().Definitions(listed).List() {
+			name := entry.Get("name").Str()
+			if s.hides != nil && s.hides(name) {
+				hidden = append(hidden, name)
+				continue
+			}
+			if name != "" {
 				entry.Set("name", jsonx.NewString(prefix+name))
 			}
+			shown.Items = append(shown.Items, entry)
 		}
-		tools = append(tools, tool.Extract(document.Place(listed, jsonx.Position{}), Origin, problems.In(Origin))...)
+		tools = append(tools, tool.Extract(document.Place(shown, jsonx.Position{}), Origin, problems.In(Origin))...)
 	}
 	if len(tools) == 0 && len(problems) == 0 {
-		return nil, errNoTools
+		return nil, hidden, errNoTools
 	}
-	return tools, problems.Err()
+	return tools, hidden, problems.Err()
 }

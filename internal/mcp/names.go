@@ -82,6 +82,10 @@ func soleName(server Server, own string) string {
 
 // announcement says what is about to be started or asked, without what may be secret.
 func (s Server) announcement() string {
+	if s.headersHelper != "" {
+		return fmt.Sprintf("asking the MCP server %q at %s, after its headersHelper: %s",
+			s.Name, withhold.Address(s.URL), withhold.Server(s.headersHelper))
+	}
 	if s.URL != "" {
 		return fmt.Sprintf("asking the MCP server %q at %s", s.Name, withhold.Address(s.URL))
 	}

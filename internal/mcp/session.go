@@ -34,7 +34,7 @@ type attempt struct {
 
 // listing is what a server answered.
 type listing struct {
-	serverName string
+	serverName, instructions string
 	// pages holds each page's list of tools, as JSON.
 	pages []string
 }
@@ -55,7 +55,7 @@ func (s Server) list(ctx context.Context, options Options) (listing, error) {
 		name, err = s.askCommand(ctx, options.KeyVariables, heard, output)
 	}
 	if err == nil {
-		return listing{serverName: name, pages: heard.pages()}, nil
+		return listing{serverName: name, instructions: heard.instructions(), pages: heard.pages()}, nil
 	}
 
 	secrets := s.program().Secrets()

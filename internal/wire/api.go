@@ -15,6 +15,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
 // MaxBody is the limit on one request, reply or stream, after decompression.
@@ -32,6 +33,8 @@ type API struct {
 	ListKey string
 	// NestsTools is set where a definition goes out as [tool.Nested] writes it.
 	NestsTools bool
+	// Strictness is its strict mode, or nil where that takes any schema.
+	Strictness *rules.Strictness
 	// StrictByDefault is set where a function that leaves strict out is tried in strict mode.
 	StrictByDefault bool
 	// TextResults is set where the codec sends only the text of a result that also holds media.
@@ -40,8 +43,13 @@ type API struct {
 	SearchTool *tool.Definition
 	// SearchesByName is set where the model sees a deferred tool's name and description, and asks for it by name.
 	SearchesByName bool
+	// Adapt, if set, edits a copy of a request as it goes out: it respells parameters, and asks for caching.
+	// That changes nothing of what is asked, so recordings hold the request as it was.
+	Adapt func(r *Request)
+	// Cache says what the provider's prompt cache serves a model.
+	Cache func(model string) CacheRule
 	// MarkTools returns an encoder of tools that asks for the request's list to be cached.
-	// It is nil where the provider caches unasked.
+	// It is nil where a tool can carry no such mark.
 	MarkTools func(r *Request) func(*tool.Definition) []byte
 }
 

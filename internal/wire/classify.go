@@ -22,6 +22,10 @@ var (
 		`context.(length|size|window)|too many (tools|functions|tokens)|prompt is too long|request too large`,
 		`maximum (prompt length|number of (items|tools|tokens))|at most \d+ (tools|function)`,
 		`tools.{0,40}array too long|above_max_length tools$`)
+	// llama.cpp answers 500 for a text that its embedder cannot take.
+	saysTooLong  = anyOf(`input.{0,30}too large to process|larger than the max context`)
+	saysWrongAPI = anyOf(`use (the )?/?v1/responses|only supported in /?v1/responses`,
+		`function tools with reasoning_effort`)
 	saysNotSetUp = anyOf(
 		`enable-auto-tool-choice|tool-call-parser|--jinja`,
 		`(does not|doesn't) support (tool|function)|must be verified`)
@@ -90,9 +94,13 @@ func (c complaint) is(statuses ...int) bool { return slices.Contains(statuses, c
 // class goes from the most particular reading to the most general.
 func (c complaint) class() Class {
 	switch {
-	case c.hasCode("insufficient_quota"), c.hasCode("credit_balance_exhausted"),
+	case c.hasCode("insufficient_quota"), c.hasCode("credit_balance_exhausted"), c.hasCode("spend_limit_exceeded"),
 		strings.Contains(c.words, "credit balance is too low"), c.is(http.StatusPaymentRequired):
 		return NoQuota
+	case c.says(saysWrongAPI):
+		return WrongAPI
+	case c.says(saysTooLong):
+		return TooLarge
 	case c.says(saysNotSetUp):
 		return NotSetUp
 	case blamesPolicy(c.status, c.words), c.is(http.StatusForbidden) && c.says(saysFlagged):

@@ -16,6 +16,7 @@ const (
 	NotFound     Class = "not_found"
 	BadParameter Class = "bad_parameter"
 	NotSetUp     Class = "not_set_up"
+	WrongAPI     Class = "wrong_api"
 	BadRequest   Class = "bad_request"
 	TooLarge     Class = "too_large"
 	RateLimited  Class = "rate_limited"

@@ -19,6 +19,8 @@ type Incoming struct {
 	Instructed bool
 	// Unread holds the type of each item that has no place among the messages, such as reasoning.
 	Unread []string
+	// Signatures holds those of the thinking among the messages.
+	Signatures []string
 	// Tools holds each tool's JSON as it came.
 	Tools []string
 	// Search is what the request says about deferred tools.

@@ -16,6 +16,8 @@ type Provider struct {
 	KeyVariables    []string
 	// TokenVariable, if set, is read when no key is, and its value is sent as a bearer token.
 	TokenVariable string
+	// HeadersVariable, if set, holds further headers, as a line of "Name: value" each.
+	HeadersVariable string
 	// Headers returns those that a request carries, for a key that may be empty. It is nil where openai-go sends.
 	Headers func(key string) map[string]string
 }

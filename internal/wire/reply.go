@@ -15,6 +15,8 @@ type Reply struct {
 	Text, Refusal string
 	// Commentary is what the model said on its way to an answer. It is no part of Text.
 	Commentary string
+	// Reasoning is what a server that parses it gives apart from the text, on Chat Completions.
+	Reasoning string
 	// Calls holds the calls of functions and custom tools, and Hosted those of the provider's own tools.
 	Calls  []Call
 	Hosted []HostedCall

@@ -28,6 +28,12 @@ type Request struct {
 	Format *tool.Definition
 	// CacheTools asks the provider to cache the tools. That changes no answer, so recordings leave it out.
 	CacheTools bool
+	// IsForm is set where ToolChoice only spares the model a choice, and is not under test.
+	IsForm bool
+	// ToolsChangedAt is how many items there were when the conversation's tools last changed.
+	ToolsChangedAt int
+	// Conceded holds what the server has refused.
+	Conceded Concession
 
 	// former holds, by index, the items that older recordings have in another form, or lack (nil).
 	former map[int][]byte
@@ -38,10 +44,21 @@ func Forces(choice string) bool { return choice != "" && choice != "auto" && cho
 
 // Append appends the request's document, as it is sent.
 func (r *Request) Append(out []byte) []byte {
-	if r.CacheTools && r.API.MarkTools != nil {
-		return r.API.AppendRequest(out, r, r.API.MarkTools(r))
+	sent := *r
+	sent.CacheTools = r.CacheTools && !r.Conceded.Has(NoCacheMark)
+	if r.IsForm && r.Conceded.Has(NoForce) {
+		sent.ToolChoice = ""
 	}
-	return r.API.AppendRequest(out, r, r.API.EncodeTool)
+	if r.API.Adapt != nil {
+		sent.Items = slices.Clone(r.Items)
+		sent.Params = map[string]json.RawMessage{}
+		maps.Copy(sent.Params, r.Params)
+		r.API.Adapt(&sent)
+	}
+	if sent.CacheTools && r.API.MarkTools != nil {
+		return r.API.AppendRequest(out, &sent, r.API.MarkTools(&sent))
+	}
+	return r.API.AppendRequest(out, &sent, r.API.EncodeTool)
 }
 
 // TextMessage writes a message of plain text as a suite has it.

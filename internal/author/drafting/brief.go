@@ -4,21 +4,32 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/wire/gemini"
 )
 
-var casesForm = &tool.Definition{
-	Name:        "write_cases",
-	Description: "Hand in the test cases.",
-	Parameters: []byte(`{"type":"object","properties":{"cases":{"type":"array",` +
-		`"items":{"type":"object","properties":{` +
-		`"kind":{"type":"string","enum":["direct","look-alike","no-call","parallel"]},` +
-		`"prompt":{"type":"string","description":"What a user says."},` +
-		`"calls":{"type":"array","description":"The arguments of each right call of the tool.",` +
-		`"items":{"type":"object"}}},` +
-		`"required":["kind","prompt","calls"]}}},"required":["cases"]}`),
+const casesSchema = `{"type":"object","properties":{"cases":{"type":"array",` +
+	`"items":{"type":"object","properties":{` +
+	`"kind":{"type":"string","enum":["direct","look-alike","no-call","parallel"]},` +
+	`"prompt":{"type":"string","description":"What a user says."},` +
+	`"calls":{"type":"array","description":"The arguments of each right call of the tool.",` +
+	`"items":{"type":"object"}}},` +
+	`"required":["kind","prompt","calls"]}}},"required":["cases"]}`
+
+// casesForm returns the form for a tool's cases. At first its calls are any objects, which every server takes and
+// caches. They have the tool's own schema where drafts have failed, and for Gemini, which fills such an object with {}.
+func casesForm(subject *tool.Definition, writer *runfile.Model, round int) *tool.Definition {
+	form := jsonx.MustParse(casesSchema)
+	isGemini := writer.API == gemini.API.Name || strings.Contains(strings.ToLower(writer.Name+writer.ID), "gemini")
+	if own, _ := jsonx.Parse(subject.Parameters); own != nil && (isGemini || round > 0) {
+		form.At("/properties/cases/items/properties/calls").Set("items", own.Without("$schema", "$defs", "definitions"))
+		form.Add("$defs", own.Get("$defs")).Add("definitions", own.Get("definitions"))
+	}
+	return &tool.Definition{Name: "write_cases", Description: "Hand in the test cases.", Parameters: form.Append(nil)}
 }
 
 const instructions = `Write %s for the tool below, and hand them in with "write_cases". ` +
@@ -47,7 +58,7 @@ var (
 // promptsShown is how many of a tool's latest prompts the writer is told not to repeat.
 const promptsShown = 12
 
-func (w *work) query(o *order) rounds.Query {
+func (w *work) query(o *order, form *tool.Definition) rounds.Query {
 	var brief strings.Builder
 	fmt.Fprintf(&brief, instructions, counted[len(o.wishes)-1])
 	for _, next := range o.wishes {
@@ -64,7 +75,7 @@ func (w *work) query(o *order) rounds.Query {
 		fmt.Fprintf(&brief, "%q\n", phrase.Clip(prompt, 200))
 	}
 	fmt.Fprintf(&brief, "\nThe tool:\n%s", tool.Bare(o.Definition))
-	return rounds.Form(fmt.Sprintf("%s/%d", o.Name, o.number), brief.String(), casesForm)
+	return rounds.Form(fmt.Sprintf("%s/%d", o.Name, o.number), brief.String(), form)
 }
 
 func (o *order) describe(k kind) string {

@@ -108,7 +108,7 @@ func (w *work) draft(writer *rounds.Experiment, round int, orders []*order) {
 	queries := make([]rounds.Query, len(orders))
 	wanted := 0
 	for i, o := range orders {
-		queries[i] = w.query(o)
+		queries[i] = w.query(o, casesForm(o.Definition, writer.Writer, round))
 		wanted += o.quota.total()
 	}
 	if round == 0 {

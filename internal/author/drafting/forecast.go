@@ -20,14 +20,15 @@ const (
 func (j *Job) Forecast(writer *runfile.Model) (forecasts []runfile.Forecast, note string) {
 	w := j.begin()
 	sizes := map[*tool.Definition]int{}
-	for _, d := range append([]*tool.Definition{casesForm}, w.catalog.tools...) {
+	for _, d := range w.catalog.tools {
 		sizes[d] = tokens.Count(string(tool.Bare(d)))
 	}
 	drafts := runfile.Forecast{Model: writer.Name, Variant: "drafts", ToolCount: 1}
 	opinions := runfile.Forecast{Model: writer.Name, Variant: "second opinions"}
 	for _, o := range w.plan(0) {
 		count := len(o.wishes)
-		brief := tokens.Count(w.query(o).Prompt) + sizes[casesForm]
+		form := casesForm(o.Definition, writer, 0)
+		brief := tokens.Count(w.query(o, form).Prompt) + tokens.Count(string(tool.Bare(form)))
 		drafts.Trials += count
 		drafts.Add(1, runfile.Usage{Prompt: brief, Completion: count * draftTokens}, writer.Prices)
 

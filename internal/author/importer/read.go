@@ -125,6 +125,9 @@ func (r *reader) add(raw wire.Exchange, origin traces.Origin) error {
 		r.history.add(nil, d.thread)
 		return nil
 	}
+	if origin.LeftOut != "" {
+		d.changes = append(d.changes, origin.LeftOut)
+	}
 	for _, change := range d.changes {
 		r.summary.Changed[change]++
 	}

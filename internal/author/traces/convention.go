@@ -3,6 +3,7 @@ package traces
 import (
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
@@ -19,6 +20,8 @@ var conventions = []convention{
 	{isOpenInference, readOpenInference, openInferenceTools},
 	{isPydanticAI, readPydanticAI, genAITools},
 	{isGenAI, readGenAI, genAITools},
+	{isADK, readADK, adkTools},
+	{isVercel, readVercel, vercelTools},
 	{isFlat, readFlat, flatTools},
 	{func(*span) bool { return true }, readEvents, genAITools},
 }
@@ -43,6 +46,10 @@ func captureAdvice(s *span) string {
 		return "for OpenInference, unset OPENINFERENCE_HIDE_INPUTS, OPENINFERENCE_HIDE_OUTPUTS and their like"
 	case isPydanticAI(s):
 		return "for pydantic-ai, give InstrumentationSettings include_content=True"
+	case isADK(s):
+		return "for ADK, unset ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS"
+	case isVercel(s):
+		return "for the Vercel AI SDK, leave recordInputs and recordOutputs on"
 	case isOpenLLMetry:
 		return "for OpenLLMetry, set TRACELOOP_TRACE_CONTENT=true"
 	case len(s.events) > 0 || s.has("gen_ai.system") && !s.has("gen_ai.provider.name"):
@@ -50,4 +57,20 @@ func captureAdvice(s *span) string {
 	}
 	return "for OpenTelemetry's instrumentations, set " + captureVariable + "=SPAN_ONLY " +
 		"and OTEL_SEMCONV_STABILITY_OPT_IN=gen_ai_latest_experimental"
+}
+
+var (
+	contentKey  = lazy.Regexp(`(?i)(^|[._])(prompts?|inputs?|messages?|request|body|completions?|outputs?)(\.value)?$`)
+	contentText = lazy.Regexp(`"(role|content|contents|messages)"\s*:`)
+)
+
+// unreadContent names an attribute or an event that holds messages in a convention that none here reads, or is "".
+func unreadContent(s *span) string {
+	for _, member := range s.attributes.Members {
+		text := member.Value.Plain()
+		if contentText().MatchString(text) || contentKey().MatchString(member.Key) && strings.Contains(text, " ") {
+			return member.Key
+		}
+	}
+	return s.otherEvent
 }

@@ -16,8 +16,14 @@ func Recognises(record gjson.Result) bool {
 	if !record.IsObject() {
 		return false
 	}
-	return firstOf(record, "resourceSpans", "resourceLogs", "resourceMetrics", "resource_metrics").IsArray() ||
+	return firstOf(record, "resourceLogs", "resourceMetrics", "resource_metrics").IsArray() ||
+		spansOf(record).IsArray() ||
 		record.Get("context.span_id").Exists() || isConsoleLog(record)
+}
+
+// spansOf returns an export's resources that hold spans. Tempo has two spellings of its own.
+func spansOf(record gjson.Result) gjson.Result {
+	return firstOf(record, "resourceSpans", "batches", "trace.resourceSpans")
 }
 
 func isConsoleLog(record gjson.Result) bool {
@@ -26,18 +32,18 @@ func isConsoleLog(record gjson.Result) bool {
 
 // eachItem visits a record's spans and log records, each with the name of the library that wrote it, if known.
 func eachItem(record gjson.Result, span, log func(library string, item gjson.Result)) {
-	walk := func(resources, scopes, items string, visit func(string, gjson.Result)) {
-		for _, resource := range record.Get(resources).Array() {
-			for _, scope := range resource.Get(scopes).Array() {
-				library := scope.Get("scope.name").Str
+	walk := func(resources gjson.Result, items string, visit func(string, gjson.Result)) {
+		for _, resource := range resources.Array() {
+			for _, scope := range firstOf(resource, "scopeSpans", "instrumentationLibrarySpans", "scopeLogs").Array() {
+				library := firstOf(scope, "scope.name", "instrumentationLibrary.name").Str
 				for _, item := range scope.Get(items).Array() {
 					visit(library, item)
 				}
 			}
 		}
 	}
-	walk("resourceSpans", "scopeSpans", "spans", span)
-	walk("resourceLogs", "scopeLogs", "logRecords", log)
+	walk(spansOf(record), "spans", span)
+	walk(record.Get("resourceLogs"), "logRecords", log)
 	switch {
 	case record.Get("context.span_id").Exists():
 		span("", record)
@@ -55,6 +61,10 @@ func readSpan(raw gjson.Result) *span {
 			s.trace = plainID(value)
 		case "spanId", "span_id":
 			s.id = plainID(value)
+		case "parentSpanId", "parent_id":
+			s.parent = plainID(value)
+		case "name":
+			s.name = value.Str
 		case "context":
 			s.trace = plainID(value.Get("trace_id"))
 			s.id = plainID(value.Get("span_id"))
@@ -81,6 +91,8 @@ func (s *span) addEvents(list gjson.Result) {
 	for _, raw := range list.Array() {
 		if name := raw.Get("name").Str; isContentEvent(name) {
 			s.events = append(s.events, event{name: name, body: attributesOf(raw.Get("attributes"))})
+		} else if contentKey().MatchString(name) {
+			s.otherEvent = name
 		}
 	}
 }

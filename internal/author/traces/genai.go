@@ -29,11 +29,13 @@ func genAITools(s *span) []*jsonx.Value {
 	return flatTools(s)
 }
 
-// list returns an attribute that should hold a list, and notes one that is no longer JSON.
-func (r *request) list(s *span, key string) []*jsonx.Value {
+// object returns an attribute that should hold JSON, and notes one that no longer does.
+func (r *request) object(s *span, key string) *jsonx.Value {
 	v := s.data(key)
 	if v.Str() != "" && v.Str() != redacted {
 		r.history.flaw = cutShort
 	}
-	return v.List()
+	return v
 }
+
+func (r *request) list(s *span, key string) []*jsonx.Value { return r.object(s, key).List() }

@@ -16,7 +16,9 @@ var (
 	resultTypes  = []string{"tool_call_response", "tool_result", "function_response"}
 	imageTypes   = []string{"image", "image_url", "image-url", "input_image", "uri", "blob", "binary"}
 	thoughtTypes = []string{"reasoning", "thinking", "redacted_thinking"}
-	partTypes    = slices.Concat(textTypes, callTypes, resultTypes, imageTypes, thoughtTypes)
+	// hostedTypes are the provider's own doings within a turn, which no other request could be given.
+	hostedTypes = []string{"server_tool_call", "server_tool_call_response"}
+	partTypes   = slices.Concat(textTypes, callTypes, resultTypes, imageTypes, thoughtTypes)
 )
 
 // typed returns a part's type and its members. Gemini's parts have no type, but one member that is named for it.
@@ -40,7 +42,7 @@ func typed(part *jsonx.Value) (kind string, members *jsonx.Value) {
 
 func isResultPart(part *jsonx.Value) bool {
 	kind, _ := typed(part)
-	return slices.Contains(resultTypes, kind)
+	return slices.Contains(resultTypes, kind) || slices.Contains(hostedTypes, kind)
 }
 
 // areParts tells a list of parts from data that is a list.
@@ -78,6 +80,10 @@ func (d *draft) addPart(part *jsonx.Value) {
 		image := jsonx.Pair("url", jsonx.NewString(imageURL(members)))
 		d.parts = append(d.parts, jsonx.Pair("type", jsonx.NewString("image_url")).Add("image_url", image))
 		d.hasImage = true
+	case slices.Contains(hostedTypes, kind):
+		d.transcript.leftOut = "the calls and results of a provider's own tools are left out"
+	case kind == "compaction":
+		d.addSummary(members.Get("content"))
 	case !slices.Contains(thoughtTypes, kind):
 		d.transcript.flaw = "a message has a part that is no text, call, result or recorded image"
 	}
@@ -93,6 +99,15 @@ func (d *draft) addText(text *jsonx.Value) {
 	}
 	d.Text += text.Plain()
 	d.parts = append(d.parts, jsonx.Pair("type", jsonx.NewString("text")).Add("text", jsonx.NewString(text.Plain())))
+}
+
+// addSummary adds what stands for the earlier turns. Some providers keep it encrypted.
+func (d *draft) addSummary(summary *jsonx.Value) {
+	if summary.Str() == "" {
+		d.transcript.leftOut = "a summary of earlier turns that only the provider can read is left out"
+		return
+	}
+	d.addText(summary)
 }
 
 // addCall leaves Arguments empty where the trace has none, which is not a call with {}.

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
@@ -61,7 +62,7 @@ func (r *request) takeSettings(given *jsonx.Value) {
 	case choice.Get("name").Given():
 		forced := jsonx.Pair("name", choice.Get("name"))
 		r.settings.Set("tool_choice", jsonx.Pair("type", jsonx.NewString("function")).Add("function", forced))
-	case kind == "any":
+	case kind == "any" || kind == "required":
 		r.settings.Set("tool_choice", jsonx.NewString("required"))
 	case kind == "auto" || kind == "none":
 		r.settings.Set("tool_choice", jsonx.NewString(kind))
@@ -102,6 +103,9 @@ func (r *request) exchange() (x wire.Exchange, blank bool) {
 		return wire.Exchange{Unusable: "the request failed"}, false
 	case !uncaptured && r.flaw() != "":
 		return wire.Exchange{Unusable: r.flaw()}, false
+	case !uncaptured && len(r.history.messages) == 0 && unreadContent(r.span) != "":
+		return wire.Exchange{Unusable: "their messages are under " + phrase.Clip(unreadContent(r.span), 60) +
+			", in a convention that import does not read; record the application with `tooltrial proxy`"}, false
 	case uncaptured || !r.answered() || !r.settleArguments():
 		return wire.Exchange{Unusable: "content capture was off; " + captureAdvice(r.span)}, true
 	}

@@ -12,12 +12,14 @@ import (
 
 // span is one operation, the same for every form of export.
 type span struct {
-	library, trace, id string
-	start              int64
+	library, name, trace, id, parent string
+	start                            int64
 	// dropped is set where the SDK's limit on the number of attributes cost it some.
 	failed, dropped bool
 	attributes      *jsonx.Value
 	events          []event
+	// otherEvent names an event that holds a prompt, in a convention that is not read.
+	otherEvent string
 }
 
 // event is a log record of a span, or an event within it.
@@ -67,11 +69,16 @@ func (s *span) asksModel() bool {
 		return false
 	}
 	// A library may have its own name for the operation. Its messages are not lost for that.
-	return slices.Contains(asking, operation) || isGenAI(s) || isFlat(s)
+	return slices.Contains(asking, operation) || isGenAI(s) || isFlat(s) || isADK(s) || isVercel(s)
+}
+
+// isOuter reports whether the span holds a whole request, which other libraries may record again in spans below it.
+func (s *span) isOuter() bool {
+	return s.data(adkPrefix+"llm_request").Get("contents") != nil || isVercel(s) && s.has("ai.prompt.messages")
 }
 
 func (s *span) session() string {
-	return strings.Clone(s.text("gen_ai.conversation.id", "session.id"))
+	return strings.Clone(s.text("gen_ai.conversation.id", "session.id", adkPrefix+"session_id"))
 }
 
 // text returns the first of these attributes that is given.

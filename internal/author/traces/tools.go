@@ -22,7 +22,7 @@ func definitions(listed []*jsonx.Value) []*jsonx.Value {
 			functions = declared.List()
 		}
 		for _, function := range functions {
-			schema := decoded(function.First("parameters", "input_schema", "parameters_json_schema"))
+			schema := decoded(function.First("parameters", "input_schema", "inputSchema", "parameters_json_schema"))
 			if !function.Is(jsonx.Object) || schema.Is(jsonx.String) {
 				return nil
 			}

@@ -24,6 +24,8 @@ type Origin struct {
 	Trace, Session string
 	// Blank is set where content capture was off. The exchange's Unusable then says how to turn it on.
 	Blank bool
+	// LeftOut says what the exchange lacks of what was traced, or is "".
+	LeftOut string
 }
 
 // ErrNoDefinitions is the refusal of traces whose library records no tools, when none are given.
@@ -48,6 +50,9 @@ type pending struct {
 	// span is zero where only log records have come.
 	span place
 	logs []place
+	// parent is the key of the span above it.
+	parent  string
+	isOuter bool
 }
 
 // Add takes a record that [Recognises] accepts.
@@ -66,6 +71,8 @@ func (c *Collector) addSpan(library string, raw gjson.Result) {
 	}
 	p := c.pendingFor(s, library)
 	p.start = s.start
+	p.parent = s.trace + "/" + s.parent
+	p.isOuter = s.isOuter()
 	p.span = c.store.put(raw.Raw)
 	if library != p.library {
 		p.library = strings.Clone(library)
@@ -108,6 +115,7 @@ func (c *Collector) Used() bool { return c.byID != nil }
 
 // Each visits the requests to a model in the order that they began. Nothing may be added afterwards.
 func (c *Collector) Each(ctx context.Context, visit func(wire.Exchange, Origin)) error {
+	c.pending = slices.DeleteFunc(c.pending, c.repeatsOuter)
 	clear(c.byID)
 	slices.SortStableFunc(c.pending, func(a, b *pending) int { return cmp.Compare(a.start, b.start) })
 	standIns := encodeTools(c.Tools)
@@ -121,9 +129,24 @@ func (c *Collector) Each(ctx context.Context, visit func(wire.Exchange, Origin))
 			return err
 		}
 		x, blank := r.exchange()
-		visit(x, Origin{Trace: strings.Clone(cmp.Or(s.trace, "none")), Session: s.session(), Blank: blank})
+		visit(x, Origin{
+			Trace: strings.Clone(cmp.Or(s.trace, "none")), Session: s.session(),
+			Blank: blank, LeftOut: cmp.Or(r.history.leftOut, r.reply.leftOut),
+		})
 	}
 	return c.store.err
+}
+
+// repeatsOuter reports whether a span just above holds the same request.
+func (c *Collector) repeatsOuter(p *pending) bool {
+	const deepest = 3
+	for range deepest {
+		p = c.byID[p.parent]
+		if p == nil || p.isOuter {
+			return p != nil
+		}
+	}
+	return false
 }
 
 func (c *Collector) load(p *pending) (*span, error) {

@@ -19,6 +19,8 @@ type transcript struct {
 	// blank is set where some content was not captured, and flaw says what else makes the messages useless.
 	blank bool
 	flaw  string
+	// leftOut says what a suite cannot hold of them, or is "".
+	leftOut string
 }
 
 var roleNames = map[string]string{"model": "assistant", "ai": "assistant", "human": "user", "function": "tool"}

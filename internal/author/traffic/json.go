@@ -109,7 +109,7 @@ func (j *jsonStream) object() (lists bool, err error) {
 		case kind == '[' && slices.Contains(exportLevels, key):
 			lists = true
 			err = j.within(']', j.exportLevel)
-		case kind == '{' && key == "log" && outermost:
+		case kind == '{' && (key == "log" || key == "trace" && len(members) == 0) && outermost:
 			lists, err = j.object()
 		default:
 			var value jsontext.Value

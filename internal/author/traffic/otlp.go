@@ -9,7 +9,9 @@ import (
 )
 
 // exportLevels name the lists of an OTLP document above its spans and log records.
-var exportLevels = []string{"resourceSpans", "resourceLogs", "batches", "scopeSpans", "scopeLogs"}
+var exportLevels = []string{
+	"resourceSpans", "resourceLogs", "batches", "scopeSpans", "scopeLogs", "instrumentationLibrarySpans",
+}
 
 // exportsOfOne holds, for each list of items, the export request of one item and its scope.
 var exportsOfOne = map[string]string{
@@ -36,8 +38,11 @@ func (j *jsonStream) exportLevel() error {
 			return j.within(']', func() error { return j.exportItem(exportsOfOne[key], scope) })
 		}
 		value, err := j.decoder.ReadValue()
-		if key == "scope" {
+		switch {
+		case key == "scope" || key == "instrumentationLibrary":
 			scope = value.Clone()
+		case err == nil && value.Kind() == '[':
+			j.record(gjson.Parse(`{"spans":[]}`)) // a level that we do not know, which must not pass for an empty file
 		}
 		return err
 	})

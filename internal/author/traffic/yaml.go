@@ -87,7 +87,7 @@ func (s *scan) readBatch(batch []byte, linesBefore int32) error {
 	if problem, ok := errors.AsType[document.Problem](err); ok {
 		problem.Line += linesBefore
 		if !bytes.Contains(batch, []byte("interactions:")) {
-			problem.Message += "; " + notTraffic
+			return document.Problem{File: s.path, Message: notTraffic} // it was never meant to be YAML
 		}
 		return problem
 	}

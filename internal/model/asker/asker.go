@@ -77,7 +77,7 @@ func Open(stop context.Context, config Config) (*Asker, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		a.servers[name] = server{Client: c, given: newFilling(connection.Params)}
+		a.servers[name] = server{Client: c, given: newFilling(connection.Params), conceded: new(atomic.Uint32)}
 	}
 	if config.BatchOut != "" || len(config.BatchIn) > 0 {
 		b, err := openBatch(a, config.BatchIn, config.BatchOut)

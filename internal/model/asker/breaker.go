@@ -14,6 +14,7 @@ var advice = map[wire.Class]string{
 	wire.NoQuota:      "The account is out of quota or credit",
 	wire.NotFound:     "Check the model's name, the API, and the base URL, which for OpenAI's APIs ends in /v1",
 	wire.BadParameter: "Change or drop that parameter; --param KEY=null leaves one out",
+	wire.WrongAPI:     "Give --api responses, or set api: responses in tooltrial.yaml",
 	wire.NotSetUp:     "The account, the server or the model is not set up for this",
 	wire.Unreachable:  "Check the base URL, and that the server is running",
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
@@ -17,6 +18,8 @@ type server struct {
 	*client.Client
 	// given holds what is withheld of the model's parameters.
 	given filling
+	// conceded holds the [wire.Concession] of all that it has refused.
+	conceded *atomic.Uint32
 }
 
 // bytesPerToken prices the answers of a server that reports no usage.
@@ -24,10 +27,27 @@ const bytesPerToken = 4
 
 var bodies = sync.Pool{New: func() any { return new([]byte) }}
 
+// Ask asks again without what the server refuses and the question can spare, and remembers that for later ones.
 func (all servers) Ask(ctx context.Context, q Question) (*client.Answer, error) {
 	s := all[q.Model.Name]
+	q.Request = new(*s.given.fill(q).Request)
+	for {
+		q.Conceded = wire.Concession(s.conceded.Load())
+		answer, err := s.send(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		concession := q.Concede(answer.Failure)
+		if concession == 0 {
+			return answer, nil
+		}
+		s.conceded.Or(uint32(concession))
+	}
+}
+
+func (s server) send(ctx context.Context, q Question) (*client.Answer, error) {
 	buffer := bodies.Get().(*[]byte)
-	body := s.given.fill(q).Append((*buffer)[:0])
+	body := q.Append((*buffer)[:0])
 	var cost func(*client.Answer) float64
 	if q.Model.Prices != nil {
 		cost = func(a *client.Answer) float64 {

@@ -53,7 +53,9 @@ func headersFor(base *url.URL, config Config, signIn map[string]string) map[stri
 	if token := withhold.BasicToken(base); token != "" {
 		headers["Authorization"] = "Basic " + token
 	}
-	maps.Copy(headers, signIn)
+	for name, value := range signIn {
+		headers[http.CanonicalHeaderKey(name)] = value
+	}
 	maps.Copy(headers, config.Headers)
 	maps.DeleteFunc(headers, func(_, value string) bool { return value == "" })
 	return headers

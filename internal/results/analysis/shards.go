@@ -143,6 +143,7 @@ func (r *Run) embedding() *runfile.Embedding {
 		}
 		sum.Model = end.Embedding.Model
 		sum.Requests += end.Embedding.Requests
+		sum.Cut += end.Embedding.Cut
 		sum.Tokens += end.Embedding.Tokens
 		if cost := end.Embedding.Cost; cost != nil {
 			sum.Cost = new(*cmp.Or(sum.Cost, new(0.0)) + *cost)

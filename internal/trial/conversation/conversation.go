@@ -182,6 +182,9 @@ func (c *conversation) prepare(step *suites.Step, replies int) {
 	c.question.ToolChoice = choice
 	c.question.Parallel = step.ParallelToolCalls
 	c.question.Format = step.ResponseSchema
+	if len(c.trial.Replies) > 0 && len(c.offer.Tools()) != len(c.question.Tools) {
+		c.question.ToolsChangedAt = len(c.question.Items)
+	}
 	c.question.Tools = c.offer.Tools()
 	c.question.FollowsUp = len(c.trial.Replies) > 0
 }

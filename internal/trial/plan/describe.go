@@ -99,8 +99,8 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 	}
 	line.Steps = stepLines(c.Case)
 	for _, a := range p.arms {
-		if translation := a.translations[c.Suite]; translation != nil {
-			addDifferences(line, a.name, translation.Suite.Cases[c.place])
+		if version := a.versionOf(c); version != c.Case {
+			addDifferences(line, a.name, version)
 		}
 	}
 	for _, d := range c.Needs {

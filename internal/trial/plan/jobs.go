@@ -29,11 +29,36 @@ type Job struct {
 	MayBeRefused bool
 }
 
-// SharesList reports whether the job sends a list that was drawn for a prompt cache to serve.
+// SharesList reports whether other trials send the job's list of tools too, so that a prompt cache can serve them.
 // A search of our own sends only what it finds for the case.
 func (j Job) SharesList() bool {
 	sendsAll := j.Retrieve == nil || j.Retrieve.Mode == suites.Provider
-	return j.pool != nil && j.pool.Shared() && sendsAll
+	return (j.repeatsList || j.DrawsShared()) && sendsAll && len(j.Offered) > 0
+}
+
+// DrawsShared reports whether the job's list was drawn for a prompt cache to serve.
+func (j Job) DrawsShared() bool { return j.pool != nil && j.pool.Shared() }
+
+// findRepeatedLists notes, in a plain run, the cases whose list of tools is sent more than once.
+func (p *Plan) findRepeatedLists() {
+	if len(p.Counts) > 0 {
+		return
+	}
+	users := map[string][]*Case{}
+	var last offer.List
+	var key string
+	for _, c := range p.Selected {
+		if !slices.Equal(last, c.listed.Tools) {
+			last = c.listed.Tools
+			key = p.sortKey(last)
+		}
+		users[key] = append(users[key], c)
+	}
+	for _, cases := range users {
+		for _, c := range cases {
+			c.repeatsList = len(cases) > 1 || p.Repeat > 1
+		}
+	}
 }
 
 // Jobs yields the shard's trials. Each repeat is whole before the next begins, so a stopped run covers the most cases.

@@ -81,6 +81,8 @@ type Case struct {
 	listed *suites.Case
 	// offCurve is set for a case that runs only at the counts where it fits.
 	offCurve bool
+	// repeatsList is set where a plain run sends its list of tools more than once.
+	repeatsList bool
 }
 
 // maxRepeat is far above any use, and keeps a slip of the finger from overflowing a count.
@@ -115,6 +117,7 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 		c.listed.Tools = p.catalog.include(c.Tools)
 		c.listed.Needs = p.catalog.include(c.Needs)
 	}
+	p.findRepeatedLists()
 	if err := p.prepareArms(); err != nil {
 		return nil, err
 	}

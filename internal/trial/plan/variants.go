@@ -22,6 +22,8 @@ type Variant struct {
 type arm struct {
 	name         string
 	replacements offer.Replacements
+	// instructing holds the replacements, where they bring a server's instructions.
+	instructing []*tool.Definition
 	// translations is nil without a design.
 	translations map[*suites.Suite]*suites.Translation
 }
@@ -55,7 +57,11 @@ func (s *Settings) Runs(variant string) bool {
 func (p *Plan) armOf(variant Variant) (arm, error) {
 	if variant.Design == nil {
 		replacements, err := p.replacementsOf(variant)
-		return arm{name: variant.Name, replacements: replacements}, err
+		a := arm{name: variant.Name, replacements: replacements}
+		if tool.Instructions(variant.Tools) != "" {
+			a.instructing = variant.Tools
+		}
+		return a, err
 	}
 	if p.Retracing {
 		variant.Design = variant.Design.Partial()
@@ -103,9 +109,11 @@ func (p *Plan) replacementsOf(variant Variant) (offer.Replacements, error) {
 // job returns the arm's trial of a case, given the tools that the base gets.
 func (a arm) job(c *Case, base offer.List) Job {
 	job := Job{Case: c, Variant: a.name, ToolCount: len(base), Retrieve: c.Suite.Retrieve}
-	if translation := a.translations[c.Suite]; translation != nil {
+	if version := a.versionOf(c); version != c.Case {
 		job.Case = new(*c)
-		job.Case.Case = translation.Suite.Cases[c.place]
+		job.Case.Case = version
+	}
+	if translation := a.translations[c.Suite]; translation != nil {
 		job.Retrieve = translation.Suite.Retrieve
 	}
 	job.Offered = a.offered(job.Case, base)
@@ -120,6 +128,19 @@ func (a arm) job(c *Case, base offer.List) Job {
 		}
 	}
 	return job
+}
+
+// versionOf returns a case as the arm has it.
+func (a arm) versionOf(c *Case) *suites.Case {
+	if translation := a.translations[c.Suite]; translation != nil {
+		return translation.Suite.Cases[c.place]
+	}
+	if a.instructing == nil {
+		return c.Case
+	}
+	version := *c.Case
+	version.System = c.Suite.SystemWith(c.Case, a.instructing)
+	return &version
 }
 
 // offered returns what the arm makes of a list. c is the case as the arm has it.

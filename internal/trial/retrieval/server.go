@@ -39,7 +39,7 @@ type embeddingServer struct {
 	patience patience
 	prices   *runfile.Prices
 
-	requests, tokens atomic.Int64
+	requests, tokens, cut atomic.Int64
 }
 
 func newEmbeddingServer(model recording.Embedder, config Config) (*embeddingServer, error) {
@@ -101,6 +101,7 @@ func tokensOf(answer *client.Answer, request []byte) int {
 
 func (s *embeddingServer) use() *runfile.Embedding {
 	use := &runfile.Embedding{Model: s.model.Name, Requests: int(s.requests.Load()), Tokens: int(s.tokens.Load())}
+	use.Cut = int(s.cut.Load())
 	if s.prices != nil {
 		use.Cost = new(s.prices.Cost(runfile.Usage{Prompt: use.Tokens}))
 	}

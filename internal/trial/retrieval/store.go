@@ -1,6 +1,7 @@
 package retrieval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,9 @@ type vectorStore struct {
 
 // promise is a vector that one search is getting, and that others may wait for.
 type promise struct {
-	text   string
+	text string
+	// start is sent in the place of a text that is too long for the embedder.
+	start  string
 	done   chan struct{}
 	vector vector
 	err    error
@@ -124,7 +127,7 @@ func (s *vectorStore) readRecorded(claimed []*promise) (lacking []*promise, err 
 func (s *vectorStore) ask(ctx context.Context, batch []*promise) error {
 	texts := make([]string, len(batch))
 	for i, p := range batch {
-		texts[i] = p.text
+		texts[i] = cmp.Or(p.start, p.text)
 	}
 	vectors, err := s.server.embed(ctx, texts)
 	if failure, ok := errors.AsType[*Failure](err); ok && wire.Class(failure.Kind).RefusesRequest() {
@@ -145,9 +148,18 @@ func (s *vectorStore) ask(ctx context.Context, batch []*promise) error {
 }
 
 // askInHalves gets a batch past a server that takes fewer texts, or finds the text that it refuses.
+// One that is too long is cut until it fits.
 func (s *vectorStore) askInHalves(ctx context.Context, batch []*promise, refusal *Failure) error {
 	if len(batch) == 1 {
 		p := batch[0]
+		const shortest = 64
+		if sent := []rune(cmp.Or(p.start, p.text)); refusal.Kind == string(wire.TooLarge) && len(sent) > shortest {
+			if p.start == "" {
+				s.server.cut.Add(1)
+			}
+			p.start = string(sent[:len(sent)*2/3])
+			return s.ask(ctx, batch)
+		}
 		p.err = &Failure{refusal.Kind, fmt.Sprintf("%s (for %q)", refusal.Message, phrase.Clip(p.text, 60))}
 		return p.err
 	}

@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/asker"
+	"github.com/tooltrial/tooltrial/internal/system/crash"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 )
@@ -44,7 +46,7 @@ func (r *Runner) Round(jobs iter.Seq[plan.Job], receive Receiver) error {
 }
 
 func (r *round) admit(t task) {
-	if r.asksServers && t.job.SharesList() {
+	if r.asksServers && isWorthWarming(t.job) {
 		if t.job.Repeat != r.warming.lastJob.Repeat {
 			r.sendHeld(0) // a repeat is whole before the next begins
 		}
@@ -54,6 +56,22 @@ func (r *round) admit(t task) {
 	}
 	r.underWay.Add(1)
 	r.assign(func() { r.perform(t) })
+}
+
+// isWorthWarming reports whether a job should wait for the first with its list. In a plain run that pays only where
+// each of them would else be charged for writing the list to the cache.
+func isWorthWarming(job plan.Job) bool {
+	if !job.SharesList() || job.DrawsShared() {
+		return job.SharesList()
+	}
+	request := asker.NewRequest(job.Model)
+	rule := request.API.Cache(request.Model)
+	const bytesPerToken = 4
+	size := len(job.System)
+	for _, d := range job.Offered {
+		size += len(d.Description) + len(d.Parameters)
+	}
+	return rule.Marked && size >= rule.Never*bytesPerToken
 }
 
 // sendHeld starts the held trials that may go out, and waits for others until no more than limit are held.
@@ -75,7 +93,7 @@ func (r *round) perform(t task) {
 		player.Answered = func() { r.warming.report(l, true) }
 		defer r.warming.report(l, false)
 	}
-	if err := r.run(player, t); err != nil {
+	if err := crash.Catch(func() error { return r.run(player, t) }); err != nil {
 		r.stop(err)
 		r.cutShort.Store(true)
 	}

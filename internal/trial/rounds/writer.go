@@ -9,6 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/system/crash"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -76,11 +77,14 @@ func (e *Experiment) ConsultAll(queries []Query) ([]*client.Answer, error) {
 		underWay.Add(1)
 		e.runner.assign(func() {
 			defer underWay.Done()
-			answer, err := e.askWriter(query)
-			if err == nil {
+			err := crash.Catch(func() error {
+				answer, err := e.askWriter(query)
+				if err != nil {
+					return err
+				}
 				answers[i] = answer
-				err = e.observeWriter(query, answer)
-			}
+				return e.observeWriter(query, answer)
+			})
 			if err != nil {
 				e.runner.stop(err)
 			}
@@ -98,6 +102,7 @@ func (e *Experiment) askWriter(query Query) (*client.Answer, error) {
 	request.Say("user", query.Prompt)
 	request.Tools = query.Tools
 	request.ToolChoice = query.ToolChoice
+	request.IsForm = true
 	draw := e.draw(series{label: query.Label})
 	question := asker.Question{Model: e.Writer, Case: query.Label, Draw: draw, Request: request}
 	return e.runner.Asker.Ask(e.runner.requests, question)

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,10 @@ func (j *judge) checkReply(reply *wire.Reply) {
 		j.add(difference(runfile.EmptyReply, "", "", "text or a call", "a tool search that the client is to run"))
 	case text == "" && j.writesCall(reply.Commentary):
 		j.callInText(reply.Commentary)
+	case text == "" && !reply.Truncated && j.writesCall(cmp.Or(reply.Reasoning, reply.Text)):
+		j.add(runfile.Fault{Kind: runfile.CallInText, Want: "a call", Got: "a call inside the reasoning",
+			Message: "the call stands inside the model's reasoning, where the server did not look for it; " +
+				"check the server's reasoning parser and tool-call parser"})
 	case text == "" && (reply.Truncated || !j.lastReplyCounts()):
 		j.add(difference(runfile.EmptyReply, "", "", "text or a call", silence(reply)))
 		if reply.Truncated {
@@ -57,7 +62,9 @@ func silence(reply *wire.Reply) string {
 	switch {
 	case reply.Commentary != "":
 		return "only commentary"
-	case strings.TrimSpace(reply.Text) != "":
+	case filler().MatchString(strings.TrimSpace(reply.Text)):
+		return "only a gateway's filler"
+	case strings.TrimSpace(reply.Text+reply.Reasoning) != "":
 		return "only reasoning"
 	}
 	return "neither"

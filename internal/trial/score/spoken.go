@@ -23,6 +23,9 @@ var thinkingMark = lazy.Regexp(
 // Spoken returns a reply's text without the reasoning that some servers leave in it.
 func Spoken(reply *wire.Reply) string {
 	text := strings.TrimSpace(reply.Text)
+	if filler().MatchString(text) {
+		return ""
+	}
 	// A mark inside structured output is data.
 	if !strings.ContainsAny(text, "<[◁") || jsonx.Valid([]byte(text)) {
 		return text
@@ -62,3 +65,6 @@ func inBackticks(text string, start, end int) bool {
 	return strings.HasSuffix(text[:start], "`") && !strings.HasSuffix(text[:start], "``") &&
 		strings.HasPrefix(text[end:], "`")
 }
+
+// filler matches what gateways put in the place of an empty reply, so that the next request is valid.
+var filler = lazy.Regexp(`(?i)^[\[(<](system: ?)?(empty|no (content|response|output|text)|blank)[^\n\])>]{0,80}[\])>]$`)

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"path/filepath"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -15,6 +16,9 @@ func Mistaken(file string, text []byte, root *jsonx.Value, wanted string) error 
 			"; if a command wrote it, see whether that failed (tooltrial init writes a suite to start from)"}
 	}
 	what, advice := identify(root)
+	if !root.Is(jsonx.Object) && !root.Is(jsonx.Array) {
+		what, advice = identifyText(file, text)
+	}
 	if what == "" {
 		return nil
 	}
@@ -46,18 +50,47 @@ func identify(root *jsonx.Value) (what, advice string) {
 		root.Get("prompts") != nil && root.Get("tests") != nil:
 		return "a promptfoo configuration",
 			"put the list under its provider's config.tools in a file, and tooltrial init FILE starts a suite from that"
-	case root.First("tools", "functions", "name") == nil && listsServers(root):
-		return "a list of MCP servers to start",
-			"give it with --mcp-config, or one server's command or URL with --mcp"
+	case root.First("manifest_version", "dxt_version") != nil && root.Get("server") != nil:
+		return "the manifest of an MCP server, which lacks its tools' parameters",
+			"give the server's command with --mcp"
+	case root.First("eval_cases", "evalCases", "eval_set_id") != nil:
+		return "a set of test cases for another harness", "tooltrial import makes a suite from the traces of its run"
+	case !root.First("tools", "functions").Is(jsonx.Array) && root.First(schemaKeys...) == nil && listsServers(root):
+		return serverList, serverAdvice
 	}
 	return "", ""
+}
+
+const (
+	serverList   = "a list of MCP servers to start"
+	serverAdvice = "give it with --mcp-config, or one server's command or URL with --mcp"
+)
+
+var schemaKeys = []string{"parameters", "inputSchema", "input_schema"}
+
+// identifyText names a file that is no JSON or YAML, and was not meant to be. The parser's advice would mislead.
+func identifyText(file string, text []byte) (what, advice string) {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	switch {
+	case bytes.HasPrefix(first, []byte("{")) && jsonx.Valid(first) && bytes.HasPrefix(rest, []byte("{")):
+		return "JSON Lines", "if it is a log of requests, tooltrial import FILE --out suite.yaml makes a suite from it"
+	case bytes.Contains(text, []byte("[mcp_servers.")):
+		return serverList, serverAdvice
+	case HasExtension(file, ".py", ".ts", ".tsx", ".js", ".mjs", ".go", ".java", ".cs", ".rs", ".rb"):
+		return "source code",
+			"start it as an MCP server with --mcp, or record what it sends a model with tooltrial proxy"
+	case HasExtension(file, ".json", ".yaml", ".yml") || bytes.HasPrefix(first, []byte("{")) ||
+		filepath.Ext(file) == "":
+		return "", ""
+	}
+	return "a text in another format than JSON or YAML", "tooltrial init writes files to start from"
 }
 
 func listsServers(root *jsonx.Value) bool {
 	if root.First("mcpServers", "mcp_servers", "context_servers") != nil || root.At("/mcp/servers") != nil {
 		return true
 	}
-	return slices.ContainsFunc(root.First("servers", "mcp").Fields(), func(server jsonx.Member) bool {
-		return server.Value.First("command", "url") != nil
-	})
+	isServer := func(server jsonx.Member) bool { return server.Value.First("command", "url") != nil }
+	isPlugins := len(root.Fields()) > 0 && isServer(root.Members[0])
+	return isPlugins || slices.ContainsFunc(root.First("servers", "mcp").Fields(), isServer)
 }

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
@@ -64,10 +66,26 @@ func (ps Problems) Err() error {
 	return slices.Compact(ps)
 }
 
+// Error says a mistake that a file repeats once, at its first place.
 func (ps Problems) Error() string {
-	lines := make([]string, len(ps))
-	for i, problem := range ps {
-		lines[i] = problem.Error()
+	const fewestFolded = 4
+	type mistake struct{ file, message string }
+	places := map[mistake][]string{}
+	for _, p := range ps {
+		key := mistake{p.File, p.Message}
+		places[key] = append(places[key], strconv.Itoa(int(p.Line)))
+	}
+	var lines []string
+	for _, p := range ps {
+		key := mistake{p.File, p.Message}
+		switch same := places[key]; {
+		case len(same) >= fewestFolded:
+			lines = append(lines, fmt.Sprintf("%v (and %d more times, on lines %s)", p, len(same)-1,
+				phrase.Some(same[1:], 3)))
+			delete(places, key)
+		case same != nil:
+			lines = append(lines, p.Error())
+		}
 	}
 	return strings.Join(lines, "\n")
 }

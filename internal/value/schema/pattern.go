@@ -57,11 +57,12 @@ func (p Pattern) Match(text string) (bool, error) {
 }
 
 // enginePattern serves the validator, which has no way to hear of an error: Validate recovers the panic.
+// The validator keys a map by it, so it is a pointer.
 type enginePattern struct{ Pattern }
 
-func (p enginePattern) String() string { return p.written }
+func (p *enginePattern) String() string { return p.written }
 
-func (p enginePattern) MatchString(text string) bool {
+func (p *enginePattern) MatchString(text string) bool {
 	matched, err := p.Match(text)
 	if err != nil {
 		panic(err)
@@ -72,6 +73,6 @@ func (p enginePattern) MatchString(text string) bool {
 func regexpEngine(relax Relax) jsonschema.RegexpEngine {
 	return func(expression string) (jsonschema.Regexp, error) {
 		pattern, err := compilePattern(expression, relax.Unicode)
-		return enginePattern{pattern}, err
+		return &enginePattern{pattern}, err
 	}
 }

@@ -135,6 +135,10 @@ func (s *Schema) explain(err error, root *jsonx.Value) *InvalidError {
 	if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 		if cause, ok := errors.AsType[*jsonschema.ValidationError](invalid.Err); ok {
 			first := violations(cause, root)[0]
+			if name, isProperty := propertyAt(first.Path); isProperty && isStray(root.At(first.Path)) {
+				const format = "the property %q has %s where its schema belongs; write a mapping such as {type: string}"
+				return &InvalidError{Path: first.Path, Reason: fmt.Sprintf(format, name, root.At(first.Path).Kind)}
+			}
 			if strings.HasSuffix(first.Path, "/type") {
 				return &InvalidError{Path: first.Path, Reason: first.Got + " is not a JSON Schema type"}
 			}
@@ -149,6 +153,16 @@ func (s *Schema) explain(err error, root *jsonx.Value) *InvalidError {
 		}
 	})
 	return found
+}
+
+// propertyAt returns the name of the property whose schema a pointer leads to, if it leads to one.
+func propertyAt(pointer string) (name string, isProperty bool) {
+	underName := false
+	for token := range strings.SplitSeq(pointer, "/") {
+		name, isProperty = token, underName
+		underName = !underName && token == "properties"
+	}
+	return name, isProperty
 }
 
 // resolve follows a reference within the schema. The value is nil if there is none.
@@ -191,3 +205,5 @@ func native(v *jsonx.Value) any {
 	}
 	return nil
 }
+
+func isStray(v *jsonx.Value) bool { return v.Given() && !v.Is(jsonx.Object) && !v.Is(jsonx.Bool) }

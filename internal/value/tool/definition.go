@@ -44,6 +44,8 @@ type carried struct {
 	// openStrict leaves strict to the server, as "strict: null" asks.
 	openStrict bool
 	cautions   []string
+	// instructions are those of the MCP server that it belongs to. They go with the system prompt.
+	instructions string
 }
 
 // derived is what is worked out from one state of a definition's exported fields, each part when first needed.

@@ -42,9 +42,9 @@ func (s *Shape) Of(d *Definition) []byte {
 // MCP returns the definition as an MCP server lists it.
 func MCP(d *Definition) []byte {
 	source := d.origin.Source
-	if source.Get("name").Str() == d.Name && source.Get("description").Str() == d.Description &&
+	if Fitted(source.Get("name").Str()) == d.Name && source.Get("description").Str() == d.Description &&
 		bytes.Equal(source.Get("inputSchema").Append(nil), d.Parameters) {
-		return source.Append(nil)
+		return source.Without(InstructionsKey).Append(nil)
 	}
 	return append(appendMembers([]byte("{"), d, "inputSchema", parametersOrNone(d)), '}')
 }

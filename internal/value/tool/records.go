@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ var (
 	recordKeys = []string{"input", "output", "outputs", "prompt", "question", "query", "answer", "messages", "role",
 		"content", "expect", "expected", "expectedoutput", "expectedtool", "expectedtools", "groundtruth",
 		"assert", "vars", "toolcalls", "callid", "traceid", "spanid", "starttime", "timestamp",
-		"dependencies", "scripts"}
+		"dependencies", "scripts", "evalcases", "conversation", "turns", "skills", "engines"}
 	// hostedKinds are how the types of providers' own tools start.
 	hostedKinds = []string{"custom", "web_", "file_search", "code_", "computer", "image_generation", "mcp", "shell",
 		"local_shell", "apply_patch", "tool_search", "programmatic_tool_calling", "bash_", "text_editor_", "memory_",
@@ -69,9 +70,34 @@ func whyNotFunction(v *jsonx.Value, declared bool) string {
 	if declared || parameters != nil || v.Get("description") != nil || v.Get("name") == nil {
 		return ""
 	}
+	if key := strangeKey(v); key != "" {
+		return fmt.Sprintf("it has %q, and neither a description nor parameters", key)
+	}
+	return ""
+}
+
+// whyNotAlone returns "" unless a whole file is one thing with a name and no parameters, and with more than a tool has.
+// Most manifests and sets of test cases look so.
+func whyNotAlone(root *jsonx.Value) string {
+	holdsTools := root.First(slices.Concat(schemaKeys, listKeys, geminiKeys)...) != nil ||
+		root.At(extensionTools) != nil
+	if root.Get("name") == nil || holdsTools || root.First("function", "toolSpec") != nil {
+		return ""
+	}
+	if kind := root.Get("type").Str(); kind == "function" || isHostedKind(kind) {
+		return ""
+	}
+	if key := strangeKey(root); key != "" {
+		return cmp.Or(whyRecord(root), fmt.Sprintf("it has %q and no parameters, as a manifest does", key))
+	}
+	return ""
+}
+
+// strangeKey returns a key that is not even like one of a tool's, or "".
+func strangeKey(v *jsonx.Value) string {
 	for _, key := range v.Keys() {
 		if _, distance := phrase.Nearest(key, Keys); distance > 2 {
-			return fmt.Sprintf("it has %q, and neither a description nor parameters", phrase.Clip(key, 60))
+			return phrase.Clip(key, 60)
 		}
 	}
 	return ""

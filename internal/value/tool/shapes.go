@@ -15,8 +15,12 @@ var (
 	listKeys   = []string{"tools", "functions", "result", "body", "toolConfig"}
 	// Keys are the keys that a definition has in any shape.
 	Keys = slices.Concat(schemaKeys, responsesKeys, []string{"name", "description", "strict", "type", "title",
-		"annotations", "outputSchema", "execution", "icons", "_meta", "cache_control", "input_examples", "x-lint-off"})
+		"annotations", "outputSchema", "execution", "icons", "_meta", "cache_control", "input_examples", "x-lint-off",
+		InstructionsKey})
 )
+
+// extensionTools is where the package.json of a VS Code extension lists its tools.
+const extensionTools = "/contributes/languageModelTools"
 
 // ReadFile returns the definitions in a tool file.
 func ReadFile(path string) ([]*Definition, error) {
@@ -36,6 +40,10 @@ func ParseFile(path string, text []byte) ([]*Definition, error) {
 	if err != nil {
 		return nil, err
 	}
+	if reason := whyNotAlone(root); reason != "" {
+		message := "this is not a tool definition: " + reason + "; " + definitionAdvice
+		return nil, document.Problem{File: path, Position: root.Position, Message: message}
+	}
 	var problems document.Problems
 	definitions := Extract(root, path, problems.In(path))
 	if len(problems) == 0 && !slices.ContainsFunc(definitions, isKnownKind) {
@@ -47,7 +55,14 @@ func ParseFile(path string, text []byte) ([]*Definition, error) {
 // Extract returns the definitions in a value: one definition, a list of them,
 // or a request or listing that holds such a list.
 func Extract(v *jsonx.Value, file string, report document.Reporter) []*Definition {
-	return (&extractor{file: file, report: report}).extract(v)
+	e := &extractor{file: file, report: report}
+	found := e.extract(v)
+	shareInstructions(found)
+	found = slices.DeleteFunc(found, func(d *Definition) bool { return slices.Contains(e.hidden, d) })
+	if len(e.hidden) > 0 && len(found) > 0 {
+		found[0].cautions = append(found[0].cautions, cautionAppOnly+": "+phrase.Some(Names(e.hidden), 5))
+	}
+	return found
 }
 
 type extractor struct {
@@ -55,6 +70,8 @@ type extractor struct {
 	report document.Reporter
 	// refusedRecord is set once a record has been reported: the thousand after it would say the same.
 	refusedRecord bool
+	// hidden holds the tools that are not for a model.
+	hidden []*Definition
 }
 
 func (e *extractor) extract(v *jsonx.Value) []*Definition {
@@ -66,6 +83,11 @@ func (e *extractor) extract(v *jsonx.Value) []*Definition {
 		}
 	case !v.Is(jsonx.Object):
 		e.report(v.Position, "a tool definition must be a mapping, not %s", v.Kind)
+	case v.At(extensionTools) != nil:
+		for _, t := range v.At(extensionTools).List() {
+			plain := t.Keep(func(key string) bool { return key == "name" || key == "inputSchema" })
+			found = append(found, e.define(plain.Add("description", t.Get("modelDescription")), nil, false)...)
+		}
 	case v.First(geminiKeys...) != nil:
 		for _, declaration := range document.OneOrMany(v.First(geminiKeys...)) {
 			found = append(found, e.define(declaration, nil, declaration.Get("parameters") != nil)...)
@@ -139,6 +161,14 @@ func (e *extractor) define(v, wrapper *jsonx.Value, geminiSpelling bool) []*Defi
 		e.report(v.Position, "this is not a tool definition: it has no name")
 		return nil
 	}
+	if v.Get("inputSchema") != nil {
+		d.Name = Fitted(d.Name)
+	}
+	if isAppOnly(v) {
+		e.hidden = append(e.hidden, d)
+	}
+	instructions := cmp.Or(v.Get(InstructionsKey), wrapper.Get(InstructionsKey))
+	d.instructions = strings.TrimSpace(e.report.Text(instructions, InstructionsKey))
 	strict := cmp.Or(v.Get("strict"), wrapper.Get("strict"))
 	d.Strict = e.report.On(strict, "strict")
 	d.openStrict = strict.Is(jsonx.Null)

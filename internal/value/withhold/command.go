@@ -77,3 +77,11 @@ func Header(header string) string {
 	}
 	return name + ": " + Placeholder
 }
+
+// Name returns what should be a variable's name, unless it may be a key that was written in its place.
+func Name(word string) string {
+	if variableName().MatchString(word) {
+		return word
+	}
+	return Placeholder
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
@@ -14,14 +15,27 @@ import (
 // A model is to get the definitions as they are, and a setting such as a region may rightly stand in them. So what is
 // sure to be a secret is masked everywhere, and another variable's value only in prose, unless a schema has it too.
 func (p Program) Definitions(list *jsonx.Value) *jsonx.Value {
-	certain, doubtful := p.echoed()
-	structure := mapProse(list.Clone(), func(string) string { return "" }).String()
+	certain, passwords, doubtful := p.echoed()
+	structure := mapMembers(list.Clone(), prose, func(string) string { return "" }).String()
 	doubtful = slices.DeleteFunc(doubtful, func(value string) bool { return strings.Contains(structure, value) })
-	return mapProse(list.MapStrings(certain.Hide), spellings(doubtful...).Hide)
+	list = mapMembers(list.MapStrings(certain.Hide), prose, spellings(doubtful...).Hide)
+	return mapMembers(list, proseAndDefaults, spellings(passwords...).Hide)
+}
+
+var (
+	prose            = []string{"description", "title"}
+	proseAndDefaults = []string{"description", "title", "default"}
+	// plainSetting is a date, a version, a time zone or a repository.
+	plainSetting = lazy.Regexp(`^(v?[\d.-]+|[A-Za-z_-]+/[A-Za-z_-]+)$`)
+)
+
+func isPlainSetting(value string) bool {
+	return plainSetting().MatchString(value) && !tokenShape().MatchString(value) || Address(value) == value
 }
 
 // echoed parts what a server was given by how sure it is to be secret.
-func (p Program) echoed() (certain Secrets, doubtful []string) {
+// Its passwords are those that are plain words, and so may also be a part of a name.
+func (p Program) echoed() (certain Secrets, passwords, doubtful []string) {
 	sure := slices.Concat(Keys(os.Environ()), slices.DeleteFunc(slices.Clone(p.Filled), isNotRandom))
 	sure = append(sure, passwordsIn(p.URL)...)
 	if address, err := url.Parse(p.URL); err == nil {
@@ -47,15 +61,15 @@ func (p Program) echoed() (certain Secrets, doubtful []string) {
 		case len(value) < shortestGiven || p.hasFile(value):
 		case plainWord().MatchString(value):
 			if isNamed && len(value) >= shortestSecret {
-				doubtful = append(doubtful, value)
+				passwords = append(passwords, value)
 			}
 		case isNamed && len(value) > shortestGiven || tokenShape().MatchString(value):
 			sure = append(sure, value)
-		case len(value) >= shortestSecret:
+		case len(value) >= shortestSecret && !isPlainSetting(value):
 			doubtful = append(doubtful, value)
 		}
 	}
-	return spellings(sure...), doubtful
+	return spellings(sure...), passwords, doubtful
 }
 
 func isNotRandom(value string) bool { return !looksRandom(value) }
@@ -76,16 +90,16 @@ func passwordsIn(text string) []string {
 	return []string{password}
 }
 
-// mapProse edits each description and title in a value, which it returns.
-func mapProse(v *jsonx.Value, change func(string) string) *jsonx.Value {
+// mapMembers edits the texts under some keys in a value, which it returns.
+func mapMembers(v *jsonx.Value, keys []string, change func(string) string) *jsonx.Value {
 	for _, item := range v.Items {
-		mapProse(item, change)
+		mapMembers(item, keys, change)
 	}
 	for _, member := range v.Members {
-		if member.Value.Is(jsonx.String) && (member.Key == "description" || member.Key == "title") {
+		if member.Value.Is(jsonx.String) && slices.Contains(keys, member.Key) {
 			member.Value.Text = change(member.Value.Text)
 		}
-		mapProse(member.Value, change)
+		mapMembers(member.Value, keys, change)
 	}
 	return v
 }

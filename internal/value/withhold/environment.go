@@ -19,7 +19,7 @@ var providers = strings.Fields(`
 var otherKeys = strings.Fields(`
 	GOOGLE_API_KEY AZURE_API_KEY CO_API_KEY HF_TOKEN HF_API_KEY NVIDIA_API_KEY NVIDIA_NIM_API_KEY ARK_API_KEY`)
 
-var secretVariable = lazy.Regexp(`(?i)key|token|secret|passw|credential`)
+var secretVariable = lazy.Regexp(`(?i)key|token|secret|passw|credential|_(pass|pwd)$`)
 
 // environmentSecrets returns the values of the variables whose names say that they are secret.
 // A short value is more likely a setting such as "true".

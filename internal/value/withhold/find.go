@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
@@ -18,20 +17,6 @@ const (
 
 // Credential is a value in a conversation that must not be stored.
 type Credential struct{ Kind, Value string }
-
-// These match names in lower case, without separators.
-var (
-	passwordName = lazy.Regexp(`(password|passwd|passphrase|passcode|pwd)(confirm(ation)?)?$|^(pass|pin|` +
-		`otp|cvv2?|cvc)$`)
-	cardName = lazy.Regexp(`(card|cc)(number|num|no)$|^creditcard$`)
-	// A bare token may be a currency, and counts only if it looks random.
-	doubtfulName = lazy.Regexp(`^(token|auth)$|(id|oauth|bot|csrf|reset)token$`)
-
-	// statedPassword is one in prose or in a setting: in quotes, or else with more than letters to it.
-	statedPassword = lazy.Regexp(`(?i)(?:pass(?:word|wd|code|phrase)|\bpwd|api[ _-]?key|secret|access[ _-]token)["']?` +
-		`(?:(?: is| to|\s*[:=])\s*["']([^"'\n]{4,})["']|(?:(?: is| to)?:? +|\s*[:=]\s*)([^\s"',` +
-		`;&]*[\d!@#$%^*][^\s"',;&]*))`)
-)
 
 // Finder gathers the credentials in the texts of a conversation.
 type Finder struct {
@@ -64,11 +49,8 @@ func (f *Finder) Scan(text string) {
 	}
 	f.add(key, keysIn(text)...)
 	f.add(card, cardsIn(text)...)
-	for _, groups := range statedPassword().FindAllStringSubmatch(text, -1) {
-		const shortest = 6
-		if bare := strings.TrimRight(groups[2], ".)?"); len(bare) >= shortest || groups[1] != "" {
-			f.add(password, cmp.Or(groups[1], bare))
-		}
+	for _, stated := range statedIn(text) {
+		f.add(stated.Kind, stated.Value)
 	}
 	if len(f.Elsewhere) > 0 {
 		for word := range strings.FieldsSeq(text) {
@@ -93,23 +75,13 @@ func (f *Finder) scanValue(name string, v *jsonx.Value) {
 		f.scanValue(name, item)
 	}
 	for _, member := range v.Members {
-		f.scanValue(folded(member.Key), member.Value)
+		f.scanValue(nameOf(member.Key, v), member.Value)
 	}
 	if !v.Is(jsonx.String) && !v.Is(jsonx.Number) {
 		return
 	}
-	switch value := strings.TrimPrefix(v.Text, "Bearer "); {
-	case name == "pwd" && strings.HasPrefix(value, "/"): // a working directory
-	case passwordName().MatchString(name):
-		f.add(password, value)
-	case cardName().MatchString(name) && len(digitsOf(value)) > 4:
-		f.add(card, value)
-	case doubtfulName().MatchString(name):
-		if looksRandom(value) {
-			f.add(key, value)
-		}
-	case credentialName().MatchString(name):
-		f.add(key, value)
+	if found := named(name, v.Text); found.Kind != "" {
+		f.add(found.Kind, found.Value)
 	}
 	f.Scan(v.Text)
 }
@@ -148,8 +120,24 @@ func CountKinds(all []Credential) map[string]int {
 
 // MaskKeys masks in a definition what is sure to be a key. Its examples of passwords and card numbers stay.
 func MaskKeys(definition *jsonx.Value, known Secrets) *jsonx.Value {
-	return definition.MapStrings(func(text string) string {
+	masked := definition.MapStrings(func(text string) string {
 		keys := slices.DeleteFunc(keysIn(text), func(key string) bool { return !looksRandom(key) || entropy(key) < 3 })
 		return spellings(keys...).Mask(known.Mask(text))
 	})
+	maskDefaults(masked)
+	return masked
+}
+
+// maskDefaults masks the default of each parameter that holds a credential, as generated schemas copy it from the code.
+func maskDefaults(v *jsonx.Value) {
+	for _, item := range v.Items {
+		maskDefaults(item)
+	}
+	for _, member := range v.Members {
+		given := member.Value.Get("default")
+		if given.Str() != "" && named(folded(member.Key), given.Text).Kind != "" && member.Value.Get("enum") == nil {
+			given.Text = masked
+		}
+		maskDefaults(member.Value)
+	}
 }

@@ -96,7 +96,10 @@ func digitsOf(text string) string { return notDigit().ReplaceAllString(text, "")
 func cardsIn(text string) []string {
 	var cards []string
 	for _, groups := range cardNumber().FindAllStringSubmatch(text, -1) {
-		if hasCheckDigit(digitsOf(groups[1])) {
+		digits := digitsOf(groups[1])
+		// Only American Express has fifteen digits. Other such numbers are mostly those of phones, the IMEI.
+		isOtherwise := len(digits) == 15 && digits[:2] != "34" && digits[:2] != "37"
+		if hasCheckDigit(digits) && !isOtherwise {
 			cards = append(cards, groups[1])
 		}
 	}

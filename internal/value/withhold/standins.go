@@ -117,7 +117,8 @@ func (s *StandIns) plain(text string) string {
 	done := 0
 	for _, at := range s.pattern.FindAllStringIndex(text, -1) {
 		value := text[at[0]:at[1]]
-		if len(value) < 2*shortestSecret && (joins(text, at[0]) || joins(text, at[1])) {
+		isOption := strings.HasSuffix(text[:at[0]], " -p")
+		if len(value) < 2*shortestSecret && (joins(text, at[0]) && !isOption || joins(text, at[1])) {
 			continue // it is a part of another word or number
 		}
 		out.WriteString(text[done:at[0]])

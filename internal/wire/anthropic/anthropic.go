@@ -10,12 +10,14 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
 // API is Messages.
 var API = &wire.API{
 	Name: "anthropic", Codec: codec{}, Provider: Provider, ListKey: "messages",
-	MarkTools:  markTools,
+	Strictness: rules.ForAnthropic, Adapt: adapt, MarkTools: markTools,
+	Cache:      func(string) wire.CacheRule { return wire.CacheRule{Marked: true, Never: 512, Always: 4096} },
 	SearchTool: tool.Hosted(searchByWords+"_20251119", searchByWords),
 }
 
@@ -27,6 +29,7 @@ var Provider = &wire.Provider{
 	AddressVariable: "ANTHROPIC_BASE_URL",
 	KeyVariables:    []string{"ANTHROPIC_API_KEY"},
 	TokenVariable:   "ANTHROPIC_AUTH_TOKEN",
+	HeadersVariable: "ANTHROPIC_CUSTOM_HEADERS",
 	Headers:         headers,
 }
 

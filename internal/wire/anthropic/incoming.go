@@ -116,6 +116,9 @@ func readAssistant(in *wire.Incoming, content gjson.Result) {
 	text.WriteString(content.Str)
 	var calls []wire.Call
 	for _, block := range content.Array() {
+		if signature := block.Get("signature").Str; signature != "" {
+			in.Signatures = append(in.Signatures, signature)
+		}
 		switch kind := block.Get("type").Str; kind {
 		case "": // content that is a string
 		case "text":

@@ -11,12 +11,14 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-var (
-	// ownType matches the types of Anthropic's tools, and those that a gateway adds, as in openrouter:web_search.
-	ownType = lazy.Regexp(`_20\d{6}$|^tool_search_tool_|^mcp_toolset$|:`)
-	// neverForced matches the models that, by Anthropic's guide to tools, refuse a forced call.
-	neverForced = lazy.Regexp(`claude-(opus-5[-.]5|fable-5[-.]1|mythos-5[-.]1)\b`)
-)
+// ownType matches the types of Anthropic's tools, and those that a gateway adds, as in openrouter:web_search.
+var ownType = lazy.Regexp(`_20\d{6}$|^tool_search_tool_|^mcp_toolset$|:`)
+
+// neverForced reports whether a model refuses a forced call, by Anthropic's guides.
+func neverForced(model string) bool {
+	return wire.IsFrom(model, "claude-opus", 5, 5) || wire.IsFrom(model, "claude-sonnet", 5, 5) ||
+		wire.IsFrom(model, "claude-fable", 5, 1) || wire.IsFrom(model, "claude-mythos", 5, 1)
+}
 
 type lacks []wire.Lack
 
@@ -53,7 +55,7 @@ func (l *lacks) inSettings(r *wire.Request) {
 	if forced && param(r, "thinking").Get("type").Str() == "enabled" {
 		l.refuse(`Anthropic cannot force a call (tool_choice) while thinking is "enabled"`)
 	}
-	if forced && neverForced().MatchString(r.Model) {
+	if forced && neverForced(r.Model) {
 		l.warn("Anthropic documents that " + r.Model + " refuses a forced call (tool_choice)")
 	}
 	if r.Format == nil {

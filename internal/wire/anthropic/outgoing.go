@@ -10,6 +10,9 @@ import (
 
 // writeBlocks passes an answer's blocks, in order, to the one of these functions that takes their kind.
 func writeBlocks(out *wire.Outgoing, text func(string), call func(useBlock), result func(string)) {
+	if thinksUnasked(out.To) {
+		result(thinkingBlock(out.To))
+	}
 	if out.Commentary != "" {
 		text(out.Commentary)
 	}

@@ -32,7 +32,8 @@ func extra(place string) *wire.Refusal { return invalid(place, "Extra inputs are
 
 // RefuseRequest sets no limit on the number of tools, as none is known.
 func (codec) RefuseRequest(in *wire.Incoming, _ int) *wire.Refusal {
-	return cmp.Or(refuseSettings(in), refuseThinking(in), refuseMessages(in), refuseToolList(in), refuseFormat(in))
+	return cmp.Or(refuseSettings(in), refuseThinking(in), refuseStaleThinking(in),
+		refuseMessages(in), refuseToolList(in), refuseFormat(in))
 }
 
 func refuseSettings(in *wire.Incoming) *wire.Refusal {
@@ -48,7 +49,7 @@ func refuseSettings(in *wire.Incoming) *wire.Refusal {
 		return invalid("tool_choice", "Input should be an object of the type auto, any, none, or tool with a name")
 	case wire.Forces(in.ToolChoice) && len(in.Tools) == 0:
 		return invalid("tool_choice", "a call may only be forced while providing tools")
-	case wire.Forces(in.ToolChoice) && neverForced().MatchString(in.Model):
+	case wire.Forces(in.ToolChoice) && neverForced(in.Model):
 		return invalid("tool_choice", `type "tool" and "any" are not supported for this model`)
 	case in.ToolChoice == "none" && in.Parallel != nil:
 		return extra("tool_choice.none.disable_parallel_tool_use")

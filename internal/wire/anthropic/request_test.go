@@ -102,7 +102,7 @@ var _ = Describe("a request", func() {
 		Entry("over the default", `{"max_tokens":5}`, "max_tokens", "5"),
 		Entry("with room to think", `{"thinking":{"budget_tokens":10000}}`, "max_tokens", "18192"),
 		Entry("beside the format", `{"output_config":{"effort":"low"}}`, "output_config",
-			`{"effort":"low","format":{"type":"json_schema","schema":`+object+`}}`),
+			`{"effort":"low","format":{"type":"json_schema","schema":{"type":"object","additionalProperties":false}}}`),
 		Entry("but no choice without tools", `{"tool_choice":{"type":"any"}}`, "tool_choice", ""),
 	)
 

@@ -116,10 +116,26 @@ func ProviderAt(address *url.URL) *wire.Provider {
 	return nil
 }
 
-// DefaultAt returns the API that is spoken at an address where the user has chosen none.
-func DefaultAt(address *url.URL) *wire.API {
-	if AtOpenAI.Provider.Serves(address) {
+// DefaultAt returns the API that is spoken at an address, as it was written, where the user has chosen none.
+func DefaultAt(written string) *wire.API {
+	address, err := url.Parse(strings.TrimSpace(written))
+	if err != nil {
+		return Common
+	}
+	if named, _ := AtURL(address.Path); named != nil {
+		return named
+	}
+	// A deployment's own address has only Chat Completions.
+	if AtOpenAI.Provider.Serves(address) || IsAzure(address) && !strings.Contains(address.Path, "/deployments/") {
 		return AtOpenAI
 	}
 	return Common
+}
+
+// IsAzure reports whether an address is that of Azure's service of OpenAI's models.
+func IsAzure(address *url.URL) bool {
+	host := strings.ToLower(address.Hostname())
+	serves := func(name string) bool { return strings.HasSuffix(host, "."+name+".azure.com") }
+	return serves("openai") || (serves("cognitiveservices") || serves("services.ai")) &&
+		strings.HasPrefix(address.Path, "/openai")
 }

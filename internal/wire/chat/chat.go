@@ -4,17 +4,29 @@ package chat
 
 import (
 	"encoding/json"
+	"math"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/wire/openai"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
 // API is Chat Completions.
 var API = &wire.API{
 	Name: "chat", Codec: codec{"chat/completions"}, Provider: openai.Provider,
-	ListKey: "messages", Batches: true, NestsTools: true,
+	ListKey: "messages", Batches: true, NestsTools: true, Strictness: rules.ForOpenAI,
+	Adapt: func(r *wire.Request) { r.MoveParam("max_completion_tokens", "max_output_tokens") },
+	Cache: cacheRule,
+}
+
+// cacheRule is for requests with no mark, which too many servers of this API would refuse.
+func cacheRule(model string) wire.CacheRule {
+	if openai.NeedsCacheMark(model) {
+		return wire.CacheRule{Never: math.MaxInt, Always: math.MaxInt}
+	}
+	return wire.CacheRule{Never: openai.LeastCached, Always: openai.LeastCached}
 }
 
 type codec struct{ openai.Endpoint }

@@ -139,6 +139,9 @@ func (codec) ReadReply(reply *wire.Reply, body string) *wire.Failure {
 	}
 	r.Text = wire.ContentText(message.Get("content"))
 	r.Refusal = message.Get("refusal").Str
+	if r.Text == "" {
+		r.Reasoning = reasoningIn(message)
+	}
 	var entries []string
 	for _, entry := range r.CallEntries(message) {
 		if call := r.CallIn(entry); call.Name != "" || call.Arguments != "" {
@@ -159,13 +162,19 @@ func (codec) ReadReply(reply *wire.Reply, body string) *wire.Failure {
 	return nil
 }
 
+func reasoningIn(message gjson.Result) string {
+	return cmp.Or(message.Get("reasoning").Str, message.Get("reasoning_content").Str)
+}
+
 // finish applies the finish reason, and notes where it is at odds with the calls.
 func (r *reader) finish(finish string) {
 	r.End(finish)
 	switch end := wire.EndingOf(finish); {
 	case end != wire.EndWhole && end != wire.EndUnknown:
-	case finish == "tool_calls" && len(r.Calls) == 0:
+	case (finish == "tool_calls" || finish == "function_call") && len(r.Calls) == 0:
+		// The call was lost on the way, so this is no decision to call nothing.
 		r.Note("finish_without_calls")
+		r.UnknownEnding = finish
 	case finish != "tool_calls" && finish != "function_call" && len(r.Calls) > 0:
 		r.Note("calls_without_finish")
 	}

@@ -40,6 +40,10 @@ func (codec) RefuseRequest(in *wire.Incoming, maxTools int) *wire.Refusal {
 	if refusal := openai.RefuseRequest(in); refusal != nil {
 		return refusal
 	}
+	if len(in.Tools) > 0 && wire.IsFrom(in.Model, "gpt", 5, 6) && in.Params["reasoning_effort"].Str != "none" {
+		return wire.Invalid("", "reasoning_effort", "Function tools with reasoning_effort are not supported for %s "+
+			"in /v1/chat/completions. Use /v1/responses, or set reasoning_effort to 'none'.", in.Model)
+	}
 	if maxTools > 0 && len(in.Tools) > maxTools {
 		return wire.Invalid("array_above_max_length", "tools", "Invalid 'tools': array too long. "+
 			"Expected an array with maximum length %d, but got an array with length %d instead.",

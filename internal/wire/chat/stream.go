@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/wire/openai"
 )
@@ -35,6 +37,13 @@ func (codec) ReadStream(reply *wire.Reply, body string) *wire.Failure {
 	}
 	reply.Text = s.text.String()
 	reply.Refusal = s.refusal.String()
+	if reply.Text == "" && len(reply.Calls) == 0 {
+		var reasoning strings.Builder
+		for _, delta := range s.deltas {
+			reasoning.WriteString(reasoningIn(gjson.Parse(delta)))
+		}
+		reply.Reasoning = reasoning.String()
+	}
 	reply.Turn = func() [][]byte { return s.rebuild(s.thinkingParts()) }
 	if strings.Contains(body, `"thinking"`) {
 		reply.FormerTurn = func() [][]byte { return s.rebuild(nil) }

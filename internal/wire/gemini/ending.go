@@ -13,6 +13,7 @@ var endings = map[string]wire.Ending{
 	"CONTINUATION": wire.EndCutShort,
 
 	"MALFORMED_FUNCTION_CALL": wire.EndBotched,
+	"MALFORMED_RESPONSE":      wire.EndBotched,
 	"UNEXPECTED_TOOL_CALL":    wire.EndBotched,
 	"TOO_MANY_TOOL_CALLS":     wire.EndBotched,
 	"NO_IMAGE":                wire.EndBotched,

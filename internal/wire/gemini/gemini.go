@@ -19,7 +19,10 @@ var Provider = &wire.Provider{
 }
 
 // API is generateContent.
-var API = &wire.API{Name: "gemini", Codec: codec{}, Provider: Provider, ListKey: "contents"}
+var API = &wire.API{
+	Name: "gemini", Codec: codec{}, Provider: Provider, ListKey: "contents",
+	Cache: func(string) wire.CacheRule { return wire.CacheRule{Never: 1024, Always: 4096} },
+}
 
 type codec struct{}
 

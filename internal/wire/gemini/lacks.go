@@ -55,6 +55,9 @@ func (l *lacks) inSettings(r *wire.Request) {
 	if wire.Forces(r.ToolChoice) && len(r.Tools) > 0 && !slices.ContainsFunc(r.Tools, tool.IsFunction) {
 		l.refuse("Gemini can be made to call only a function, and tool_choice: %s has none to choose", r.ToolChoice)
 	}
+	if string(r.Params["reasoning_effort"]) == `"none"` && alwaysThinks(r.Model) {
+		l.refuse("%s cannot turn its thinking off; give reasoning_effort=low", r.Model)
+	}
 	if r.Format != nil && r.Format.Description != "" {
 		l.warn("Gemini takes only the schema of structured output, so its description is not sent")
 	}

@@ -53,7 +53,18 @@ func unknownName(name, place string) string {
 
 // RefuseRequest holds a request to Gemini's own limit on functions, whatever the mock's is.
 func (codec) RefuseRequest(in *wire.Incoming, _ int) *wire.Refusal {
-	return refusal(cmp.Or(paramsFault(in), contentsFault(in), toolsFault(in)))
+	return refusal(cmp.Or(paramsFault(in), thinkingFault(in), contentsFault(in), toolsFault(in)))
+}
+
+func thinkingFault(in *wire.Incoming) string {
+	thinking := in.Params["generationConfig"].Get("thinkingConfig")
+	switch {
+	case thinking.Get("thinkingLevel").Exists() && takesOnlyBudget(in.Model):
+		return "Thinking level is not supported for this model."
+	case thinking.Get("thinkingBudget").Raw == "0" && alwaysThinks(in.Model):
+		return "Budget 0 is invalid. This model only works in thinking mode."
+	}
+	return ""
 }
 
 func paramsFault(in *wire.Incoming) string {

@@ -16,6 +16,8 @@ type reader struct {
 	text strings.Builder
 	// parts are those to send back.
 	parts []string
+	// lastCall is the place among them of the last call.
+	lastCall int
 	// reason is the finish reason, and remark what the server says beside it.
 	reason, remark string
 	// sources is the last account that Gemini's own tools gave, by the type of their calls.
@@ -124,12 +126,16 @@ func (r *reader) readPart(part gjson.Result, offset int) *wire.Failure {
 		const why = "the reply streams a call's arguments in pieces, which is not supported: " +
 			"leave out streamFunctionCallArguments"
 		return &wire.Failure{Class: wire.BadParameter, Message: why}
+	case call.Exists() && call.Get("name").Str == "" && len(r.Calls) > 0:
+		r.joinNameless(call)
+		return nil
 	case call.Exists():
 		arguments := cmp.Or(field(call, "args").Raw, "{}")
 		r.Calls = append(r.Calls, wire.Call{
 			ID: call.Get("id").Str, Name: call.Get("name").Str, Arguments: compact(arguments),
 		})
 		r.FirstCall = cmp.Or(r.FirstCall, offset)
+		r.lastCall = len(r.parts)
 	case !part.IsObject():
 		return wire.Broken("the reply holds a part that is no object")
 	case text.Str == "" && text.Exists() && len(part.Map()) == 1:
@@ -143,6 +149,20 @@ func (r *reader) readPart(part gjson.Result, offset int) *wire.Failure {
 	}
 	r.parts = append(r.parts, part.Raw)
 	return nil
+}
+
+// joinNameless adds to the last call the arguments that a gateway has sent after it, in a part of their own.
+func (r *reader) joinNameless(piece gjson.Result) {
+	r.Note("call_in_pieces")
+	last := &r.Calls[len(r.Calls)-1]
+	arguments := wire.Object(last.Arguments)
+	for _, member := range wire.Object(field(piece, "args").Raw).Members {
+		arguments.Set(member.Key, member.Value)
+	}
+	last.Arguments = arguments.String()
+	part := wire.Object(r.parts[r.lastCall])
+	part.First("functionCall", "function_call").Set("args", arguments)
+	r.parts[r.lastCall] = part.String()
 }
 
 // compact undoes Google's indenting, which is not the model's.

@@ -50,12 +50,13 @@ var _ = Describe("a reply", func() {
 	},
 		Entry(nil, "STOP", "whole"),
 		Entry(nil, "MAX_TOKENS CONTINUATION", "truncated"),
+		Entry(nil, "MALFORMED_RESPONSE", "rejected"),
 		Entry(nil, "MALFORMED_FUNCTION_CALL UNEXPECTED_TOOL_CALL TOO_MANY_TOOL_CALLS NO_IMAGE", "rejected"),
 		Entry(nil, "SAFETY RECITATION LANGUAGE BLOCKLIST PROHIBITED_CONTENT SPII ESCALATION MODEL_ARMOR", "refused"),
 		Entry(nil, "IMAGE_SAFETY IMAGE_PROHIBITED_CONTENT IMAGE_RECITATION", "refused"),
 		Entry(nil, "MISSING_THOUGHT_SIGNATURE", "bad_request"),
 		Entry(nil, "PUP_LIMITED_DISABLED", "no_quota"),
-		Entry(nil, "MALFORMED_RESPONSE OTHER IMAGE_OTHER FINISH_REASON_UNSPECIFIED SOMETHING_NEW", "unknown"),
+		Entry(nil, "OTHER IMAGE_OTHER FINISH_REASON_UNSPECIFIED SOMETHING_NEW", "unknown"),
 	)
 
 	overloaded := googleError("503", "UNAVAILABLE", "The model is overloaded.", "")

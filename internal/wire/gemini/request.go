@@ -1,9 +1,11 @@
 package gemini
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -76,7 +78,7 @@ func paramsOf(r *wire.Request) *jsonx.Value {
 		case slices.Contains(generationFields, name):
 			generation.Set(name, member.Value)
 		case name == "reasoningEffort":
-			generation.Set("thinkingConfig", thinkingFor(member.Value))
+			generation.Set("thinkingConfig", thinkingFor(r.Model, member.Value))
 		case name == "parallelToolCalls": // Lacks speaks of it
 		default:
 			params.Set(name, member.Value)
@@ -88,9 +90,20 @@ func paramsOf(r *wire.Request) *jsonx.Value {
 	return params.Set("generationConfig", generation)
 }
 
-func thinkingFor(effort *jsonx.Value) *jsonx.Value {
-	if effort.Str() == "none" {
-		return jsonx.Pair("thinkingBudget", jsonx.NewNumber("0"))
+// budgets are those that Google's own endpoint for OpenAI's API gives a model that takes no level.
+var budgets = map[string]string{"none": "0", "minimal": "1024", "low": "1024", "medium": "8192", "high": "24576"}
+
+func takesOnlyBudget(model string) bool {
+	return wire.IsFrom(model, "gemini", 2, 0) && !wire.IsFrom(model, "gemini", 3, 0)
+}
+
+func alwaysThinks(model string) bool {
+	return wire.IsFrom(model, "gemini", 2, 5) && strings.Contains(model, "-pro")
+}
+
+func thinkingFor(model string, effort *jsonx.Value) *jsonx.Value {
+	if effort.Str() == "none" || takesOnlyBudget(model) {
+		return jsonx.Pair("thinkingBudget", jsonx.NewNumber(cmp.Or(budgets[effort.Str()], budgets["high"])))
 	}
 	return jsonx.Pair("thinkingLevel", effort)
 }

@@ -19,6 +19,7 @@ var Provider = &wire.Provider{
 	Address:         "https://api.openai.com/v1",
 	AddressVariable: "OPENAI_BASE_URL",
 	KeyVariables:    []string{"OPENAI_API_KEY"},
+	HeadersVariable: "OPENAI_CUSTOM_HEADERS",
 }
 
 // Done is the data of the event that closes a stream.
@@ -81,4 +82,20 @@ func FormatMembers(format *tool.Definition) string {
 		members += `,"description":` + jsonx.Quote(format.Description)
 	}
 	return members + `,"schema":` + string(format.Parameters) + `,"strict":` + strconv.FormatBool(format.Strict)
+}
+
+// NeedsCacheMark reports whether a model serves a beginning from its cache only where a request has marked that.
+func NeedsCacheMark(model string) bool { return wire.IsFrom(model, "gpt", 5, 6) }
+
+// LeastCached is the number of tokens from which OpenAI caches a prompt.
+const LeastCached = 1024
+
+// RefuseUnknown refuses the first of some members that a request has.
+func RefuseUnknown(in *wire.Incoming, names ...string) *wire.Refusal {
+	for _, name := range names {
+		if in.Params[name].Exists() {
+			return wire.Invalid("unknown_parameter", name, "Unknown parameter: '%s'.", name)
+		}
+	}
+	return nil
 }

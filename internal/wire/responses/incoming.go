@@ -60,7 +60,7 @@ func readInput(in *wire.Incoming, item gjson.Result) {
 }
 
 func (codec) RefuseRequest(in *wire.Incoming, _ int) *wire.Refusal {
-	return cmp.Or(openai.RefuseRequest(in), refuseSearch(in))
+	return cmp.Or(openai.RefuseRequest(in), openai.RefuseUnknown(in, flatParams...), refuseSearch(in))
 }
 
 func (codec) RefuseTool(t wire.OfferedTool) *wire.Refusal { return openai.RefuseTool(t, false) }

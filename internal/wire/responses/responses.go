@@ -9,6 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/wire/openai"
+	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
 // API is Responses.
@@ -16,6 +17,7 @@ var API = &wire.API{
 	Name: "responses", Codec: codec{"responses"}, Provider: openai.Provider,
 	ListKey: "input", Batches: true, StrictByDefault: true, TextResults: true,
 	SearchTool: tool.Hosted(searchTool, ""), SearchesByName: true,
+	Strictness: rules.ForOpenAI, Adapt: adapt, Cache: cacheRule,
 }
 
 type codec struct{ openai.Endpoint }

@@ -39,6 +39,10 @@ func OpenAI(d *tool.Definition) []Breach {
 	return c.breaches
 }
 
+func (c *checker) openAI() {
+	c.breaches = slices.Concat(OpenAI(c.Definition), Undocumented(c.Definition))
+}
+
 // Undocumented returns what OpenAI refuses although it is valid JSON Schema, and other servers take it.
 func Undocumented(d *tool.Definition) []Breach {
 	if !tool.IsFunction(d) {
@@ -58,9 +62,21 @@ func Undocumented(d *tool.Definition) []Breach {
 	return c.breaches
 }
 
-// ResponseFormat returns what OpenAI would refuse in a schema for structured output.
-func ResponseFormat(format *tool.Definition) []Breach {
-	breaches := slices.Concat(OpenAI(format), Undocumented(format))
+// CheckFormat returns what the provider would refuse in a schema for structured output.
+func (t Target) CheckFormat(format *tool.Definition) []Breach {
+	return t.format(t, format)
+}
+
+// schemaBreaches is for a provider that has no name for a format, and takes any value for its root.
+func schemaBreaches(t Target, format *tool.Definition) []Breach {
+	return slices.DeleteFunc(t.Check(format), func(b Breach) bool {
+		return b.Path == "/name" ||
+			b.Rule == "root-object"
+	})
+}
+
+func openAIFormat(t Target, format *tool.Definition) []Breach {
+	breaches := t.Check(format)
 	for i, breach := range breaches {
 		switch {
 		case breach.Path == "/name":
@@ -86,8 +102,10 @@ func (c *checker) name() {
 	}
 }
 
-func (c *checker) validSchema() {
-	invalid, found := errors.AsType[*schema.InvalidError](tool.SchemaOf(c.Definition).CheckAsWritten())
+func (c *checker) validSchema() { c.validIn(tool.SchemaOf(c.Definition)) }
+
+func (c *checker) validIn(s *schema.Schema) {
+	invalid, found := errors.AsType[*schema.InvalidError](s.CheckAsWritten())
 	if !found {
 		return
 	}
@@ -99,11 +117,15 @@ func (c *checker) validSchema() {
 	c.add("invalid-schema", path, "correct it to valid JSON Schema", "the schema is invalid: %s", invalid.Reason)
 }
 
-func (c *checker) rootObject() {
+func (c *checker) rootType() {
 	if c.root.Get("type").Str() != "object" && len(c.root.Members) > 0 {
 		c.add("root-object", "/parameters", "set type to object, with the arguments as its properties",
 			"the parameters must be of type object")
 	}
+}
+
+func (c *checker) rootObject() {
+	c.rootType()
 	for _, key := range c.root.Keys() {
 		if slices.Contains([]string{"oneOf", "anyOf", "allOf", "enum", "not"}, key) {
 			c.add("root-object", "/parameters/"+key, "move it into a property, or split the tool",

@@ -3,16 +3,19 @@ package rules
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // Azure documents a limit on descriptions that OpenAI does not, and a narrower strict mode.
 func (c *checker) azure() {
+	c.openAI()
 	if n := utf8.RuneCountInString(c.Description); n > 1024 {
 		c.add("azure-description", "/description", "shorten it, or move the detail to the system prompt",
 			"the description has %d characters, and Azure allows 1024", n)
@@ -29,13 +32,20 @@ func (c *checker) azure() {
 }
 
 var (
-	geminiName        = lazy.Regexp(`^[a-zA-Z_]`)
-	geminiProperty    = lazy.Regexp(`^[a-zA-Z_][a-zA-Z0-9_]{0,63}$`)
-	anthropicProperty = lazy.Regexp(`^[a-zA-Z0-9_.-]{1,64}$`)
+	geminiName       = lazy.Regexp(`^[a-zA-Z_]`)
+	geminiProperty   = lazy.Regexp(`^[a-zA-Z_][a-zA-Z0-9_]{0,63}$`)
+	geminiCharacters = lazy.Regexp(`^[a-zA-Z0-9_.:-]{1,128}$`)
 )
 
 // Gemini takes either of two schema dialects, so what only one refuses is doubtful.
 func (c *checker) gemini() {
+	if !geminiCharacters().MatchString(c.Name) {
+		c.add("name", "/name", "rename the tool",
+			"a name must be 1 to %d letters, digits, underscores, hyphens, dots or colons", longestName)
+	}
+	c.validSchema()
+	c.rootType()
+	c.geminiItems()
 	if !geminiName().MatchString(c.Name) {
 		c.add("gemini-name", "/name", "rename the tool",
 			"Gemini needs a name that starts with a letter or an underscore").Doubtful = true
@@ -56,28 +66,46 @@ func (c *checker) geminiEnum(sub *jsonx.Value, path string, _ int) {
 	}
 }
 
-func (c *checker) llamaCpp() { c.eachPattern(c.grammarPattern) }
-
-// Anthropic refuses a property's name outside its pattern, and in strict mode most bounds and all recursion.
-func (c *checker) anthropic() {
-	c.propertyNames("anthropic-property", anthropicProperty(), false)
-	if !c.Strict {
-		return
-	}
-	const refuses = "Anthropic's strict mode refuses"
-	c.doubtKeywords("anthropic-strict", refuses, removeKeyword,
-		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
-		"minLength", "maxLength", "maxItems")
+// geminiItems has a limit that Google does not document, and that its users have measured.
+func (c *checker) geminiItems() {
+	const most = 960
+	sum := 0.0
 	c.walk(func(sub *jsonx.Value, path string, _ int) {
-		if least := sub.Get("minItems"); least != nil && least.Text != "0" && least.Text != "1" {
-			c.add("anthropic-strict", path+"/minItems", "state it in the description instead",
-				"%s minItems above 1", refuses)
+		if schema.HasType(sub, "array") && sub.First("items", "prefixItems") == nil {
+			c.add("array-items", path, "add items, with the type of the elements",
+				"an array has no items").Doubtful = true
 		}
-		pointer := strings.TrimPrefix(path, "/parameters")
-		if ref := sub.Get("$ref").Str(); ref != "" && c.reaches(ref, pointer, map[string]bool{}) {
-			c.add("anthropic-strict", path+"/$ref", "unroll it to a fixed depth", "%s a recursive schema", refuses)
-		}
+		items, _ := strconv.ParseFloat(sub.Get("maxItems").Plain(), 64)
+		sum += items
 	})
+	if sum > most {
+		c.add("gemini-max-items", "/parameters", "lower maxItems, or state the limits in the descriptions",
+			"its maxItems add up to %g, and Gemini has refused schemas past about %d", sum, most).Doubtful = true
+	}
+}
+
+func (c *checker) llamaCpp() {
+	c.validSchema()
+	c.eachPattern(c.grammarPattern)
+}
+
+// bedrock has the rules of Converse. Those of the models behind it differ, and so are doubtful.
+func (c *checker) bedrock() {
+	if !nameCharacters().MatchString(c.Name) || len(c.Name) > documentedNameLength {
+		c.add("name", "/name", "rename the tool",
+			"a name must be 1 to %d letters, digits, underscores or hyphens", documentedNameLength)
+	}
+	if description := tool.OriginOf(c.Definition).Source.Get("description"); description.Given() &&
+		c.Description == "" {
+		c.add("bedrock-description", "/description", "describe the tool", "Bedrock refuses an empty description")
+	}
+	c.rootObject()
+	c.propertyNames("anthropic-property", anthropicProperty(), true)
+	if c.Strict {
+		c.anthropicSchema()
+	} else {
+		c.validSchema()
+	}
 }
 
 // reaches reports whether following a reference can lead to the schema at a pointer.

@@ -8,9 +8,29 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
-// MakeStrict rewrites a definition to fit strict mode. It returns what it had
+// Strictness is one provider's strict mode.
+type Strictness struct {
+	tighten func(c *checker, sub *jsonx.Value, path string)
+	check   func(*tool.Definition) []Breach
+}
+
+// The strict modes.
+var (
+	ForOpenAI    = &Strictness{(*checker).tighten, OpenAI}
+	ForAnthropic = &Strictness{(*checker).tightenForAnthropic, Anthropic}
+)
+
+// FormatForAnthropic returns a schema for structured output as Anthropic's SDK would send it.
+func FormatForAnthropic(format *tool.Definition) *tool.Definition {
+	c := newChecker(format)
+	c.root = c.root.Clone()
+	c.walk(func(sub *jsonx.Value, path string, _ int) { c.tightenForAnthropic(sub, path) })
+	return tool.Strictly(format, c.root.Append(nil))
+}
+
+// Apply rewrites a definition to fit the mode. It returns what it had
 // to drop, and what it could not mend; with any of the latter, d itself comes back.
-func MakeStrict(d *tool.Definition) (result *tool.Definition, dropped, left []Breach) {
+func (s *Strictness) Apply(d *tool.Definition) (result *tool.Definition, dropped, left []Breach) {
 	if !tool.IsFunction(d) {
 		return d, nil, nil
 	}
@@ -24,10 +44,10 @@ func MakeStrict(d *tool.Definition) (result *tool.Definition, dropped, left []Br
 			const message = "an object with free keys cannot be written in strict mode"
 			left = append(left, Breach{Rule: "strict-additional-properties", Path: path, Message: message})
 		}
-		c.tighten(sub, path)
+		s.tighten(c, sub, path)
 	})
 	result = tool.Strictly(d, c.root.Append(nil))
-	left = append(left, slices.DeleteFunc(OpenAI(result), func(b Breach) bool { return b.Doubtful })...)
+	left = append(left, slices.DeleteFunc(s.check(result), func(b Breach) bool { return b.Doubtful })...)
 	if len(left) > 0 {
 		return d, nil, left
 	}

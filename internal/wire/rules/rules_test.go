@@ -1,7 +1,6 @@
 package rules_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -30,7 +29,7 @@ func taking(property string) *tool.Definition {
 // A question mark follows a doubtful rule.
 var _ = DescribeTable("a definition breaks", func(target string, d *tool.Definition, want ...string) {
 	var broken []string
-	for _, breach := range slices.Concat(rules.OpenAI(d), rules.Undocumented(d), rules.Targets[target].Check(d)) {
+	for _, breach := range rules.Targets[target].Check(d) {
 		if breach.Doubtful {
 			breach.Rule += "?"
 		}
@@ -56,7 +55,7 @@ var _ = DescribeTable("a definition breaks", func(target string, d *tool.Definit
 )
 
 var _ = DescribeTable("MakeStrict rewrites an optional property", func(property, want string) {
-	result, _, left := rules.MakeStrict(taking(property))
+	result, _, left := rules.ForOpenAI.Apply(taking(property))
 	Expect(left).To(BeEmpty())
 	Expect(string(result.Parameters)).To(Equal(
 		`{"type":"object","properties":{"x":` + want + `},"required":["x"],"additionalProperties":false}`))

@@ -41,7 +41,7 @@ func untyped(sub *jsonx.Value) bool {
 	return sub.First("type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const") == nil
 }
 
-// byRewriting ends the fixes that MakeStrict can make.
+// byRewriting ends the fixes that ForOpenAI can make.
 const byRewriting = "; `tooltrial tools FILE --strict` does this"
 
 func (c *checker) strict() {

@@ -7,9 +7,10 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
-// Target is a provider whose rules add to OpenAI's.
+// Target is the rules of a provider.
 type Target struct {
-	check func(*checker)
+	check  func(*checker)
+	format func(Target, *tool.Definition) []Breach
 	// most holds the limits on one request; 0 means that none is known.
 	most load
 }
@@ -19,14 +20,19 @@ type load struct{ tools, strict, optional, unions int }
 
 // Targets holds the providers by name.
 var Targets = map[string]Target{
-	"openai":    {check: func(*checker) {}, most: load{tools: MaxTools}},
-	"azure":     {check: (*checker).azure, most: load{tools: MaxTools}},
-	"gemini":    {check: (*checker).gemini, most: load{tools: 512}},
-	"anthropic": {check: (*checker).anthropic, most: load{strict: 20, optional: 24, unions: 16}},
-	"llama.cpp": {check: (*checker).llamaCpp},
+	"openai":    {(*checker).openAI, openAIFormat, load{tools: MaxTools}},
+	"azure":     {(*checker).azure, openAIFormat, load{tools: MaxTools}},
+	"gemini":    {(*checker).gemini, schemaBreaches, load{tools: 512}},
+	"anthropic": {(*checker).anthropic, asSentToAnthropic, load{strict: 20, optional: 24, unions: 16}},
+	"bedrock":   {(*checker).bedrock, schemaBreaches, load{}},
+	"llama.cpp": {(*checker).llamaCpp, schemaBreaches, load{}},
 }
 
-// Check returns what the provider would refuse beyond what OpenAI does.
+func asSentToAnthropic(_ Target, format *tool.Definition) []Breach {
+	return AnthropicFormat(FormatForAnthropic(format))
+}
+
+// Check returns what the provider would refuse.
 func (t Target) Check(d *tool.Definition) []Breach {
 	if !tool.IsFunction(d) {
 		return nil

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,15 +68,27 @@ func (t *Tools) Do(ctx context.Context, console Console) error {
 	if err != nil {
 		return err
 	}
-	for i := 0; t.Strict && i < len(tools); i++ {
-		tools[i] = makeStrict(console, tools[i])
+	mode := cmp.Or(apis.Named(strings.ToLower(t.Format)), apis.Common).Strictness
+	if t.Strict && mode == nil {
+		console.Say("%s takes these schemas as they are; a request turns its strict mode on", t.Format)
+	}
+	for i := 0; t.Strict && mode != nil && i < len(tools); i++ {
+		tools[i] = makeStrict(console, mode, tools[i])
+	}
+	if hidden := tool.Hidden(tools); hidden != "" {
+		console.Say("warning: %s", hidden)
+	}
+	if !t.Strict {
+		shape = tool.Instructing(shape)
+	} else if tool.Instructions(tools) != "" {
+		console.Say("left out the servers' instructions, which no provider takes in a tool")
 	}
 	_, err = console.Out.Write(tool.List(tools, shape))
 	return err
 }
 
-func makeStrict(console Console, d *tool.Definition) *tool.Definition {
-	result, dropped, left := rules.MakeStrict(d)
+func makeStrict(console Console, mode *rules.Strictness, d *tool.Definition) *tool.Definition {
+	result, dropped, left := mode.Apply(d)
 	for _, breach := range dropped {
 		console.Say("%s %s: changed: %s", d.Name, breach.Path, breach.Message)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/load"
@@ -49,10 +50,14 @@ func (in *Inputs) Load(ctx context.Context, console Console) (all []*suites.Suit
 	return all, files, err
 }
 
-// readTools returns the definitions in tool files, suites and globs of them, and the files read.
+// readTools returns the definitions in tool files, suites, recordings and globs of them, and the files read.
 func readTools(patterns []string) (tools []*tool.Definition, files []string, err error) {
 	for _, path := range load.ToolFiles(patterns) {
-		found, err := load.Tools(path)
+		read := load.Tools
+		if recording.Is(path) {
+			read = recording.Offered
+		}
+		found, err := read(path)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/internal/mcp"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
@@ -22,6 +24,8 @@ type Servers struct {
 	Timeout time.Duration
 	// Files names the configurations of MCP clients, whose servers join those of --mcp.
 	Files []string
+	// Skip names servers of those files that are left out.
+	Skip []string
 	// Config returns the value of --config, whose keys are withheld from servers too. It may be nil.
 	Config func() string
 
@@ -62,15 +66,16 @@ func (s *Servers) Tools(ctx context.Context, console Console) ([]*tool.Definitio
 	if err != nil {
 		return nil, err
 	}
-	for _, path := range s.Files {
-		configured, err := mcp.ReadConfig(path, console.Say)
-		if err != nil {
-			return nil, err
-		}
-		servers = append(servers, configured...)
+	configured, err := s.configured(console)
+	if err != nil {
+		return nil, err
+	}
+	servers = append(servers, configured...)
+	if len(servers) == 0 && len(s.Files) > 0 {
+		return nil, errors.New("--mcp-skip leaves no server")
 	}
 	options := mcp.Options{Timeout: s.Timeout, Say: console.Say}
-	if slices.ContainsFunc(servers, func(server mcp.Server) bool { return server.URL == "" }) {
+	if slices.ContainsFunc(servers, func(server mcp.Server) bool { return server.URL == "" || server.Config != "" }) {
 		config := ""
 		if s.Config != nil {
 			config = s.Config()
@@ -83,11 +88,38 @@ func (s *Servers) Tools(ctx context.Context, console Console) ([]*tool.Definitio
 	return mcp.Tools(ctx, servers, options)
 }
 
+func (s *Servers) configured(console Console) ([]mcp.Server, error) {
+	var names []string
+	skip := func(name string) bool {
+		names = append(names, name)
+		return slices.Contains(s.Skip, name)
+	}
+	var servers []mcp.Server
+	for _, path := range s.Files {
+		listed, err := mcp.ReadConfig(path, skip, console.Say)
+		if err != nil {
+			return nil, err
+		}
+		servers = append(servers, listed...)
+	}
+	for _, name := range s.Skip {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("--mcp-skip: no --mcp-config has a server named %q%s", name,
+				phrase.Suggest(name, names))
+		}
+	}
+	return servers, nil
+}
+
 func (s *Servers) resolve() ([]mcp.Server, error) {
 	several := len(s.written) > 1
 	stray := s.early.Name != "" || len(s.early.Headers) > 0 || len(s.early.Env) > 0
 	if stray && len(s.written) == 0 && len(s.Files) > 0 {
 		return nil, errors.New("--header, --mcp-env and --mcp-name are for --mcp; with --mcp-config, edit the file")
+	}
+	if stray && len(s.written) == 0 {
+		return nil, errors.New("--header, --mcp-env and --mcp-name are for --mcp; " +
+			"a model gets its headers from `headers` in tooltrial.yaml")
 	}
 	if stray && several {
 		return nil, errors.New("with several servers, put --header, --mcp-env and --mcp-name after their own --mcp")

@@ -20,6 +20,8 @@ const configName = "tooltrial.yaml"
 type named struct {
 	harness.Model
 	keyVariable string
+	// headers may refer to variables, as ${NAME}.
+	headers map[string]string
 }
 
 // configFile is what tooltrial.yaml says.
@@ -73,7 +75,7 @@ func readModel(v *jsonx.Value, report document.Reporter) named {
 	if !v.Given() {
 		return m
 	}
-	report.Mapping(v, "a model", "model", "base_url", "api", "api_key_env", "stream", "params", "prices")
+	report.Mapping(v, "a model", "model", "base_url", "api", "api_key_env", "headers", "stream", "params", "prices")
 	m.ID = report.Text(v.Get("model"), "model")
 	m.Prices = readPrices(v.Get("prices"), report)
 	if stream := report.Bool(v.Get("stream"), "stream"); stream != nil {
@@ -94,6 +96,14 @@ func readModel(v *jsonx.Value, report document.Reporter) named {
 	if m.keyVariable != "" && !variableName.MatchString(m.keyVariable) {
 		// The value is not quoted, as it may be the key itself.
 		report(v.Get("api_key_env").Position, "api_key_env is the name of the variable that holds the key, not the key")
+	}
+
+	m.headers = map[string]string{}
+	for _, header := range v.Get("headers").Fields() {
+		m.headers[header.Key] = header.Value.Plain()
+	}
+	if headers := v.Get("headers"); headers.Given() && !headers.Is(jsonx.Object) {
+		report(headers.Position, "headers must be a mapping of names to values")
 	}
 
 	m.Params = map[string]json.RawMessage{}

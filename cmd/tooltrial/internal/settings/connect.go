@@ -3,8 +3,10 @@ package settings
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/model/client"
@@ -16,8 +18,19 @@ import (
 // connect gives a model its address and key, and notes where they came from. chosen is nil for the default API.
 // The note names the API, or else the endpoint that is given.
 func (s *Settings) connect(m *named, chosen *wire.API, endpoint string) error {
+	if written := cmp.Or(s.flags.BaseURL, m.BaseURL); chosen == nil && written != "" {
+		chosen = apis.DefaultAt(written)
+	}
 	provider := cmp.Or(chosen, apis.Common).Provider
 	address := s.addressOf(m, provider)
+	onAzure := provider == apis.Common.Provider && s.findAzure(m, &address)
+	if onAzure && address.value == "" {
+		return fmt.Errorf("%s needs its resource's address: set %s", m.Name, azure.AddressVariable)
+	}
+	if onAzure && chosen == nil && !strings.Contains(address.value, "/deployments/") {
+		chosen = apis.AtOpenAI
+		m.API = chosen.Name
+	}
 	ownAddress := s.flags.BaseURL == "" && m.BaseURL != ""
 	m.BaseURL = cmp.Or(address.value, provider.Address)
 	u, err := client.ParseAddress(m.BaseURL)
@@ -33,6 +46,16 @@ func (s *Settings) connect(m *named, chosen *wire.API, endpoint string) error {
 	} else if !ownAddress { // a model that has its own address gets only the key that it names
 		key = s.keyAt(u, address, provider)
 	}
+	if azureKey := s.keyOf(azure, address); onAzure && m.keyVariable == "" && azureKey.value != "" {
+		key = azureKey
+	}
+	if onAzure && !key.bearer && key.value != "" {
+		setHeader(&m.Model, "Api-Key", key.value)
+	}
+	headers, err := s.addHeaders(m, provider, address, ownAddress)
+	if err != nil {
+		return err
+	}
 	if err := s.checkKey(m, u, key.setting); err != nil {
 		return err
 	}
@@ -41,8 +64,8 @@ func (s *Settings) connect(m *named, chosen *wire.API, endpoint string) error {
 	if err != nil {
 		return err
 	}
-	api := cmp.Or(endpoint, cmp.Or(chosen, apis.DefaultAt(u)).Name)
-	s.notify("%s: %s (%s API), %s%s", m.Name, client.Shown(u), api, s.keyOrigin(address, key.setting), billing)
+	api := cmp.Or(endpoint, cmp.Or(chosen, apis.DefaultAt(m.BaseURL)).Name)
+	s.notify("%s: %s (%s API), %s%s", m.Name, client.Shown(u), api, s.keyOrigin(address, key.setting), billing+headers)
 	if key.value != "" && u.Scheme == "http" && !client.IsLoopback(u.Hostname()) {
 		s.notify("warning: the key travels unencrypted to %s", u.Host)
 	}
@@ -95,5 +118,6 @@ func setHeader(m *harness.Model, name, value string) {
 	if m.Headers == nil {
 		m.Headers = map[string]string{}
 	}
+	maps.DeleteFunc(m.Headers, func(other, _ string) bool { return strings.EqualFold(other, name) })
 	m.Headers[name] = value
 }

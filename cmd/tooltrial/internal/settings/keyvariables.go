@@ -8,7 +8,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
-// KeyVariables returns every variable that api_key_env names, in the nearest tooltrial.yaml and in config, if given.
+// KeyVariables returns every variable that api_key_env or a header names, in the nearest tooltrial.yaml and in config,
+// if given.
 func KeyVariables(config string) ([]string, error) {
 	var names []string
 	for _, path := range []string{nearest(configName), config} {
@@ -22,6 +23,9 @@ func KeyVariables(config string) ([]string, error) {
 		for _, model := range root.Get("models").Fields() {
 			if name := model.Value.Get("api_key_env").Str(); name != "" {
 				names = append(names, name)
+			}
+			for _, found := range reference.FindAllStringSubmatch(model.Value.Get("headers").String(), -1) {
+				names = append(names, found[1])
 			}
 		}
 	}
