@@ -35,8 +35,8 @@ cases:
       - reply: {$contains: sunny}
 `
 
-// meet runs each kind of request against a model. It spends about twenty calls.
-func meet(environment []string, flags ...string) {
+// meet runs each kind of request against a model. It returns how the drafting ended.
+func meet(environment []string, flags ...string) string {
 	folder := folderWith(map[string]string{"live.yaml": liveSuite})
 	do := func(line string) string {
 		command := exec.Command("tooltrial", append(strings.Fields(line), flags...)...)
@@ -46,8 +46,7 @@ func meet(environment []string, flags ...string) {
 	}
 	Expect(do("run live.yaml")).To(exitsWith(0, "3 of 3"))
 	Expect(do("run live.yaml --stream")).To(exitsWith(0, "3 of 3"))
-	Expect(do("init live.yaml --cases 6 --out drafted.yaml")).To(HavePrefix("0: "))
-	Expect(Read(folder + "/drafted.yaml")).To(ContainSubstring("model-written"))
+	return do("init live.yaml --cases 2 --out drafted.yaml")
 }
 
 // given is the environment before the specs take the keys out of it.
@@ -55,13 +54,16 @@ var given = os.Environ()
 
 var _ = Describe("a call, a parallel call, a chain, a stream and a drafted case", func() {
 	DescribeTable("work with the mock as", func(api, model string) {
-		meet(os.Environ(), "--api", api, "--model", model, "--base-url", Serve(mockmodel.New(nil)).URL)
+		address := Serve(mockmodel.New(nil)).URL
+		Expect(meet(os.Environ(), "--api", api, "--model", model, "--base-url", address)).To(exitsWith(0, "2 kept"))
 	},
 		Entry(nil, "chat", "local"), Entry(nil, "responses", "gpt-6-luna"),
 		Entry(nil, "anthropic", "claude-sonnet-5-6"), Entry(nil, "gemini", "gemini-3-pro"),
 	)
 
 	It("work with a real model", func() {
-		meet(given, strings.Fields(optIn("TOOLTRIAL_LIVE"))...)
+		// Whether a draft is good enough to keep depends on the model, and not on the request.
+		Expect(meet(given, strings.Fields(optIn("TOOLTRIAL_LIVE"))...)).
+			To(And(MatchRegexp(`^[03]: (?s).*[1-9]\d* drafted`), Not(ContainSubstring("status 4"))))
 	})
 })
