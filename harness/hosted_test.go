@@ -131,11 +131,11 @@ var _ = Describe("a chain on Responses", func() {
 	})
 })
 
-var _ = DescribeTable("a recording that holds a chain in its older form replays", func(name string) {
+var _ = DescribeTable("a recording that holds a chain in its older form has a gap", func(name string) {
 	path := Root("harness", "testdata", "older-chains", name)
 	suite := Suite(Read(path + ".yaml"))
 	trials := run(&harness.Options{Replay: []string{path + ".jsonl"}}, suite).Trials
-	Expect(trials).To(HaveEach(And(HaveField("Status", runfile.Pass), HaveField("Replies", HaveLen(2)))))
+	Expect(trials).To(HaveEach(And(HaveField("Error.Kind", "not_recorded"), HaveField("Replies", HaveLen(1)))))
 },
 	Entry("with a custom tool's result as a function's, and none for a shell", "responses"),
 	Entry("with no streamed thinking", "chat"),

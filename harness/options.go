@@ -1,19 +1,20 @@
 // Package harness runs suites against models: real ones, the built-in mock, or a recording.
 //
-// [Run] is all that most programs need. Package
-// [github.com/tooltrial/tooltrial/reports] judges and renders what it returns.
+// [Gate] runs suites and gives the verdict. [Run] returns the trials, and a [Plan] gives them one at a time.
 package harness
 
 import (
-	"cmp"
+	"context"
+	"errors"
 	"time"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
-	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/runs"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
+	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -33,22 +34,53 @@ type Design struct {
 	Design *suites.Design
 }
 
+// Revision is the base side of a gate: the definitions and system prompts as git has them. Nothing of it is run.
+type Revision struct {
+	// Ref names a commit of the clone that holds the suites' files.
+	Ref string
+	// Distractors names the tool files, if any, that were given in the place of the suites' own distractors.
+	Distractors []string
+	// Live says that servers list today's tools, so that the suites must name a tool file at Ref.
+	Live bool
+}
+
 // Options say what to run. Only Models is needed, and not even that with Replay or Answers.
+// A replay takes what is left unsaid from its recording, and a gate from its baseline.
 type Options struct {
-	Models   []Model
+	Models []Model
+	// Designs run after the Variants. Only, unless it is empty, names those of either to run, or "base".
 	Variants []Variant
-	// Counts makes the run a sweep over these numbers of tools. Sweep does so
-	// with the counts of the recording that is replayed.
+	Designs  []Design
+	Only     []string
+	// Cases holds globs over ids. Where Cases or Tags is set, a case must match one of its entries.
+	Cases, Tags []string
+	Shard       runfile.Shard
+
+	// Counts makes the run a sweep over these numbers of tools. Sweep does so with those of a replay or a baseline.
 	Counts []int
 	Sweep  bool
 	// Pick is how a sweep chooses further tools: "random", the default, or "similar".
 	Pick string
-	// Repeat and Seed default to 1. A replay has the recorded seed, and all the repeats that were recorded.
+	// Draw is "own", the default, where a sweep draws each case's tools apart, or "shared", where the cases of a
+	// repeat share one draw, so that a prompt cache serves them.
+	Draw string
+	// Repeat and Seed default to 1.
 	Repeat int
 	Seed   *int64
-	// Cases holds globs over ids. Where Cases or Tags is set, a case must match one of its entries.
-	Cases, Tags []string
-	Shard       runfile.Shard
+	// Auto, in place of Repeat, asks in rounds until each comparison is decided: with the Baseline, between variants
+	// or models, and between counts.
+	Auto bool
+	// Scoring is empty for our own rules, or "bfcl" for the leaderboard's.
+	Scoring string
+
+	// MinPass is a floor on the pass rate. With no floor and no base side, [Gate] wants every trial to pass.
+	MinPass *float64
+	// Baseline sends the lines of an earlier run, as [runfile.Run.Send] and [runfile.File] do.
+	Baseline func(runfile.Sink) error
+	// Against gates with no baseline, and implies Auto.
+	Against *Revision
+	// Margin is the loss in pass rate that the decision "holds" rules out. It defaults to 0.05.
+	Margin float64
 
 	// Concurrency defaults to 8, Timeout (for one request) to two minutes, and Retries to 8.
 	Concurrency int
@@ -63,114 +95,74 @@ type Options struct {
 	Record string
 	// Replay names recordings that answer in place of any model. No connection is opened and no tool is run.
 	Replay []string
-	// Prune drops from the recording what is stale: the answers of this run's models to requests that its suites
-	// no longer make. Other repeats, models, counts, variants and suites stay.
-	Prune bool
+	// Prune drops from the recording the answers of this run's models to requests that its suites no longer make.
+	// PruneAll drops all that a whole run did not use.
+	Prune, PruneAll bool
 	// BatchOut and BatchIn ask the models through files in OpenAI's Batch format.
 	BatchOut string
 	BatchIn  []string
 	// Answers names files of answers made elsewhere, to be scored with no model.
 	Answers []string
-	// Scoring is empty for our own rules, or "bfcl" for the leaderboard's.
-	Scoring string
 
 	// Registry runs the calls that have no scripted result.
 	Registry *Registry
-
-	// PruneAll drops from the recording all that a whole run did not use.
-	PruneAll bool
-	// Gated says that the run will be held to a floor or a baseline. A sweep then also runs the cases that
-	// need more tools than its smallest count, at the counts where they fit. A suite's own floors imply it.
-	Gated bool
-
-	// Designs run after the Variants. Only, unless it is empty, names those of either to run, or "base".
-	Designs []Design
-	Only    []string
 	// Embedder is the model for retrieval by embeddings, at any server that has OpenAI's /embeddings.
 	Embedder *Model
 	// Retrievers gives the URL or the command of each of your own, by its name.
 	Retrievers map[string]string
 	// RetrieverEnv is the environment of their commands, as NAME=VALUE. Nil is this process's, less the models' keys.
 	RetrieverEnv []string
-
-	// Auto, in place of Repeat, asks in rounds until each comparison is decided: with the Baseline, between variants
-	// or models, and between counts. A replay does so where the recorded run did.
-	Auto bool
-	// Margin is the loss in pass rate that the decision "holds" rules out. It defaults to 0.05.
-	Margin float64
-	// Baseline gives Auto the lines of an earlier run, as [runfile.Run.Send] does. Give the report the same baseline.
-	Baseline func(runfile.Sink) error
-	// Against gates with no baseline, and implies Auto. The report needs nothing more.
-	Against *Revision
-
-	// Draw is "own", the default, where a sweep draws each case's tools apart, or "shared", where the cases of a
-	// repeat share one draw, so that a prompt cache serves them.
-	Draw string
 }
 
-const leaderboard = "bfcl"
-
-func (o *Options) varied() bool { return len(o.Variants)+len(o.Designs) > 0 }
-
-func (o *Options) batched() bool { return o.BatchOut != "" || len(o.BatchIn) > 0 }
-
-func (o *Options) prunes() bool { return o.Prune || o.PruneAll }
-
-// recordingPath returns the recording that the run changes, if it changes one.
-func (o *Options) recordingPath() string {
-	if o.Record == "" && o.prunes() {
-		return o.Replay[0]
+func (o *Options) request() (runs.Request, error) {
+	r := runs.Request{Prune: o.Prune, PruneAll: o.PruneAll, Baseline: o.Baseline, Against: (*runs.Revision)(o.Against)}
+	r.Spec = runfile.Spec{
+		Sweep: o.Sweep || len(o.Counts) > 0, Counts: o.Counts, Pick: o.Pick, Draw: o.Draw,
+		Repeat: o.Repeat, Margin: o.Margin, Scoring: o.Scoring, Cases: o.Cases, Tags: o.Tags,
 	}
-	return o.Record
-}
-
-func (o *Options) seed() int64 { return *cmp.Or(o.Seed, new(int64(1))) }
-
-// settings returns the options that decide which trials there are, with the defaults filled in.
-func (o *Options) settings() (plan.Settings, error) {
-	models, err := describeAll(o.Models)
-	settings := plan.Settings{
-		Models:  models,
-		Counts:  o.Counts,
-		Pick:    o.Pick,
-		Draw:    o.Draw,
-		Seed:    o.seed(),
-		Repeat:  cmp.Or(o.Repeat, 1),
-		Scoring: o.Scoring,
-		Cases:   o.Cases,
-		Tags:    o.Tags,
-		Shard:   o.Shard,
-		Gated:   o.Gated || o.Against != nil,
+	if o.Seed != nil {
+		r.Seed = *o.Seed
+		r.SeedGiven = true
 	}
+	if o.Auto {
+		r.Auto = new(runfile.Auto)
+	}
+	r.Only = o.Only
+	r.Shard = o.Shard
+	r.Gated = o.MinPass != nil || o.Baseline != nil
 	for _, variant := range o.Variants {
-		settings.Variants = append(settings.Variants, plan.Variant{Name: variant.Name, Tools: variant.Tools})
+		r.Variants = append(r.Variants, plan.Variant{Name: variant.Name, Tools: variant.Tools})
 	}
 	for _, design := range o.Designs {
-		settings.Variants = append(settings.Variants, plan.Variant{Name: design.Name, Design: design.Design})
+		if design.Name == "" || design.Design == nil {
+			return r, errors.New("each of Designs needs a name and a design")
+		}
+		r.Variants = append(r.Variants, plan.Variant{Name: design.Name, Design: design.Design})
 	}
-	return settings, err
+	return r, nil
 }
 
-// running returns the options that decide how trials are run, with the defaults filled in. file may be nil.
-func (o *Options) running(file *recording.File) (rounds.Config, error) {
-	config := rounds.Config{Concurrency: o.Concurrency}
-	config.Asker = asker.Config{
-		Clients:   map[string]client.Config{},
-		Limits:    client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost},
-		Recording: file,
-		Replay:    len(o.Replay) > 0,
-		BatchIn:   o.BatchIn,
-		BatchOut:  o.BatchOut,
+func (o *Options) access() workspace.Access {
+	a := workspace.Access{
+		Retrievers:  retrieval.Config{Own: o.Retrievers, Environment: o.RetrieverEnv},
+		Limits:      client.Limits{RPM: o.RPM, MaxCalls: o.MaxCalls, MaxCost: o.MaxCost},
+		Concurrency: o.Concurrency, Timeout: o.Timeout, Retries: o.Retries,
+		Record: o.Record, Replay: o.Replay, BatchOut: o.BatchOut, BatchIn: o.BatchIn, Answers: o.Answers,
 	}
 	for _, model := range o.Models {
-		connection, err := model.connection()
-		if err != nil {
-			return config, err
-		}
-		connection.Timeout = cmp.Or(o.Timeout, asker.DefaultTimeout)
-		connection.Retries = *cmp.Or(o.Retries, new(asker.DefaultRetries))
-		config.Asker.Clients[model.Name] = connection
+		a.Models = append(a.Models, workspace.Model(model))
 	}
-	config.Retrievers = o.retrievers(file, len(o.Replay) > 0)
-	return config, nil
+	if m := o.Embedder; m != nil {
+		a.Retrievers.Embedder = &retrieval.Embedder{
+			Name: m.Name, ID: m.ID, BaseURL: m.BaseURL, APIKey: m.APIKey, Headers: m.Headers, Handler: m.Handler,
+			Prices: m.Prices,
+		}
+	}
+	if registry := o.Registry; registry != nil {
+		a.Live = func(ctx context.Context, call wire.Call) string {
+			return registry.Call(ctx, call.Name,
+				call.Arguments)
+		}
+	}
+	return a
 }

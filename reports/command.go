@@ -35,12 +35,12 @@ func flagsOf(h *runfile.Header) flags {
 	return all.withDraw(h)
 }
 
-// withDraw adds how a sweep chose its tools, where no flag says so.
+// withDraw adds the settings that choose the tools, where no flag says so.
 func (f flags) withDraw(h *runfile.Header) flags {
-	if h.Pick != "random" {
-		f = f.with("--pick", h.Pick)
+	for _, flag := range h.Flags() {
+		f = f.with(flag[0], flag[1])
 	}
-	return f.with("--draw", h.Draw)
+	return f
 }
 
 // with adds a flag, unless it is there or the value is empty.

@@ -49,7 +49,8 @@ func (c contest) results() *reports.Results {
 	}
 	cases := len(c.designs[0].outcomes)
 	header := &runfile.Header{
-		Version: 1, Seed: 1, Repeat: 1, Sweep: c.counts != nil, Counts: c.counts,
+		Spec:    runfile.Spec{Seed: 1, Repeat: 1, Sweep: c.counts != nil, Counts: c.counts},
+		Version: 1,
 		Planned: cases * len(counts) * len(c.designs),
 		Models:  []runfile.Model{{Name: "made-up"}},
 		Suites:  []runfile.Suite{{Name: "shop", File: "shop.yaml", OwnTools: 60}},

@@ -38,9 +38,13 @@ func (m made) send(sink runfile.Sink) (err error) {
 	}
 	planned := m.cases * m.repeat * len(counts)
 	send(&runfile.Header{
-		Version: 1, Fingerprint: "f", Seed: 1, Repeat: m.repeat,
-		Sweep: m.counts != nil, Counts: m.counts, Planned: planned,
-		Models: []runfile.Model{{Name: "m"}}, Variants: []string{"base"}, Suites: []runfile.Suite{{Name: "s"}},
+		Spec:        runfile.Spec{Seed: 1, Repeat: m.repeat, Sweep: m.counts != nil, Counts: m.counts},
+		Version:     1,
+		Fingerprint: "f",
+		Planned:     planned,
+		Models:      []runfile.Model{{Name: "m"}},
+		Variants:    []string{"base"},
+		Suites:      []runfile.Suite{{Name: "s"}},
 	})
 	send(&runfile.Tool{Name: "t", Definition: []byte(`{"name":"t"}`)})
 	for c := range m.cases {

@@ -101,6 +101,7 @@ func (r *Results) Report(options *Options) (*Report, error) {
 	if r.Header() == nil || o.Baseline != nil && o.Baseline.Header() == nil {
 		return nil, errors.New("there is no run to report")
 	}
+	o.Margin = cmp.Or(o.Margin, r.Header().Margin)
 	gates := analysis.Options{MinPass: o.MinPass, Margin: o.Margin, OneShard: o.OneShard, Unchecked: o.Unchecked}
 	if o.Baseline != nil {
 		gates.Baseline = &o.Baseline.run

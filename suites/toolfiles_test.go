@@ -72,13 +72,6 @@ var _ = Describe("a tool file", func() {
 			`{"type":"tool_search","execution":"client","parameters":`+city+`}`),
 	)
 
-	It("still knows the bytes that older recordings hold", func() {
-		d := onlyTool(`{"name":"a","strict":null,"async":true,"defer_loading":true,"args_schema":` + city + `}`)
-		Expect(string(tool.Flat.Of(tool.Former(d)))).To(Equal(
-			`{"type":"function","name":"a","parameters":{"type":"object","properties":{}},` +
-				`"strict":false,"defer_loading":true}`))
-	})
-
 	It("follows edits made in Go", func() {
 		d := onlyTool(`{"name":"a","inputSchema":{"required":["x"]}}`)
 		Expect(tool.Arguments(d, `{"x":1}`)).NotTo(BeNil())

@@ -18,7 +18,6 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/reports"
@@ -122,9 +121,9 @@ func decide(args ...string) decided {
 	GinkgoHelper()
 	var out, complaints bytes.Buffer
 	args = append(slices.Clip(args), "--format", "json")
-	d := decided{code: run(context.Background(), args, execute.Console{Out: &out, Err: &complaints})}
+	d := decided{code: run(context.Background(), args, terminal{Out: &out, Err: &complaints})}
 	d.complaints = complaints.String()
-	if d.code != int(execute.BadInput) {
+	if d.code != int(badInput) {
 		Expect(json.Unmarshal(out.Bytes(), &d)).To(Succeed(), d.complaints)
 	}
 	return d

@@ -140,7 +140,7 @@ var _ = Describe("--repeat auto", func() {
 
 		d = decide("run", plain, "--baseline", baseline, "--replay", recording)
 		Expect(d.Decisions).To(ConsistOf(And(HaveField("Decision", "holds"), HaveField("Repeats", 3))))
-		Expect(decide("run", plain, "--replay", recording).Cells[0].Trials).To(Equal(3 * cases))
+		Expect(decide("run", plain, "--replay", recording, "--repeat", "3").Cells[0].Trials).To(Equal(3 * cases))
 	})
 
 	It("is undecided at --max-cost, and where the first round is cut short", func() {

@@ -6,8 +6,9 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 )
 
-func compareCommand(console execute.Console) *cobra.Command {
+func compareCommand(console terminal) *cobra.Command {
 	var reporting execute.Reporting
+	var shown format
 	command := &cobra.Command{
 		Use:   "compare BASE NEW",
 		Short: "Compare two run files, and exit 1 on a regression",
@@ -17,8 +18,14 @@ shards, list the baseline's shards and then the new run's.`,
   tooltrial compare main.jsonl shard-*.jsonl --format markdown`,
 		Args:   atLeast(2, "two run files, the baseline first"),
 		PreRun: dieOnSignal,
-		RunE:   func(_ *cobra.Command, args []string) error { return execute.Compare(console, args, reporting) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			if err := shown.checkReport(); err != nil {
+				return err
+			}
+			report, err := reporting.Compare(args)
+			return console.printVerdict(shown, report, err)
+		},
 	}
-	reportFlags(command, &reporting)
+	reportFlags(command, &reporting, &shown)
 	return command
 }

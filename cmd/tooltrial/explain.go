@@ -1,14 +1,19 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/internal/diagnose"
 )
 
-func explainCommand(console execute.Console) *cobra.Command {
+func explainCommand(console terminal) *cobra.Command {
 	var explain execute.Explain
+	e := experiment{console: console, spec: specFlags{Spec: &explain.Spec}}
 	command := &cobra.Command{
 		Use:   "explain SUITE",
 		Short: "Find by experiment which other tool makes a case fail",
@@ -18,29 +23,30 @@ suspect with fresh calls. It offers the suite's tools, or as many as --counts sa
   tooltrial explain example:shop --model mock --counts 128`,
 		Args: atLeast(1, "a suite"),
 		RunE: func(command *cobra.Command, args []string) error {
-			explain.Paths = args
-			return explain.Do(command.Context(), console)
+			w, err := e.open(command.Context(), args)
+			if err != nil {
+				return err
+			}
+			defer w.Close()
+			if e.sources.DryRun {
+				return e.printForecast(w, explain.Forecast)
+			}
+			found, err := explain.Do(command.Context(), w, console.Say)
+			if found == nil {
+				return err
+			}
+			err = errors.Join(err, console.printPlain(e.format, found, found.Write))
+			unfinished := func(c *diagnose.Explanation) bool { return c.Outcome == diagnose.Unfinished }
+			if err == nil && slices.ContainsFunc(found.Cases, unfinished) {
+				return incomplete
+			}
+			return err
 		},
 	}
-	explain.Budget = diagnose.DefaultBudget
-	command.Flags().Var(positive{&explain.Budget}, "budget", "the most trials to spend on one case")
-	command.Flags().StringArrayVar(&explain.Variants, "variant", nil,
+	command.Flags().Var(positive{&explain.Budget}, "budget",
+		fmt.Sprintf("the most trials to spend on one case (default %d)", diagnose.DefaultBudget))
+	command.Flags().StringArrayVar(&e.sources.Variants, "variant", nil,
 		"explain the failures of a tool file or a design, as `NAME=FILE`")
-	experimentFlags(command, &explain.Experiment)
+	e.addFlags(command)
 	return command
-}
-
-// experimentFlags adds the flags that explain and tune share.
-func experimentFlags(command *cobra.Command, e *execute.Experiment) {
-	f := command.Flags()
-	modelFlags(command, &e.Models)
-	selectionFlags(f, &e.Trials)
-	f.StringSliceVar(&e.Counts, "counts", nil, "offer the tools that a sweep does at the largest of these `COUNTS`")
-	pickFlag(command, &e.Trials)
-	inputFlags(f, &e.Inputs)
-	retrievalFlags(f, &e.Retrievers)
-	paceFlags(f, &e.Trials)
-	recordingFlags(f, &e.Trials)
-	f.BoolVar(&e.DryRun, "dry-run", false, "show the most that it could ask and cost, and ask nothing")
-	choice(command, &e.Format, "format", "text", "text or json", "text", "json")
 }

@@ -11,11 +11,11 @@ import (
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
-	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/results/analysis"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 func withHelpHint(command *cobra.Command, err error) error {
@@ -32,9 +32,13 @@ func atLeast(n int, what string) cobra.PositionalArgs {
 	}
 }
 
+// choices annotates a flag with its values.
+const choices = "choices"
+
 // choice adds a flag with a fixed set of values, which shells complete.
 func choice(command *cobra.Command, into *string, name, fallback, usage string, values ...string) {
 	command.Flags().StringVar(into, name, fallback, usage)
+	cobra.CheckErr(command.Flags().SetAnnotation(name, choices, values))
 	complete := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(name, complete))
 }
@@ -92,30 +96,6 @@ func (n nonEmpty) Set(text string) error {
 	return nil
 }
 
-// repeats is a count, or the word auto.
-type repeats struct{ into *harness.Options }
-
-func (r repeats) Type() string { return "int" }
-
-func (r repeats) String() string {
-	if r.into.Auto {
-		return "auto"
-	}
-	return strconv.Itoa(r.into.Repeat)
-}
-
-func (r repeats) Set(text string) error {
-	r.into.Repeat = 0
-	r.into.Auto = strings.EqualFold(text, "auto")
-	if r.into.Auto {
-		return nil
-	}
-	if err := (positive{&r.into.Repeat}).Set(text); err != nil {
-		return fmt.Errorf("%w, or auto", err)
-	}
-	return nil
-}
-
 func modelFlags(command *cobra.Command, m *settings.Flags) {
 	f := command.Flags()
 	f.StringArrayVar(&m.Names, "model", nil, "the model's `NAME`, or mock for the built-in one (default $OPENAI_MODEL)")
@@ -128,16 +108,9 @@ func modelFlags(command *cobra.Command, m *settings.Flags) {
 	f.StringVar(&m.Config, "config", "", "the `FILE` that names models (default the nearest tooltrial.yaml)")
 }
 
-func selectionFlags(f *pflag.FlagSet, o *harness.Options) {
-	f.StringArrayVar(&o.Cases, "case", nil, "only the cases whose ids match this `GLOB`; repeatable")
-	f.StringSliceVar(&o.Tags, "tag", nil, "only the cases with this `TAG`; repeatable")
-	f.Var(optional[int64]{&o.Seed, func(text string) (int64, error) { return strconv.ParseInt(text, 10, 64) }},
-		"seed", "seeds the choice and order of tools (default the baseline's, else 1)")
-}
-
-func paceFlags(f *pflag.FlagSet, o *harness.Options) {
+func paceFlags(f *pflag.FlagSet, o *workspace.Access) {
 	f.Var(positive{&o.Concurrency}, "concurrency",
-		fmt.Sprintf("requests in flight (default %d)", rounds.DefaultConcurrency))
+		fmt.Sprintf("requests in flight (default %d)", engine.DefaultConcurrency))
 	f.Float64Var(&o.RPM, "rpm", 0, "the most requests a minute")
 	f.DurationVar(&o.Timeout, "timeout", asker.DefaultTimeout, "the time allowed for one request")
 	f.Var(optional[int]{&o.Retries, strconv.Atoi}, "retries",
@@ -146,24 +119,24 @@ func paceFlags(f *pflag.FlagSet, o *harness.Options) {
 	f.Float64Var(&o.MaxCost, "max-cost", 0, "stop at this cost, by the prices in tooltrial.yaml")
 }
 
-func recordingFlags(f *pflag.FlagSet, o *harness.Options) {
+func recordingFlags(f *pflag.FlagSet, o *workspace.Access) {
 	f.StringVar(&o.Record, "record", "", "keep answers in `FILE`, and ask only for those it lacks")
 	f.StringArrayVar(&o.Replay, "replay", nil, "take every answer from `FILE`, with no connection; repeatable")
 }
 
-func inputFlags(f *pflag.FlagSet, in *execute.Inputs) {
+func inputFlags(f *pflag.FlagSet, in *execute.Sources) {
 	f.StringSliceVar(&in.Distractors, "distractors", nil,
 		"tool `FILES` to draw distractors from, in place of the suites' own")
 	mcpFlags(f, &in.MCP)
 }
 
-func reportFlags(command *cobra.Command, r *execute.Reporting) {
+func reportFlags(command *cobra.Command, r *execute.Reporting, shown *format) {
 	f := command.Flags()
 	f.Var(optional[float64]{&r.MinPass, func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }},
 		"min-pass", "fail if a pass rate is below this, from 0 to 1")
 	f.Float64Var(&r.Margin, "margin", 0,
 		fmt.Sprintf("the loss in pass rate that must be ruled out for \"holds\" (default %v)", analysis.DefaultMargin))
-	choice(command, &r.Format, "format", "text",
+	choice(command, (*string)(shown), "format", "text",
 		"text, json, markdown, junit, html, csv or github, for standard output",
 		"text", "json", "markdown", "junit", "html", "csv", "github")
 	f.StringArrayVar(&r.Files, "report", nil,

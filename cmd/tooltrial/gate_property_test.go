@@ -19,7 +19,6 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/reports"
 )
@@ -140,7 +139,7 @@ func randomSuite(random *rand.Rand, cases int, floors bool) string {
 func inProcess(args ...string) (int, reports.Verdict) {
 	GinkgoHelper()
 	var out, complaints bytes.Buffer
-	code := run(context.Background(), append(args, "--format", "json"), execute.Console{Out: &out, Err: &complaints})
+	code := run(context.Background(), append(args, "--format", "json"), terminal{Out: &out, Err: &complaints})
 	Expect(code).NotTo(Equal(2), complaints.String())
 	var report struct{ Verdict reports.Verdict }
 	Expect(json.Unmarshal(out.Bytes(), &report)).To(Succeed())

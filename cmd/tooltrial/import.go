@@ -1,13 +1,17 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/internal/author/importer"
 )
 
-func importCommand(console execute.Console) *cobra.Command {
-	var job execute.Import
+func importCommand(console terminal) *cobra.Command {
+	var job importer.Job
+	var sources execute.Sources
 	command := &cobra.Command{
 		Use:   "import FILE... --out SUITE",
 		Short: "Make a suite, and a recording, from recorded traffic or traces",
@@ -20,7 +24,15 @@ and OpenTelemetry traces as OTLP JSON or console exports.`,
 		Args: atLeast(1, "a file of traffic"),
 		RunE: func(command *cobra.Command, args []string) error {
 			job.Files = args
-			return job.Do(command.Context(), console)
+			w, err := sources.Load(command.Context(), console.Say)
+			if err != nil {
+				return err
+			}
+			summary, err := execute.Import(command.Context(), w, job)
+			if summary != nil {
+				console.Say("%s", strings.Join(summary.Lines(), "\n"))
+			}
+			return err
 		},
 	}
 	f := command.Flags()
@@ -30,8 +42,8 @@ and OpenTelemetry traces as OTLP JSON or console exports.`,
 	f.StringArrayVar(&job.Redact, "redact", nil, "mask the text that matches `REGEX`, in both files; repeatable")
 	f.BoolVar(&job.Force, "force", false, "replace the files if they exist")
 	f.BoolVar(&job.Append, "append", false, "add only what the suite lacks, and keep its comments and edits")
-	f.StringArrayVar(&job.StandIns.Paths, "tools", nil, "take tools from `FILE` where a trace records none; repeatable")
-	listingFlags(f, &job.StandIns.MCP)
+	f.StringArrayVar(&sources.ToolFiles, "tools", nil, "take tools from `FILE` where a trace records none; repeatable")
+	listingFlags(f, &sources.MCP)
 	cobra.CheckErr(command.MarkFlagRequired("out"))
 	return command
 }

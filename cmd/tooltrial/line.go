@@ -30,9 +30,8 @@ var (
 		"mcp-config", "script", "tools", "variant",
 		// Names that results hold anyway.
 		"against", "by", "case", "mcp-name", "mcp-skip", "model", "only", "retrieve", "tag", "writer",
-		// Choices and counts.
-		"api", "counts", "disable", "fail-on", "format", "listen", "pick", "scoring", "shard", "target", "top",
-		"draw",
+		// Counts and rules.
+		"counts", "disable", "listen", "shard", "target", "top",
 	}
 )
 
@@ -48,7 +47,8 @@ var partlyShown = map[string]func(value string) string{
 }
 
 func isHarmless(flag *pflag.Flag) bool {
-	return slices.Contains(harmlessTypes, flag.Value.Type()) || slices.Contains(harmlessFlags, flag.Name)
+	return slices.Contains(harmlessTypes, flag.Value.Type()) || slices.Contains(harmlessFlags, flag.Name) ||
+		flag.Annotations[choices] != nil
 }
 
 func shownValue(flag *pflag.Flag, value string) string {

@@ -4,10 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
+	"github.com/tooltrial/tooltrial/internal/lint"
 )
 
-func lintCommand(console execute.Console) *cobra.Command {
-	var lint execute.Lint
+func lintCommand(console terminal) *cobra.Command {
+	var check execute.Lint
+	var sources execute.Sources
+	var shown, failOn string
+	var verbose bool
 	command := &cobra.Command{
 		Use:   "lint FILE...",
 		Short: "Check definitions, with no model",
@@ -17,19 +21,38 @@ and a warning is a guess at what makes models err, which a run can test.`,
   tooltrial lint suite.yaml --fail-on warning --disable 'look-alike:get_*'
   tooltrial lint --mcp 'python server.py' --format sarif`,
 		RunE: func(command *cobra.Command, args []string) error {
-			lint.Paths = args
-			return lint.Do(command.Context(), console)
+			write, err := lint.Writer(shown, verbose)
+			if err != nil {
+				return err
+			}
+			w, err := sources.Load(command.Context(), console.Say)
+			if err != nil {
+				return err
+			}
+			check.Paths = args
+			result, err := check.Do(w)
+			if err != nil {
+				return err
+			}
+			fails, err := result.Fails(failOn)
+			if err == nil {
+				err = write(result, console.Out)
+			}
+			if err == nil && fails {
+				return gateFailed
+			}
+			return err
 		},
 	}
 	f := command.Flags()
-	f.StringSliceVar(&lint.Targets, "target", nil,
+	f.StringSliceVar(&check.Targets, "target", nil,
 		"check by the rules of a `PROVIDER`: openai (the default), azure, anthropic, gemini, bedrock or llama.cpp")
-	f.StringSliceVar(&lint.Disabled, "disable", nil, "turn off a `RULE`, or RULE:GLOB for some tools; repeatable")
-	choice(command, &lint.FailOn, "fail-on", "error", "exit 1 on a finding this severe: error, warning, info or never",
+	f.StringSliceVar(&check.Disabled, "disable", nil, "turn off a `RULE`, or RULE:GLOB for some tools; repeatable")
+	choice(command, &failOn, "fail-on", "error", "exit 1 on a finding this severe: error, warning, info or never",
 		"error", "warning", "info", "never")
-	choice(command, &lint.Format, "format", "text", "text, markdown, json or sarif",
+	choice(command, &shown, "format", "text", "text, markdown, json or sarif",
 		"text", "markdown", "json", "sarif")
-	f.BoolVarP(&lint.Verbose, "verbose", "v", false, "list every place of a finding that repeats")
-	listingFlags(f, &lint.MCP)
+	f.BoolVarP(&verbose, "verbose", "v", false, "list every place of a finding that repeats")
+	listingFlags(f, &sources.MCP)
 	return command
 }

@@ -29,7 +29,7 @@ func main() {
 		ballast[i] = make([]byte, 1<<20)
 	}
 	out := withhold.NewWriter(os.Stdout)
-	console := execute.Console{Out: out, Err: withhold.NewWriter(os.Stderr)}
+	console := terminal{Out: out, Err: withhold.NewWriter(os.Stderr)}
 	code := run(interrupt.OnSignal(console.Say), os.Args[1:], console)
 	_ = out.Flush() // every report ends in a line break, so little can be held back
 	runtime.KeepAlive(ballast)
@@ -39,19 +39,22 @@ func main() {
 // dieOnSignal is for a command that has no files to finish.
 func dieOnSignal(*cobra.Command, []string) { signal.Reset() }
 
-func run(ctx context.Context, args []string, console execute.Console) int {
+func run(ctx context.Context, args []string, console terminal) int {
 	root := rootCommand(console)
 	root.SetArgs(args)
 	err := crash.Catch(func() error { return root.ExecuteContext(ctx) })
-	code, explained := errors.AsType[execute.Code](err)
+	code, explained := errors.AsType[exitCode](err)
 	if err != nil && !explained {
 		console.Say("tooltrial: %v", err)
-		code = execute.BadInput
+		code = badInput
+	}
+	if _, stopped := errors.AsType[execute.StoppedError](err); stopped {
+		code = incomplete
 	}
 	return int(code)
 }
 
-func rootCommand(console execute.Console) *cobra.Command {
+func rootCommand(console terminal) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tooltrial",
 		Short: "Test the tool definitions that you give to language models",
@@ -72,7 +75,7 @@ Exit codes: 0 fine, 1 a gate failed, 2 bad usage or input, 3 incomplete.`,
 	root.SetErr(console.Err)
 	root.SetFlagErrorFunc(withHelpHint)
 	cobra.EnableCommandSorting = false
-	for _, build := range []func(execute.Console) *cobra.Command{
+	for _, build := range []func(terminal) *cobra.Command{
 		runCommand, sweepCommand, compareCommand, reportCommand, lintCommand, recallCommand, toolsCommand,
 		initCommand, importCommand, explainCommand, tuneCommand, mockCommand, proxyCommand,
 	} {

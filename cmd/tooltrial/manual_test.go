@@ -16,7 +16,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/match"
@@ -95,7 +94,7 @@ var _ = Describe("the manual", func() {
 	}
 
 	It("and the help name only flags that exist", func() {
-		root := rootCommand(execute.Console{})
+		root := rootCommand(terminal{})
 		texts := []string{Read(Root("README.md"))}
 		for _, page := range pages {
 			texts = append(texts, Read(page))
@@ -107,7 +106,7 @@ var _ = Describe("the manual", func() {
 		commandLine := regexp.MustCompile("(?m)^ *tooltrial [a-z][^#>\n]*")
 		for _, line := range commandLine.FindAllString(strings.Join(texts, "\n"), -1) {
 			words := Must(shellquote.Split(strings.TrimSuffix(line, `\`)))
-			if command, args, _ := rootCommand(execute.Console{}).Find(words[1:]); command.HasParent() {
+			if command, args, _ := rootCommand(terminal{}).Find(words[1:]); command.HasParent() {
 				Expect(command.ParseFlags(args)).To(Succeed(), line)
 			}
 		}

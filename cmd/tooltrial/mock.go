@@ -3,12 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
 
-func mockCommand(console execute.Console) *cobra.Command {
-	var mock execute.Mock
+func mockCommand(console terminal) *cobra.Command {
+	var mock mockServer
 	command := &cobra.Command{
 		Use:   "mock",
 		Short: "Serve the mock model over HTTP",
@@ -17,7 +16,7 @@ model: it ranks tools by the words they share with the prompt, or follows a scri
 		Example: `  tooltrial mock --listen 127.0.0.1:8080
   tooltrial mock --script rules.yaml --latency 200ms --rate-limit 0.1`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return mock.Do(command.Context(), console) },
+		RunE: func(command *cobra.Command, _ []string) error { return mock.do(command.Context(), console) },
 	}
 	f, faults := command.Flags(), &mock.Faults
 	f.StringVar(&mock.Listen, "listen", "127.0.0.1:8080", "the `HOST:PORT` to serve on; port 0 takes a free one")

@@ -110,9 +110,13 @@ func writeLargeRun(g Gomega, path string) {
 	write := runfile.Writer(buffer)
 	send := func(line runfile.Line) { g.Expect(write(line)).To(Succeed()) }
 	header := &runfile.Header{
-		Version: 1, Seed: 1, Repeat: 2, Sweep: true, Counts: []int{5, 10, 20, 40, 128}, Planned: 100_000,
-		Models: []runfile.Model{{Name: "m"}}, Variants: []string{"base", "other"},
-		Suites: []runfile.Suite{{Name: "s", File: "s.yaml"}}, Command: []string{"tooltrial", "sweep"},
+		Spec:     runfile.Spec{Seed: 1, Repeat: 2, Sweep: true, Counts: []int{5, 10, 20, 40, 128}},
+		Version:  1,
+		Planned:  100_000,
+		Models:   []runfile.Model{{Name: "m"}},
+		Variants: []string{"base", "other"},
+		Suites:   []runfile.Suite{{Name: "s", File: "s.yaml"}},
+		Command:  []string{"tooltrial", "sweep"},
 	}
 	send(header)
 	random := rand.New(rand.NewPCG(1, 2))

@@ -2,12 +2,10 @@ package main
 
 import (
 	"github.com/spf13/cobra"
-
-	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 )
 
-func proxyCommand(console execute.Console) *cobra.Command {
-	var proxy execute.Proxy
+func proxyCommand(console terminal) *cobra.Command {
+	var server proxyServer
 	command := &cobra.Command{
 		Use:   "proxy --upstream URL --record FILE",
 		Short: "Record an application's traffic with a model, or serve it again",
@@ -16,12 +14,12 @@ answers without any header. Point the application's base URL at it.`,
 		Example: `  tooltrial proxy --upstream https://api.openai.com/v1 --record traffic.jsonl
   tooltrial proxy --replay traffic.jsonl`,
 		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return proxy.Do(command.Context(), console) },
+		RunE: func(command *cobra.Command, _ []string) error { return server.do(command.Context(), console) },
 	}
 	f := command.Flags()
-	f.StringVar(&proxy.Listen, "listen", "127.0.0.1:8081", "the `HOST:PORT` to serve on; port 0 takes a free one")
-	f.StringVar(&proxy.Upstream, "upstream", "", "the base `URL` of the model's server")
-	f.StringVar(&proxy.Record, "record", "", "add the answers to `FILE`")
-	f.StringArrayVar(&proxy.Replay, "replay", nil, "answer from `FILE`, with no upstream; repeatable")
+	f.StringVar(&server.Listen, "listen", "127.0.0.1:8081", "the `HOST:PORT` to serve on; port 0 takes a free one")
+	f.StringVar(&server.Upstream, "upstream", "", "the base `URL` of the model's server")
+	f.StringVar(&server.Record, "record", "", "add the answers to `FILE`")
+	f.StringArrayVar(&server.Replay, "replay", nil, "answer from `FILE`, with no upstream; repeatable")
 	return command
 }

@@ -6,8 +6,9 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 )
 
-func reportCommand(console execute.Console) *cobra.Command {
+func reportCommand(console terminal) *cobra.Command {
 	var reporting execute.Reporting
+	var shown format
 	command := &cobra.Command{
 		Use:   "report RUN...",
 		Short: "Render a run file, or the shards of one run",
@@ -18,10 +19,16 @@ with --check, exit as the whole run does. Else one file exits 1 only where a flo
   tooltrial report shard-*.jsonl --min-pass 0.9 --format junit`,
 		Args:   atLeast(1, "a run file"),
 		PreRun: dieOnSignal,
-		RunE:   func(_ *cobra.Command, args []string) error { return execute.Report(console, args, reporting) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			if err := shown.checkReport(); err != nil {
+				return err
+			}
+			report, err := reporting.Report(args)
+			return console.printVerdict(shown, report, err)
+		},
 	}
 	command.Flags().BoolVar(&reporting.Checked, "check", false, "exit as the run did")
 	baselineFlag(command.Flags(), &reporting)
-	reportFlags(command, &reporting)
+	reportFlags(command, &reporting, &shown)
 	return command
 }

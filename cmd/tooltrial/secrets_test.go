@@ -20,7 +20,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
@@ -148,7 +147,7 @@ var _ = Describe("a secret", func() {
 
 	It("is planted in every flag that is not listed as harmless", func() {
 		carriers := plantedFlags(&Server{}, &Server{})
-		for _, command := range rootCommand(execute.Console{}).Commands() {
+		for _, command := range rootCommand(terminal{}).Commands() {
 			command.Flags().VisitAll(func(flag *pflag.Flag) {
 				if !isHarmless(flag) {
 					Expect(slices.Collect(maps.Keys(carriers))).To(ContainElement(flag.Name),

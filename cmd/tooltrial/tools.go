@@ -8,8 +8,9 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 )
 
-func toolsCommand(console execute.Console) *cobra.Command {
+func toolsCommand(console terminal) *cobra.Command {
 	var tools execute.Tools
+	var sources execute.Sources
 	command := &cobra.Command{
 		Use:   "tools FILE...",
 		Short: "Print definitions as a JSON list, in any shape",
@@ -17,14 +18,23 @@ func toolsCommand(console execute.Console) *cobra.Command {
 		Example: `  tooltrial tools --mcp 'npx -y @modelcontextprotocol/server-memory' > tools.json
   tooltrial tools tools.json --format responses --strict`,
 		RunE: func(command *cobra.Command, args []string) error {
-			tools.Paths = args
-			return tools.Do(command.Context(), console)
+			sources.ToolFiles = args
+			w, err := sources.Load(command.Context(), console.Say)
+			if err != nil {
+				return err
+			}
+			list, err := tools.Do(w, console.Say)
+			if err != nil {
+				return err
+			}
+			_, err = console.Out.Write(list)
+			return err
 		},
 	}
 	formats := execute.ToolFormats()
 	choice(command, &tools.Format, "format", formats[0], "one of "+strings.Join(formats, ", "), formats...)
 	command.Flags().BoolVar(&tools.Strict, "strict", false,
 		"rewrite each schema to fit the strict mode of the format's provider, and say what could not be")
-	listingFlags(command.Flags(), &tools.MCP)
+	listingFlags(command.Flags(), &sources.MCP)
 	return command
 }

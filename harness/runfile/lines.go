@@ -33,21 +33,13 @@ type Header struct {
 	Started time.Time `json:"started"`
 	// Fingerprint stands for the plan. It leaves out the shard, the pace and paths.
 	Fingerprint string `json:"fingerprint"`
-	// Sweep is set where the tool count varies. Counts then lists the counts, with 0 for each case's own.
-	Sweep  bool  `json:"sweep"`
-	Counts []int `json:"counts,omitempty"`
+	Spec
 	// All is the count in Counts that was given as "all", where every case has that many tools.
 	All      int      `json:"all,omitzero"`
-	Pick     string   `json:"pick,omitempty"`
-	Seed     int64    `json:"seed"`
-	Repeat   int      `json:"repeat"`
-	Scoring  string   `json:"scoring,omitempty"`
 	Models   []Model  `json:"models"`
 	Variants []string `json:"variants"`
 	Suites   []Suite  `json:"suites"`
 	Shard    Shard    `json:"shard,omitzero"`
-	// Auto is set where the run asked in rounds, and so may hold more trials than it planned.
-	Auto *Auto `json:"auto,omitzero"`
 	// Planned is the number of trials that this file holds when it is whole.
 	Planned int `json:"planned"`
 	// Warnings says what the suites ask for and a model's API cannot express.
@@ -64,12 +56,7 @@ type Header struct {
 	AwaitsBaseline bool `json:"awaits_baseline,omitzero"`
 	// Command is the command line without its suites, filters and outputs, from which one case's is made.
 	Command []string `json:"command,omitempty"`
-	// Draw is [SharedDraw] in a sweep whose cases share a repeat's draw of tools, and else empty.
-	Draw string `json:"draw,omitempty"`
 }
-
-// SharedDraw is the [Header.Draw] of a sweep that draws its tools once for each repeat, not for each case.
-const SharedDraw = "shared"
 
 // Shard is part Index, counted from 1, of a run split Of ways. The zero value is the whole run.
 type Shard struct {

@@ -107,3 +107,15 @@ func decode(text []byte, opened bool) (Line, error) {
 	}
 	return line, jsonx.Unmarshal(text, line)
 }
+
+// File returns a function that sends the lines of a run file, or of the shards of one run.
+func File(paths ...string) func(Sink) error {
+	return func(sink Sink) error {
+		for _, path := range paths {
+			if err := Read(path, sink); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}

@@ -11,7 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
@@ -38,8 +38,8 @@ type Explanations struct {
 }
 
 // Explain looks for the culprits of each job's case, within a budget of trials for each.
-func Explain(x *rounds.Experiment, budget int) *Explanations {
-	found := &Explanations{Subject: Subject{Model: x.Subject.Name}}
+func Explain(x *engine.Experiment, budget int) *Explanations {
+	found := &Explanations{Subject: Subject{Model: x.Model.Name}}
 	var inquiries []*inquiry
 	for _, job := range x.Jobs {
 		q := newInquiry(x.Try, job, budget)

@@ -21,10 +21,12 @@ const module = "github.com/tooltrial/tooltrial/"
 // layers are folders, top first. A package belongs to the nearest folder above it that is listed. It may import from
 // that folder, and from the rows below: not from a neighbour in its row.
 var layers = [][]string{
-	{"cmd", "scripts", "internal/testkit", "internal/layers", "internal/exports"},
+	{"cmd", "scripts", "internal/testkit", "internal/layers"},
 	{"harness/trialtest", "internal/diagnose", "internal/mcp", "internal/proxy", "internal/recall"},
 	{"internal/author"},
 	{"harness"},
+	{"internal/runs"},
+	{"internal/workspace"},
 	{"reports"},
 	{"internal/results", "internal/lint"},
 	{"internal/trial"},
@@ -112,7 +114,7 @@ func TestSpecs(t *testing.T) {
 var _ = It("has imports that only go down", func() {
 	all, err := packages(os.DirFS("../.."))
 	Expect(err).NotTo(HaveOccurred())
-	Expect(all).To(HaveKeyWithValue("cmd/tooltrial", ContainElement("harness")))
+	Expect(all).To(HaveKeyWithValue("harness", ContainElement("internal/runs")))
 	var found []string
 	for pkg, imports := range all {
 		found = append(found, faults(pkg, imports)...)

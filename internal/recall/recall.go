@@ -6,12 +6,10 @@ import (
 	"errors"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/tooltrial/tooltrial/internal/results/stats"
 	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 )
 
 // Options say what to measure.
@@ -21,8 +19,6 @@ type Options struct {
 	Tops []int
 	// Distractors adds each suite's distractors to its catalog.
 	Distractors bool
-	// Concurrency is the number of cases that are searched for at once. Zero means 1.
-	Concurrency int
 }
 
 // Result is what was measured, and what was not.
@@ -68,7 +64,7 @@ type Error struct {
 }
 
 // Measure searches with each case's user messages. Finds accumulate along a conversation, as they do in a run.
-func Measure(ctx context.Context, set *retrieval.Set, cases []*plan.Case, options Options) (*Result, error) {
+func Measure(ctx context.Context, e *engine.Engine, cases []*plan.Case, options Options) (*Result, error) {
 	options.Tops = slices.Compact(slices.Sorted(slices.Values(options.Tops)))
 	r := &Result{Cases: len(cases), options: options, Missed: []Miss{}, Errors: []Error{}, Unmeasured: []CaseName{}}
 	subjects := r.choose(cases)
@@ -78,17 +74,21 @@ func Measure(ctx context.Context, set *retrieval.Set, cases []*plan.Case, option
 	var searchers []*searcher
 	analyzer := new(words.Analyzer)
 	for _, by := range options.By {
-		retriever, err := set.Named(by)
+		retriever, err := e.Retrievers.Named(by)
 		if err != nil {
 			return nil, err
 		}
 		searchers = append(searchers, &searcher{by, retriever, r.top(), analyzer})
 	}
 	for _, s := range searchers {
-		if err := set.Prepare(ctx, s.by, queriesOf(subjects)); err != nil {
+		if err := e.Retrievers.Prepare(ctx, s.by, queriesOf(subjects)); err != nil {
 			return nil, err
 		}
-		outcomes, err := s.tryAll(ctx, subjects, max(options.Concurrency, 1))
+		outcomes := make([]outcome, len(subjects))
+		err := e.Each(len(subjects), func(_ context.Context, i int) (err error) {
+			outcomes[i], err = s.try(ctx, subjects[i])
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -117,19 +117,6 @@ func (r *Result) choose(cases []*plan.Case) []*subject {
 		subjects = append(subjects, s)
 	}
 	return subjects
-}
-
-func (s *searcher) tryAll(ctx context.Context, subjects []*subject, concurrency int) ([]outcome, error) {
-	outcomes := make([]outcome, len(subjects))
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(concurrency)
-	for i, c := range subjects {
-		group.Go(func() (err error) {
-			outcomes[i], err = s.try(running, c)
-			return err
-		})
-	}
-	return outcomes, group.Wait()
 }
 
 func (r *Result) add(by string, outcomes []outcome) {

@@ -7,20 +7,33 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/recall"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
 const fruit = "tools: [{name: apple}, {name: pear}, {name: plum}]\n"
 
+func measured(all []*suites.Suite, tags []string, options recall.Options) (result *recall.Result, _ error) {
+	cases, err := plan.Select(all, runfile.Spec{Tags: tags})
+	if err != nil {
+		return nil, err
+	}
+	err = new(workspace.Workspace).Run(context.Background(), workspace.Asking{}, func(e *engine.Engine) (err error) {
+		result, err = recall.Measure(context.Background(), e, cases, options)
+		return err
+	})
+	return result, err
+}
+
 // measure returns the recall at 1 and 2, then each miss with its rank, then the number of cases not measured.
 func measure(text string) string {
-	cases := Must(plan.Select([]*suites.Suite{Suite(fruit + text)}, nil, nil))
 	options := recall.Options{By: []string{"bm25"}, Tops: []int{2, 1}}
-	result := Must(recall.Measure(context.Background(), Must(retrieval.Open(retrieval.Config{})), cases, options))
+	result := Must(measured([]*suites.Suite{Suite(fruit + text)}, nil, options))
 	summary := fmt.Sprint(*result.Recall[0].Rate, " ", *result.Recall[1].Rate)
 	for _, m := range result.Missed {
 		summary += " " + m.Tool

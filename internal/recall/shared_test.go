@@ -1,7 +1,6 @@
 package recall_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,8 +13,6 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/recall"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
-	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/suites/load"
 )
@@ -41,15 +38,7 @@ func measureFile(path string, tags ...string) (*recall.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	cases, err := plan.Select(all, nil, tags)
-	if err != nil {
-		return nil, err
-	}
-	set, err := retrieval.Open(retrieval.Config{})
-	if err != nil {
-		return nil, err
-	}
-	return recall.Measure(context.Background(), set, cases, recall.Options{By: []string{"bm25"}, Tops: []int{10}})
+	return measured(all, tags, recall.Options{By: []string{"bm25"}, Tops: []int{10}})
 }
 
 var _ = DescribeTable("recall at 10 is within a point of bm25s with stemming, or above it",

@@ -43,8 +43,6 @@ type Reply struct {
 	ID string
 	// Turn rebuilds the assistant's turn as items to send back, which few replies need. Only repairs to calls differ.
 	Turn func() [][]byte
-	// FormerTurn, if set, is the turn as older recordings hold it, with the same number of items.
-	FormerTurn func() [][]byte
 }
 
 // Call is one call of a tool. Arguments is the text that came, which need not be JSON.

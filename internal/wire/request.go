@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"bytes"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -34,9 +33,6 @@ type Request struct {
 	ToolsChangedAt int
 	// Conceded holds what the server has refused.
 	Conceded Concession
-
-	// former holds, by index, the items that older recordings have in another form, or lack (nil).
-	former map[int][]byte
 }
 
 // Forces reports whether a tool choice demands a call.
@@ -74,11 +70,6 @@ func (r *Request) Add(message []byte) { r.API.AddMessage(r, message) }
 
 // AddTurn adds the assistant's turn as it came.
 func (r *Request) AddTurn(reply *Reply) {
-	if reply.FormerTurn != nil {
-		for i, item := range reply.FormerTurn() {
-			r.noteFormer(len(r.Items)+i, item)
-		}
-	}
 	if reply.Turn != nil {
 		r.Items = append(r.Items, reply.Turn()...)
 	}
@@ -90,37 +81,6 @@ func (r *Request) Answer(call Call, content string) { r.API.AddResult(r, call, c
 // AnswerHosted adds the result of a hosted call that waits for one.
 func (r *Request) AnswerHosted(call HostedCall, content string) {
 	r.API.AddHostedResult(r, call, content)
-}
-
-// AddChanged adds an item that older recordings hold in another form or, if former is nil, lack.
-func (r *Request) AddChanged(item, former []byte) {
-	r.noteFormer(len(r.Items), former)
-	r.Items = append(r.Items, item)
-}
-
-func (r *Request) noteFormer(index int, item []byte) {
-	if r.former == nil {
-		r.former = map[int][]byte{}
-	}
-	r.former[index] = item
-}
-
-// Former returns the request as older recordings hold it, or nil where that is the same request.
-func (r *Request) Former() *Request {
-	former := *r
-	former.Items = nil
-	for i, item := range r.Items {
-		if older, differs := r.former[i]; differs {
-			item = older
-		}
-		if item != nil {
-			former.Items = append(former.Items, item)
-		}
-	}
-	if slices.EqualFunc(former.Items, r.Items, bytes.Equal) {
-		return nil
-	}
-	return &former
 }
 
 // AppendDocument appends a document: the model, these items, the request's tools, and then the settings in the order

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire/gemini"
@@ -58,7 +58,7 @@ var (
 // promptsShown is how many of a tool's latest prompts the writer is told not to repeat.
 const promptsShown = 12
 
-func (w *work) query(o *order, form *tool.Definition) rounds.Query {
+func (w *work) query(o *order, form *tool.Definition) engine.Query {
 	var brief strings.Builder
 	fmt.Fprintf(&brief, instructions, counted[len(o.wishes)-1])
 	for _, next := range o.wishes {
@@ -75,7 +75,7 @@ func (w *work) query(o *order, form *tool.Definition) rounds.Query {
 		fmt.Fprintf(&brief, "%q\n", phrase.Clip(prompt, 200))
 	}
 	fmt.Fprintf(&brief, "\nThe tool:\n%s", tool.Bare(o.Definition))
-	return rounds.Form(fmt.Sprintf("%s/%d", o.Name, o.number), brief.String(), form)
+	return engine.Form(fmt.Sprintf("%s/%d", o.Name, o.number), brief.String(), form)
 }
 
 func (o *order) describe(k kind) string {

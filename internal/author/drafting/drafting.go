@@ -12,7 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/author/vet"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
@@ -89,7 +89,7 @@ func (j *Job) begin() *work {
 }
 
 // Run drafts and checks the cases. What goes wrong on the way is in the summary, beside whatever was drafted.
-func (j *Job) Run(writer *rounds.Experiment) *Result {
+func (j *Job) Run(writer *engine.Experiment) *Result {
 	w := j.begin()
 	for round := 0; round <= topUps && w.Summary.Stopped == nil; round++ {
 		orders := w.plan(round)
@@ -104,8 +104,8 @@ func (j *Job) Run(writer *rounds.Experiment) *Result {
 	return w.Result
 }
 
-func (w *work) draft(writer *rounds.Experiment, round int, orders []*order) {
-	queries := make([]rounds.Query, len(orders))
+func (w *work) draft(writer *engine.Experiment, round int, orders []*order) {
+	queries := make([]engine.Query, len(orders))
 	wanted := 0
 	for i, o := range orders {
 		queries[i] = w.query(o, casesForm(o.Definition, writer.Writer, round))
@@ -126,7 +126,7 @@ func (w *work) draft(writer *rounds.Experiment, round int, orders []*order) {
 			continue
 		}
 		reply := answers[i].Reply
-		drafts := rounds.Filled(reply).Get("cases").List()
+		drafts := engine.Filled(reply).Get("cases").List()
 		o.byMock = reply.FromMock() && isParroted(drafts)
 		switch {
 		case !o.byMock:

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/trial/score"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -14,14 +14,14 @@ import (
 
 // review asks each prompt afresh, with no sight of its label. It drops no case: a suite of only the cases that a model
 // passes could not show that model's faults.
-func (w *work) review(writer *rounds.Experiment) {
+func (w *work) review(writer *engine.Experiment) {
 	if len(w.Cases) == 0 {
 		return
 	}
-	queries := make([]rounds.Query, len(w.Cases))
+	queries := make([]engine.Query, len(w.Cases))
 	for i, c := range w.Cases {
 		prompt := c.loaded.Prompt()
-		queries[i] = rounds.Query{
+		queries[i] = engine.Query{
 			Label:  "second-opinion/" + stable.Hash(prompt),
 			System: w.system,
 			Prompt: prompt,

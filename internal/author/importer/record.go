@@ -57,7 +57,8 @@ func playAll(
 func play(ctx context.Context, c *suites.Case, exchanges []*exchange, file *recording.File) (*runfile.Trial, error) {
 	model := &exchanges[0].model
 	if file != nil {
-		if err := file.StoreSetup(recording.Setup{Model: *model, Case: c.ID, Seed: 1, Repeat: 1}, nil); err != nil {
+		setup := recording.Setup{Model: *model, Case: c.ID, Spec: runfile.Spec{Seed: 1, Repeat: 1}}
+		if err := file.StoreSetup(setup, nil); err != nil {
 			return nil, err
 		}
 	}

@@ -5,16 +5,20 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tooltrial/tooltrial/internal/runs"
+
 	. "github.com/onsi/gomega"
 
-	"github.com/tooltrial/tooltrial/harness"
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/diagnose/tune"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -50,20 +54,18 @@ func (l *lab) Ask(_ context.Context, q asker.Question) (*client.Answer, error) {
 }
 
 func (l *lab) run() *tune.Tuned {
-	model := harness.Model{Name: harness.Mock}
-	options := &harness.Options{Models: []harness.Model{model}, Seed: &l.seed, Concurrency: 1}
-	x := Must(harness.NewExperiment("tune", options, l.suite))
-	connect := x.Connect
-	x.Connect = func() (rounds.Config, error) {
-		config, err := connect()
-		config.Asker.Source = l
-		return config, err
-	}
+	w := &workspace.Workspace{Suites: []*suites.Suite{l.suite}}
+	w.Models = []workspace.Model{{Name: workspace.Mock}}
+	w.Concurrency = 1
+	x := Must(runs.NewExperiment(w, "tune", plan.Settings{Spec: runfile.Spec{Seed: l.seed, SeedGiven: true}}))
 	quiet := func(string, ...any) {}
-	l.tuning = Must(tune.Split(x, tune.Options{Rounds: tune.DefaultRounds, Rename: l.rename, Say: quiet}))
-	Expect(x.Start(context.Background())).To(Succeed())
-	defer x.Close()
-	tuned := Must(l.tuning.Run())
+	l.tuning = Must(tune.Split(x.Experiment, tune.Options{Rounds: tune.DefaultRounds, Rename: l.rename, Say: quiet}))
+	var tuned *tune.Tuned
+	Expect(w.Run(context.Background(), workspace.Asking{Source: l}, func(e *engine.Engine) (err error) {
+		x.Engine = e
+		tuned, err = l.tuning.Run()
+		return err
+	})).To(Succeed())
 
 	search, heldOut, writer := l.tuning.Most()
 	Expect(l.calls).To(BeNumerically("<=", search*len(l.tuning.Search)+heldOut*len(l.tuning.HeldOut)+writer))

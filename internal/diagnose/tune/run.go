@@ -23,7 +23,7 @@ func (t *Tuning) Run() (*Tuned, error) {
 	s := t.newSearch()
 	result := &Tuned{Writer: t.experiment.Writer.Name, Verdict: NotBetter, Rewritten: []string{}}
 	err := s.conclude(result)
-	result.Subject = diagnose.Subject{Model: t.experiment.Subject.Name, Mock: t.experiment.Mock()}
+	result.Subject = diagnose.Subject{Model: t.experiment.Model.Name, Mock: t.experiment.Mock()}
 	result.Search.Before = s.base.count(t.Search)
 	result.Search.After = s.best.count(t.Search)
 	result.Refused = s.refused

@@ -17,7 +17,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
-var runs = flag.Int("runs", 200, "seeded runs for each simulation of a useless rewrite; the others get a quarter")
+var seeds = flag.Int("runs", 200, "seeded runs for each simulation of a useless rewrite; the others get a quarter")
 
 // fiveTools is a suite with eight cases for each of the tools a to e.
 func fiveTools() string {
@@ -132,7 +132,7 @@ var _ = Describe("tuning a simulated model on 40 cases", func() {
 	const sampled, steady = false, true
 
 	DescribeTable("accepts a useless rewrite in at most 5% of runs", func(chance func(situation) float64, steady bool) {
-		accepted, _ := simulate(chance, steady, *runs)
+		accepted, _ := simulate(chance, steady, *seeds)
 		Expect(accepted).To(BeNumerically("<=", 0.05))
 	},
 		Entry("that changes nothing", useless, sampled),
@@ -141,7 +141,7 @@ var _ = Describe("tuning a simulated model on 40 cases", func() {
 	)
 
 	DescribeTable("rejects a rewrite", func(chance func(situation) float64, most float64) {
-		accepted, _ := simulate(chance, sampled, *runs/4)
+		accepted, _ := simulate(chance, sampled, *seeds/4)
 		Expect(accepted).To(BeNumerically("<=", most))
 	},
 		Entry("that mends only the cases that the writer saw", overfit, 0.05),
@@ -149,7 +149,7 @@ var _ = Describe("tuning a simulated model on 40 cases", func() {
 	)
 
 	DescribeTable("accepts a good rewrite, in few calls", func(from float64, steady bool, least, most float64) {
-		accepted, calls := simulate(mending(from), steady, *runs/4)
+		accepted, calls := simulate(mending(from), steady, *seeds/4)
 		Expect(accepted).To(BeNumerically(">=", least))
 		Expect(calls).To(BeNumerically("<=", most))
 	},

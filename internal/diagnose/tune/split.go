@@ -11,8 +11,8 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -38,7 +38,7 @@ type Tuning struct {
 	Search, HeldOut []plan.Job
 
 	options    Options
-	experiment *rounds.Experiment
+	experiment *engine.Experiment
 	suite      *suites.Suite
 	// repeat is how often a case is asked as written.
 	repeat int
@@ -50,11 +50,11 @@ type Tuning struct {
 
 // Split divides the cases of an experiment's one suite, so that each tool's fall on both sides.
 // It refuses a suite that is too small to show any rewrite better.
-func Split(x *rounds.Experiment, options Options) (*Tuning, error) {
+func Split(x *engine.Experiment, options Options) (*Tuning, error) {
 	firsts := slices.DeleteFunc(slices.Clone(x.Jobs), func(job plan.Job) bool { return job.Repeat > 0 })
 	t := &Tuning{options: options, experiment: x, suite: firsts[0].Suite, repeat: len(x.Jobs) / len(firsts)}
 	t.own = rewritable(t.suite)
-	heldOut := heldOutPrompts(firsts, x.Seed)
+	heldOut := heldOutPrompts(firsts, x.Spec.Seed)
 	for _, job := range firsts {
 		if heldOut[job.Prompt()] {
 			t.HeldOut = append(t.HeldOut, job)

@@ -10,11 +10,12 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/tidwall/gjson"
 
-	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/diagnose/tune"
+	"github.com/tooltrial/tooltrial/internal/runs"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -33,13 +34,14 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 			}
 			return Calls(`rewrite_description {"description":` + jsonx.Quote(reword(brief)) + `}`)
 		}))
-		models := []harness.Model{{Name: harness.Mock}, {Name: "writer", BaseURL: writer.URL}}
-		options := &harness.Options{Models: models}
-		x := Must(harness.NewExperiment("tune", options, spoiled()))
-		Expect(x.Start(ctx)).To(Succeed())
-		defer x.Close()
-		tuning := Must(tune.Split(x, tune.Options{Rounds: tune.DefaultRounds, Say: GinkgoWriter.Printf}))
-		return Must(tuning.Run()), tuning, writer.Requests()
+		w := &workspace.Workspace{Suites: []*suites.Suite{spoiled()}}
+		w.Models = []workspace.Model{{Name: workspace.Mock}}
+		w.Writer = &workspace.Model{Name: "writer", BaseURL: writer.URL}
+		x := Must(runs.NewExperiment(w, "tune", plan.Settings{}))
+		tuning := Must(tune.Split(x.Experiment, tune.Options{Rounds: tune.DefaultRounds, Say: GinkgoWriter.Printf}))
+		var tuned *tune.Tuned
+		Expect(x.Run(ctx, func() { tuned = Must(tuning.Run()) })).To(Succeed())
+		return tuned, tuning, writer.Requests()
 	}
 
 	expectUnseen := func(tuning *tune.Tuning, requests []string) {

@@ -5,6 +5,7 @@
 package asker
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -40,7 +41,8 @@ type Source interface {
 type Config struct {
 	// Clients says how to reach each model, by its name. Their Pace is the asker's to set.
 	Clients map[string]client.Config
-	Limits  client.Limits
+	// Pace holds the limits, which other paid requests may share. Nil sets none.
+	Pace *client.Pace
 	// Recording may be nil. With Replay, it alone is asked.
 	Recording *recording.File
 	Replay    bool
@@ -70,7 +72,7 @@ type Asker struct {
 // Open opens the files that the config names. Once stop is done, no new request is sent.
 func Open(stop context.Context, config Config) (*Asker, error) {
 	a := &Asker{recording: config.Recording, replay: config.Replay, source: config.Source, servers: servers{}}
-	a.Pace = client.NewPace(stop, config.Limits)
+	a.Pace = cmp.Or(config.Pace, client.NewPace(stop, client.Limits{})).Until(stop)
 	for name, connection := range config.Clients {
 		connection.Pace = a.Pace
 		c, err := client.New(connection)

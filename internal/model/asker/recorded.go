@@ -5,41 +5,16 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // recall answers from the recording alone.
 func (a *Asker) recall(q Question) (*client.Answer, error) {
-	answer, err := a.recallWithEitherTools(q)
-	if answer != nil || err != nil {
-		return answer, err
-	}
-	// Older recordings hold some conversations in another form.
-	if request := q.Former(); request != nil {
-		former := q
-		former.Request = request
-		answer, err := a.recallWithEitherTools(former)
-		if answer != nil || err != nil {
-			return answer, err
-		}
-	}
-	const advice = ". Run with --record in place of --replay to add it"
-	return Failed(NotRecorded, "not in the recording: "+a.recording.Gap(a.Outline(q))+advice), nil
-}
-
-// recallWithEitherTools also looks in recordings that were made when less of a definition was sent.
-func (a *Asker) recallWithEitherTools(q Question) (*client.Answer, error) {
 	answer, err := a.lookUp(a.Outline(q).Key())
 	if answer != nil || err != nil {
 		return answer, err
 	}
-	request := *q.Request
-	request.Tools = make([]*tool.Definition, len(q.Tools))
-	for i, d := range q.Tools {
-		request.Tools[i] = tool.Former(d)
-	}
-	q.Request = &request
-	return a.lookUp(a.Outline(q).Key())
+	const advice = ". Run with --record in place of --replay to add it"
+	return Failed(NotRecorded, "not in the recording: "+a.recording.Gap(a.Outline(q))+advice), nil
 }
 
 // fetch returns the answer recorded under a key, or else gets one and records it.
@@ -51,12 +26,6 @@ func (a *Asker) fetch(ctx context.Context, q Question, key string) (*client.Answ
 	answer, err := a.source.Ask(ctx, q)
 	if err != nil || !answer.Keeps() {
 		return answer, err
-	}
-	if stored != nil {
-		// An earlier release kept any 400, even one that had nothing to do with the request.
-		if err := a.recording.Forget(key); err != nil {
-			return nil, err
-		}
 	}
 	outline := a.Outline(q)
 	a.fresh.Store(outline.Key(), true)

@@ -19,10 +19,15 @@ type Limits struct {
 
 // Pace holds all of a run's workers to its limits, and makes them back off together.
 type Pace struct {
-	limits  Limits
-	limiter *rate.Limiter
+	*budget
 	// stop ends every wait. Requests already sent go on, as they are paid for.
 	stop context.Context
+}
+
+// budget is what has been used of the limits.
+type budget struct {
+	limits  Limits
+	limiter *rate.Limiter
 
 	mutex   sync.Mutex
 	settled sync.Cond
@@ -46,12 +51,22 @@ func (e LimitError) Error() string { return string(e) }
 
 // NewPace returns a pace that admits no request once stop is done.
 func NewPace(stop context.Context, limits Limits) *Pace {
-	p := &Pace{limits: limits, stop: stop, spenders: map[*Client]*spender{}}
+	p := &Pace{budget: &budget{limits: limits, spenders: map[*Client]*spender{}}, stop: stop}
 	p.settled.L = &p.mutex
 	if limits.RPM > 0 {
 		p.limiter = rate.NewLimiter(rate.Limit(limits.RPM/60), 1)
 	}
 	return p
+}
+
+// Until returns a pace that shares this one's limits and what has been used of them, and has its own end.
+func (p *Pace) Until(stop context.Context) *Pace { return &Pace{budget: p.budget, stop: stop} }
+
+// Calls returns how many requests have been sent.
+func (p *Pace) Calls() int {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.calls
 }
 
 // admit waits until a request may be sent, and counts it as in flight.

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"io"
+	"net/http"
 	"strings"
 	"sync/atomic"
 
@@ -70,7 +71,16 @@ func (e *entry) describe(text []byte) {
 	})
 }
 
-// index notes a line's place. The first exchange under a key stands, and the last setup.
+// givesWay reports whether a later line with its key takes this one's place. A refusal does, as it may not last.
+func (e *entry) givesWay() bool {
+	if e.kind != exchangeLine {
+		return isNote(e.kind) || e.kind == searchLine
+	}
+	var x exchange
+	return e.decode(&x) == nil && x.Status != http.StatusOK
+}
+
+// index notes a line's place. The first answer under a key stands, and the last setup.
 func (f *File) index(text []byte, from io.ReaderAt, offset int64) *entry {
 	e := &entry{place: place{from, offset, len(text)}}
 	e.describe(text)
@@ -78,7 +88,7 @@ func (f *File) index(text []byte, from io.ReaderAt, offset int64) *entry {
 	switch {
 	case e.kind == headerLine:
 		return earlier
-	case earlier != nil && replaceable(e.kind):
+	case earlier != nil && earlier.givesWay():
 		f.replaced = append(f.replaced, &entry{kind: earlier.kind, place: earlier.place})
 		earlier.place = e.place
 		return earlier

@@ -1,24 +1,90 @@
 package recording
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
-// Experiment is how explain or tune was last run on a model, which its replay takes as defaults.
-type Experiment struct {
-	Command string         `json:"command"`
+// Setup is how a model was run, which a replay repeats.
+type Setup struct {
+	// Command is set for an experiment: explain, tune or init. Writer is then the model that words things, if another.
+	Command string         `json:"command,omitempty"`
 	Model   runfile.Model  `json:"model"`
 	Writer  *runfile.Model `json:"writer,omitzero"`
-	Seed    int64          `json:"seed"`
-	Repeat  int            `json:"repeat"`
-	Counts  []int          `json:"counts,omitempty"`
-	Pick    string         `json:"pick,omitempty"`
-	Draw    string         `json:"draw,omitempty"`
+	// Case is set where the setup holds for one case alone, as after an import.
+	Case string `json:"case,omitempty"`
+	runfile.Spec
+	Variants []Variant `json:"variants,omitempty"`
+	// AgainstBaseline is set where the run's rounds depended on a baseline or a commit.
+	AgainstBaseline bool `json:"against_baseline,omitzero"`
+	// PassedOver names the variants, the base among them, that the run had and was told not to run.
+	PassedOver []string `json:"passed_over,omitempty"`
+	// Sources says where the definitions came from that the suites do not hold. It is nil where that is not known.
+	Sources *Sources `json:"sources,omitzero"`
+	// Partial is set for a run of a few cases, which leaves the last whole run's setup in force.
+	Partial bool `json:"partial,omitzero"`
+}
+
+// Sources names the MCP servers of a run and, for a sweep, the files of its distractors.
+type Sources struct {
+	Servers     []string `json:"servers,omitempty"`
+	Distractors []string `json:"distractors,omitempty"`
+}
+
+// Variant names a variant's definitions by their refs.
+type Variant struct {
+	Name  string   `json:"name"`
+	Tools []string `json:"tools"`
+	// Design is the whole of a variant that is one.
+	Design json.RawMessage `json:"design,omitempty"`
+	// File is the path of the file that it was read from, if one, from the folder of the run's first suite.
+	File string `json:"file,omitempty"`
+}
+
+// Names returns the variants that were run, with the base.
+func (s *Setup) Names() []string {
+	var names []string
+	if !slices.Contains(s.PassedOver, runfile.BaseVariant) {
+		names = append(names, runfile.BaseVariant)
+	}
+	for _, variant := range s.Variants {
+		names = append(names, variant.Name)
+	}
+	return names
+}
+
+func (s *Setup) key() string {
+	if s.Command != "" {
+		return stable.Hash(experimentLine, s.Command, s.Model.Name)
+	}
+	return stable.Hash(s.Model.Name, s.Case, strconv.FormatBool(s.Sweep))
+}
+
+// convert makes a setup that any release wrote say what today's would.
+func (s *Setup) convert() {
+	s.SeedGiven = true
+	s.Sweep = len(s.Counts) > 0
+	if s.Auto != nil {
+		s.Margin = s.Auto.Margin
+	}
+	name, flags, _ := strings.Cut(s.Command, " ")
+	s.Command = name
+	s.Rename = s.Rename || strings.Contains(flags, "rename")
+}
+
+func readSetups(entries []*entry, kind string) ([]Setup, error) {
+	setups, err := decodeAll[Setup](entries, kind)
+	for i := range setups {
+		setups[i].convert()
+	}
+	return setups, err
 }
 
 // Suite lists the cases that a suite has been recorded with, which tells a removed case from another suite's.
@@ -44,26 +110,21 @@ func decodeAll[T any](entries []*entry, kind string) ([]T, error) {
 	return all, nil
 }
 
-// HasSetup reports whether the recording notes a setup that this one would replace.
-func (f *File) HasSetup(setup Setup) bool { return f.Has(setup.key()) }
-
 // Setups returns how each model was last run.
-func (f *File) Setups() ([]Setup, error) { return decodeAll[Setup](f.entries, setupLine) }
+func (f *File) Setups() ([]Setup, error) { return readSetups(f.entries, setupLine) }
 
 // OtherSetups returns the setups that later ones replaced, oldest first, and those of runs of a few cases.
 func (f *File) OtherSetups() ([]Setup, error) {
-	others, err := decodeAll[Setup](f.entries, otherSetupLine)
+	others, err := readSetups(f.entries, otherSetupLine)
 	if err != nil {
 		return nil, err
 	}
-	replaced, err := decodeAll[Setup](f.replaced, setupLine)
+	replaced, err := readSetups(f.replaced, setupLine)
 	return append(others, replaced...), err
 }
 
-// Experiments returns how explain and tune were last run on each model.
-func (f *File) Experiments() ([]Experiment, error) {
-	return decodeAll[Experiment](f.entries, experimentLine)
-}
+// Experiments returns how explain, tune and init were last run on each model.
+func (f *File) Experiments() ([]Setup, error) { return readSetups(f.entries, experimentLine) }
 
 // Suites returns the suites that have been recorded.
 func (f *File) Suites() ([]Suite, error) { return decodeAll[Suite](f.entries, suiteLine) }
@@ -77,10 +138,21 @@ func (f *File) StoreSetup(setup Setup, tools [][]byte) error {
 			return err
 		}
 	}
-	if setup.Partial {
+	switch {
+	case setup.Command != "":
+		return f.add(experimentLine, setup.key(), setup)
+	case setup.Selects() && f.holdsWholeRun(setup):
+		setup.Partial = true
 		return f.addOther(setup)
 	}
 	return f.add(setupLine, setup.key(), setup)
+}
+
+// holdsWholeRun reports whether the setup that this one would replace is of all the cases.
+func (f *File) holdsWholeRun(setup Setup) bool {
+	var earlier Setup
+	e := f.byKey[setup.key()]
+	return e != nil && e.decode(&earlier) == nil && !earlier.Selects()
 }
 
 func (f *File) addOther(setup Setup) error {
@@ -93,7 +165,7 @@ func (f *File) addOther(setup Setup) error {
 
 // keepReplaced gives lines of their own to the setups that were replaced, which sorting would drop.
 func (f *File) keepReplaced() error {
-	replaced, err := decodeAll[Setup](f.replaced, setupLine)
+	replaced, err := readSetups(f.replaced, setupLine)
 	if err != nil {
 		return err
 	}
@@ -104,13 +176,6 @@ func (f *File) keepReplaced() error {
 		}
 	}
 	return nil
-}
-
-// StoreExperiment notes how explain or tune is being run.
-func (f *File) StoreExperiment(experiment Experiment) error {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	return f.add(experimentLine, stable.Hash(experimentLine, experiment.Command, experiment.Model.Name), experiment)
 }
 
 // StoreSuite adds a suite's cases to those that it was recorded with before.
@@ -130,21 +195,12 @@ func (f *File) StoreSuite(suite Suite) error {
 	return f.add(suiteLine, key, suite)
 }
 
-// Repeats returns how many repeats of a model the recording holds: for any case, and for as many as the first has.
-func (f *File) Repeats(model string) (ofAny, ofAll int) {
-	cases := map[int]map[string]bool{}
+// Repeats returns the most repeats of a model that the recording holds for any case.
+func (f *File) Repeats(model string) (most int) {
 	for _, e := range f.entries {
-		if e.kind != exchangeLine || e.model != model || e.draw >= FirstFreshDraw {
-			continue
+		if e.kind == exchangeLine && e.model == model && e.draw < FirstFreshDraw {
+			most = max(most, e.draw+1)
 		}
-		if cases[e.draw] == nil {
-			cases[e.draw] = map[string]bool{}
-		}
-		cases[e.draw][e.caseID] = true
-		ofAny = max(ofAny, e.draw+1)
 	}
-	for ofAll < ofAny && len(cases[ofAll]) >= len(cases[0]) {
-		ofAll++
-	}
-	return ofAny, ofAll
+	return most
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/model/client"
@@ -86,7 +85,7 @@ func (w *writer) write(text []byte) error {
 // add stores a line unless its key has one. The caller holds the mutex.
 func (f *File) add(kind, key string, content any) error {
 	earlier := f.byKey[key]
-	if earlier != nil && !replaceable(kind) {
+	if earlier != nil && !earlier.givesWay() {
 		return nil
 	}
 	members, err := jsonx.Marshal(content)
@@ -151,23 +150,4 @@ func (f *File) StoreResult(key string, result Result) error {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	return f.add(resultLine, key, result)
-}
-
-// Forget drops an exchange from a recording that is being extended, so that another can be stored under its key.
-func (f *File) Forget(key string) error {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	stale := f.byKey[key]
-	if stale == nil {
-		return nil
-	}
-	// The first line under a key stands, so this one must be gone even if the file is never rewritten.
-	if _, err := f.file.WriteAt(bytes.Repeat([]byte(" "), stale.length), stale.offset); err != nil {
-		return fmt.Errorf("writing the recording: %w", err)
-	}
-	isStale := func(e *entry) bool { return e == stale }
-	delete(f.byKey, key)
-	f.entries = slices.DeleteFunc(f.entries, isStale)
-	f.byCase[stale.caseID] = slices.DeleteFunc(f.byCase[stale.caseID], isStale)
-	return nil
 }

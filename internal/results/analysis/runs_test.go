@@ -44,7 +44,7 @@ func at(tools int, all []asked) []asked {
 
 func runOf(all []asked, floors ...runfile.Floor) *analysis.Run {
 	lines := []runfile.Line{&runfile.Header{
-		Sweep:  all[0].tools > 0,
+		Spec:   runfile.Spec{Sweep: all[0].tools > 0},
 		Models: []runfile.Model{{Name: "m"}},
 		Suites: []runfile.Suite{{Name: "s", Require: floors}},
 	}}

@@ -34,8 +34,6 @@ type Player struct {
 	Live func(ctx context.Context, call wire.Call) string
 	// Leaderboard sets our own rules aside for BFCL's.
 	Leaderboard bool
-	// Answered, if set, is called after each answer or failure that the recording did not hold.
-	Answered func()
 }
 
 type conversation struct {
@@ -47,6 +45,7 @@ type conversation struct {
 	shown      []*tool.Definition
 	question   asker.Question
 	trial      *runfile.Trial
+	answered   func()
 }
 
 // Play runs a job. The trial holds what happened; naming it is left to the caller. An error stops the run.
@@ -106,6 +105,7 @@ func (p *Player) begin(job plan.Job) (*conversation, error) {
 		request.Add(message)
 	}
 	c := &conversation{Player: p, c: worded, offer: job.Offered, trial: &runfile.Trial{Status: runfile.Pass}}
+	c.answered = job.Answered
 	c.question = asker.Question{Model: job.Model, Case: job.ID, Draw: job.Repeat, Request: request, Of: c.c}
 	if job.Retrieve == nil {
 		return c, nil

@@ -42,8 +42,8 @@ func (c *conversation) round(ctx context.Context, t *turn) (again bool, err erro
 	if err != nil {
 		return false, err
 	}
-	if c.Answered != nil && !answer.Stored {
-		c.Answered()
+	if c.answered != nil && !answer.Stored {
+		c.answered()
 	}
 	c.trial.Retries += answer.Retries
 	c.trial.Shown = len(c.offer.Shown())

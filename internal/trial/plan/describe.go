@@ -15,14 +15,8 @@ import (
 func (p *Plan) Header() *runfile.Header {
 	h := &runfile.Header{
 		Version: runfile.Version,
-		Sweep:   len(p.Counts) > 0,
-		Counts:  p.Counts,
+		Spec:    p.Spec,
 		All:     p.all,
-		Pick:    p.Pick,
-		Draw:    p.Draw,
-		Seed:    p.Seed,
-		Repeat:  p.Repeat,
-		Scoring: p.Scoring,
 		Models:  p.modelsInUse(),
 		Shard:   p.Shard,
 		LeftOut: p.leftOut,

@@ -17,7 +17,7 @@ import (
 )
 
 var _ = It("runs a plain run's variants one after the other, within each repeat", func() {
-	Expect(jobs(settings{Variants: variant("v", "a"), Repeat: 2})).To(Equal([]string{
+	Expect(jobs(settings{Spec: runfile.Spec{Repeat: 2}, Variants: variant("v", "a")})).To(Equal([]string{
 		"one base 3 #0", "two base 3 #0", "one v 3 #0", "two v 3 #0",
 		"one base 3 #1", "two base 3 #1", "one v 3 #1", "two v 3 #1",
 	}))
@@ -28,11 +28,9 @@ var _ = Describe("a shared draw", func() {
 	BeforeEach(func() {
 		suite := Must(load.File("example:shop", nil))
 		p = Must(plan.New([]*suites.Suite{suite}, settings{
+			Spec:     runfile.Spec{Counts: []int{3, plan.All, 20}, Draw: plan.Shared, Repeat: 2},
 			Models:   []*runfile.Model{{Name: "m"}, {Name: "n"}},
 			Variants: variant("v", suite.Cases[0].Tools[0].Name),
-			Counts:   []int{3, plan.All, 20},
-			Draw:     plan.Shared,
-			Repeat:   2,
 		}))
 	})
 	listOf := func(job plan.Job) string {
@@ -72,7 +70,7 @@ var _ = Describe("a shared draw", func() {
 
 	It("has a fingerprint of its own, and leaves the default's as it is", func() {
 		fingerprint := func(draw string) string {
-			return Must(planned(settings{Counts: []int{3}, Draw: draw})).Header().Fingerprint
+			return Must(planned(settings{Spec: runfile.Spec{Counts: []int{3}, Draw: draw}})).Header().Fingerprint
 		}
 		Expect(fingerprint(plan.Own)).To(Equal(fingerprint("")))
 		Expect(fingerprint(plan.Shared)).NotTo(Equal(fingerprint("")))

@@ -106,10 +106,14 @@ func mediaHash(c *suites.Case) string {
 // fingerprint stands for the plan, and is the same in all its shards.
 func (p *Plan) fingerprint(h *runfile.Header) string {
 	models, _ := jsonx.Marshal(h.Models)
-	parts := []string{string(models), fmt.Sprint(h.Variants, h.Counts, h.Pick, h.Seed, h.Repeat, h.Scoring)}
-	if h.Draw != "" {
-		parts = append(parts, "draw", h.Draw)
-	}
+	// A shard may be gated otherwise than the others.
+	spec := h.Spec
+	spec.Margin = 0
+	// The cases that were selected follow, however they were named.
+	spec.Cases = nil
+	spec.Tags = nil
+	settings, _ := jsonx.Marshal(spec)
+	parts := []string{string(models), string(settings), fmt.Sprint(h.Variants)}
 	for _, suite := range h.Suites {
 		parts = append(parts, suite.Name, fmt.Sprint(suite.Require))
 	}

@@ -27,6 +27,8 @@ type Job struct {
 	// MayBeRefused is set for a gate's base side, whose model or tools the server may no longer take.
 	// That is no reason to stop.
 	MayBeRefused bool
+	// Answered, if set, is called after each answer or failure that the recording did not hold.
+	Answered func()
 }
 
 // SharesList reports whether other trials send the job's list of tools too, so that a prompt cache can serve them.

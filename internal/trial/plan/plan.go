@@ -30,27 +30,19 @@ const All = 0
 
 // Settings are all that decides a plan, besides its suites.
 type Settings struct {
+	runfile.Spec
 	Models []*runfile.Model
 	// ModelsByCase, if set, gives a case its own models in place of Models.
 	ModelsByCase map[string][]*runfile.Model
 	Variants     []Variant
 	// Only, unless it is empty, names the variants to run. The base is one of them.
-	Only []string
-	// Counts is empty where each case is offered its tools as they are written.
-	Counts      []int
-	Pick        string
-	Seed        int64
-	Repeat      int
-	Scoring     string
-	Cases, Tags []string
-	Shard       runfile.Shard
+	Only  []string
+	Shard runfile.Shard
 	// Gated says that a floor or a baseline is given from outside the suites.
 	Gated bool
 	// Retracing is for a plan that only finds what earlier runs asked. No gate holds it, and its variants may name
 	// what these suites lack.
 	Retracing bool
-	// Draw is Own, Shared, or empty for Own. A plan has it as Shared or empty.
-	Draw string
 }
 
 // Plan is the trials of a run.
@@ -92,7 +84,13 @@ const maxRepeat = 1_000_000
 func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 	p := &Plan{Settings: settings, suites: all, catalog: newCatalog()}
 	p.Counts = slices.Compact(slices.Sorted(slices.Values(p.Counts)))
-	if len(p.Counts) > 0 {
+	p.Sweep = len(p.Counts) > 0
+	p.Repeat = cmp.Or(p.Repeat, 1)
+	if !p.SeedGiven {
+		p.Seed = 1
+		p.SeedGiven = true
+	}
+	if p.Sweep {
 		p.Pick = cmp.Or(p.Pick, Random)
 	}
 	if err := p.check(); err != nil {

@@ -6,10 +6,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
-var (
-	formerResponsesKeys = []string{"defer_loading", "output_schema", "allowed_callers"}
-	responsesKeys       = slices.Concat(formerResponsesKeys, []string{"async"})
-)
+var responsesKeys = []string{"defer_loading", "output_schema", "allowed_callers", "async"}
 
 // Each caution speaks for every tool of its kind, so that it need be given only once.
 const (
@@ -41,22 +38,6 @@ func carry(d *Definition, v, wrapper *jsonx.Value) {
 	if len(d.extra) == 0 {
 		d.extra = nil
 	}
-	d.former = former(d, v)
-}
-
-// former returns what earlier releases sent for a function, or nil if that is what is sent today.
-func former(d *Definition, v *jsonx.Value) *Definition {
-	before := &Definition{Name: d.Name, Description: d.Description, Strict: d.Strict}
-	before.extra = members(v, formerResponsesKeys)
-	if v.First(apiSchemaKeys...) != nil {
-		before.Parameters = d.Parameters
-	}
-	sameMembers := d.within == nil && len(before.extra) == len(d.extra)
-	sameSchema := len(before.Parameters) == len(d.Parameters)
-	if sameMembers && sameSchema && !d.openStrict {
-		return nil
-	}
-	return before
 }
 
 // members returns those of these keys that are given, each after a comma.

@@ -27,9 +27,7 @@ type Definition struct {
 
 	origin Origin
 	carried
-	// former is the definition as older recordings hold it, where that differs.
-	former *Definition
-	cache  atomic.Pointer[derived]
+	cache atomic.Pointer[derived]
 }
 
 // carried is what a file says beyond the exported fields.
@@ -126,14 +124,6 @@ func parametersTree(d *Definition) *jsonx.Value {
 
 // Cautions says how what is sent for a definition may differ from what its author's application sends.
 func Cautions(d *Definition) []string { return d.cautions }
-
-// Former returns d as recordings made by earlier releases hold it, or d itself where that is no different.
-func Former(d *Definition) *Definition {
-	if d.former == nil || d.former.Name != d.Name || IsFunction(d) && d.former.Description != d.Description {
-		return d
-	}
-	return d.former
-}
 
 // Arguments parses a call's arguments. The error says every way in which they break the tool's schema.
 func Arguments(d *Definition, text string) (*jsonx.Value, error) {

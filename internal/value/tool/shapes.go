@@ -138,10 +138,6 @@ func (e *extractor) foreign(v *jsonx.Value, kind string) []*Definition {
 	}
 	d := &Definition{Name: foreignName(v), origin: Origin{File: e.file, Source: v}}
 	d.foreign = v
-	if parameters := v.Get("parameters"); parameters.Given() {
-		description := v.Get("description").Str()
-		d.former = &Definition{Name: d.Name, Description: description, Parameters: parameters.Append(nil)}
-	}
 	return []*Definition{d}
 }
 

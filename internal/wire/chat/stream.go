@@ -45,9 +45,6 @@ func (codec) ReadStream(reply *wire.Reply, body string) *wire.Failure {
 		reply.Reasoning = reasoning.String()
 	}
 	reply.Turn = func() [][]byte { return s.rebuild(s.thinkingParts()) }
-	if strings.Contains(body, `"thinking"`) {
-		reply.FormerTurn = func() [][]byte { return s.rebuild(nil) }
-	}
 	s.finish(s.reason)
 	return nil
 }

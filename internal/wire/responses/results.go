@@ -11,15 +11,12 @@ import (
 )
 
 func (codec) AddResult(r *wire.Request, call wire.Call, content string) {
-	output := func(kind string) []byte {
-		const format = `{"type":%q,"call_id":%s,"output":%s}`
-		return fmt.Appendf(nil, format, kind, jsonx.Quote(call.ID), jsonx.Quote(content))
-	}
+	kind := "function_call_output"
 	if isCustomCall(r, call.ID) {
-		r.AddChanged(output("custom_tool_call_output"), output("function_call_output"))
-		return
+		kind = "custom_tool_call_output"
 	}
-	r.Items = append(r.Items, output("function_call_output"))
+	const format = `{"type":%q,"call_id":%s,"output":%s}`
+	r.Items = append(r.Items, fmt.Appendf(nil, format, kind, jsonx.Quote(call.ID), jsonx.Quote(content)))
 }
 
 // isCustomCall looks at the nearest call with this id, since some servers use ids again in each turn.
@@ -51,5 +48,5 @@ func (codec) AddHostedResult(r *wire.Request, call wire.HostedCall, content stri
 	default:
 		item = head + `,"output":` + text + `}`
 	}
-	r.AddChanged([]byte(item), nil)
+	r.Items = append(r.Items, []byte(item))
 }

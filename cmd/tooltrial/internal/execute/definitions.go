@@ -2,7 +2,6 @@ package execute
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -12,30 +11,14 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
 	"github.com/tooltrial/tooltrial/internal/wire/rules"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
-// Definitions names where a command's tools come from.
-type Definitions struct {
-	Paths []string
-	MCP   Servers
-}
+// ErrNoDefinitions is the refusal of a command that was given no tools.
+var ErrNoDefinitions = errors.New("give a file, or --mcp or --mcp-config")
 
-var errNoDefinitions = errors.New("give a file, or --mcp or --mcp-config")
-
-func (d *Definitions) given() bool { return len(d.Paths) > 0 || d.MCP.given() }
-
-func (d *Definitions) read(ctx context.Context, console Console) ([]*tool.Definition, error) {
-	tools, _, err := readTools(d.Paths)
-	if err != nil {
-		return nil, err
-	}
-	served, err := d.MCP.Tools(ctx, console)
-	return append(tools, served...), err
-}
-
-// Tools prints definitions.
+// Tools writes definitions in one shape.
 type Tools struct {
-	Definitions
 	Format string
 	Strict bool
 }
@@ -55,88 +38,67 @@ func shapeOf(format string) (func(*tool.Definition) []byte, error) {
 	return nil, fmt.Errorf("--format takes one of %s here, not %q", strings.Join(ToolFormats(), ", "), format)
 }
 
-// Do prints the definitions, and says on standard error what strict mode lost.
-func (t *Tools) Do(ctx context.Context, console Console) error {
-	shape, err := shapeOf(strings.ToLower(t.Format))
+// Do returns the workspace's tools as a JSON list, and says what strict mode lost.
+func (t Tools) Do(w *workspace.Workspace, say Say) ([]byte, error) {
+	format := strings.ToLower(t.Format)
+	shape, err := shapeOf(format)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if !t.given() {
-		return errNoDefinitions
+	if len(w.Tools) == 0 {
+		return nil, ErrNoDefinitions
 	}
-	tools, err := t.read(ctx, console)
-	if err != nil {
-		return err
-	}
-	mode := cmp.Or(apis.Named(strings.ToLower(t.Format)), apis.Common).Strictness
-	if t.Strict && mode == nil {
-		console.Say("%s takes these schemas as they are; a request turns its strict mode on", t.Format)
-	}
-	for i := 0; t.Strict && mode != nil && i < len(tools); i++ {
-		tools[i] = makeStrict(console, mode, tools[i])
-	}
-	if hidden := tool.Hidden(tools); hidden != "" {
-		console.Say("warning: %s", hidden)
+	if hidden := tool.Hidden(w.Tools); hidden != "" {
+		say("warning: %s", hidden)
 	}
 	if !t.Strict {
-		shape = tool.Instructing(shape)
-	} else if tool.Instructions(tools) != "" {
-		console.Say("left out the servers' instructions, which no provider takes in a tool")
+		return tool.List(w.Tools, tool.Instructing(shape)), nil
 	}
-	_, err = console.Out.Write(tool.List(tools, shape))
-	return err
+	if tool.Instructions(w.Tools) != "" {
+		say("left out the servers' instructions, which no provider takes in a tool")
+	}
+	mode := cmp.Or(apis.Named(format), apis.Common).Strictness
+	if mode == nil {
+		say("%s takes these schemas as they are; a request turns its strict mode on", t.Format)
+		return tool.List(w.Tools, shape), nil
+	}
+	var strict []*tool.Definition
+	for _, d := range w.Tools {
+		strict = append(strict, makeStrict(say, mode, d))
+	}
+	return tool.List(strict, shape), nil
 }
 
-func makeStrict(console Console, mode *rules.Strictness, d *tool.Definition) *tool.Definition {
+func makeStrict(say Say, mode *rules.Strictness, d *tool.Definition) *tool.Definition {
 	result, dropped, left := mode.Apply(d)
 	for _, breach := range dropped {
-		console.Say("%s %s: changed: %s", d.Name, breach.Path, breach.Message)
+		say("%s %s: changed: %s", d.Name, breach.Path, breach.Message)
 	}
 	for _, breach := range left {
-		console.Say("%s %s: could not be made strict: %s", d.Name, breach.Path, breach.Message)
+		say("%s %s: could not be made strict: %s", d.Name, breach.Path, breach.Message)
 	}
 	return result
 }
 
 // Lint checks definitions.
 type Lint struct {
-	Definitions
 	lint.Options
-	Format, FailOn string
-	Verbose        bool
+	// Paths may also name suites, designs and run files.
+	Paths []string
 }
 
-// Do prints the findings.
-func (l *Lint) Do(ctx context.Context, console Console) error {
-	write, err := lint.Writer(l.Format, l.Verbose)
-	if err != nil {
-		return err
-	}
-	if !l.given() {
-		return errNoDefinitions
-	}
-	served, err := l.MCP.Tools(ctx, console)
-	if err != nil {
-		return err
+// Do checks the files, and what the workspace's servers list.
+func (l Lint) Do(w *workspace.Workspace) (*lint.Result, error) {
+	if len(l.Paths)+len(w.Served) == 0 {
+		return nil, ErrNoDefinitions
 	}
 	var input lint.Input
-	if err := input.Read(l.Paths, served); err != nil {
-		return err
+	if err := input.Read(l.Paths, w.Served); err != nil {
+		return nil, err
 	}
 	// A suite's set already holds the server's tools.
-	if len(served) > 0 && len(input.Suites) == 0 {
-		input.Sets = append(input.Sets, lint.Set{File: mcp.Origin, Tools: served})
+	if len(w.Served) > 0 && len(input.Suites) == 0 {
+		input.Sets = append(input.Sets, lint.Set{File: mcp.Origin, Tools: w.Served})
 	}
-	result, err := lint.Check(&input, l.Options)
-	if err != nil {
-		return err
-	}
-	fails, err := result.Fails(l.FailOn)
-	if err == nil {
-		err = write(result, console.Out)
-	}
-	if err == nil && fails {
-		return GateFailed
-	}
-	return err
+	return lint.Check(&input, l.Options)
 }

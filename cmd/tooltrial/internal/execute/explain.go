@@ -1,49 +1,39 @@
 package execute
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/diagnose"
-	"github.com/tooltrial/tooltrial/reports"
+	"github.com/tooltrial/tooltrial/internal/runs"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 // Explain finds the tools that make cases fail.
-type Explain struct {
-	Experiment
-	// Budget is the most trials for one case.
-	Budget int
-	// Variants holds at most one NAME=FILE, which is explained in the place of the base.
-	Variants []string
+type Explain struct{ runfile.Spec }
+
+// Forecast returns the most that Do can ask.
+func (e Explain) Forecast(w *workspace.Workspace, say Say) ([]runfile.Forecast, error) {
+	x, err := planExperiment(w, say, "explain", e.Spec)
+	if err != nil {
+		return nil, err
+	}
+	var most runfile.Forecast
+	addForecast(&most, budgetOf(x), x.Jobs)
+	say("This is the most that it can ask, by --budget. " +
+		"A case that passes takes 3 trials, and one with a clear culprit 20 to 50.")
+	return []runfile.Forecast{most}, nil
 }
 
-// Do runs the experiments and prints what they show.
-func (e *Explain) Do(ctx context.Context, console Console) error {
-	e.command = "explain"
-	e.variants = e.Variants
-	experiment, err := e.prepare(ctx, console, "")
+// Do runs the experiments. What they show may come with an error.
+func (e Explain) Do(ctx context.Context, w *workspace.Workspace, say Say) (found *diagnose.Explanations, _ error) {
+	x, err := planExperiment(w, say, "explain", e.Spec)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if e.DryRun {
-		var most runfile.Forecast
-		forecast(&most, e.Budget, experiment.Jobs)
-		console.Say("This is the most that it can ask, by --budget. " +
-			"A case that passes takes 3 trials, and one with a clear culprit 20 to 50.")
-		return reports.WriteForecast(console.Out, []runfile.Forecast{most}, reports.Format(e.Format))
-	}
-	if err := experiment.Start(ctx); err != nil {
-		return err
-	}
-	found := diagnose.Explain(experiment, e.Budget)
-	if err := errors.Join(experiment.Close(), e.print(console, found)); err != nil {
-		return err
-	}
-	unfinished := func(c *diagnose.Explanation) bool { return c.Outcome == diagnose.Unfinished }
-	if slices.ContainsFunc(found.Cases, unfinished) {
-		return Incomplete
-	}
-	return nil
+	err = x.Run(ctx, func() { found = diagnose.Explain(x.Experiment, budgetOf(x)) })
+	return found, err
 }
+
+func budgetOf(x *runs.Experiment) int { return cmp.Or(x.Spec.Budget, diagnose.DefaultBudget) }

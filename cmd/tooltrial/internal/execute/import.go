@@ -6,37 +6,22 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/internal/author/importer"
 	"github.com/tooltrial/tooltrial/internal/system/output"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
-// Import makes a suite of traffic.
-type Import struct {
-	importer.Job
-	// StandIns names the tools for traces that record none.
-	StandIns Definitions
-}
-
-// Do writes the suite, and says on standard error what was read, skipped and changed.
-func (i *Import) Do(ctx context.Context, console Console) error {
+// Import makes a suite of traffic. The workspace's tools stand in where a trace records none.
+// The summary may come with an error.
+func Import(ctx context.Context, w *workspace.Workspace, job importer.Job) (_ *importer.Summary, err error) {
 	// A suite that is appended to may lend its own tools.
-	if !i.Append {
-		if err := output.Guard([]string{i.Out, i.Record}, i.StandIns.Paths); err != nil {
-			return err
+	if !job.Append {
+		if err := output.Guard([]string{job.Out, job.Record}, w.Files); err != nil {
+			return nil, err
 		}
 	}
-	tools, err := i.StandIns.read(ctx, console)
+	job.Tools = w.Tools
+	job.Keys, err = settings.Keys()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	i.Tools = tools
-	i.Keys, err = settings.Keys()
-	if err != nil {
-		return err
-	}
-	summary, err := i.Job.Do(ctx)
-	if summary != nil {
-		for _, line := range summary.Lines() {
-			console.Say("%s", line)
-		}
-	}
-	return err
+	return job.Do(ctx)
 }

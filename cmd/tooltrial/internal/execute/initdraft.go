@@ -5,83 +5,66 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
-	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/author/drafting"
 	"github.com/tooltrial/tooltrial/internal/author/starter"
+	"github.com/tooltrial/tooltrial/internal/runs"
 	"github.com/tooltrial/tooltrial/internal/system/output"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
-	"github.com/tooltrial/tooltrial/reports"
-	"github.com/tooltrial/tooltrial/suites/load"
+	"github.com/tooltrial/tooltrial/internal/trial/plan"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 // draft has a model write the cases, and keeps whatever it wrote before anything went wrong.
-func (n *Init) draft(ctx context.Context, console Console, suite *starter.Suite) error {
-	// Tools that make no suite are refused before anything is paid for.
-	if !suite.Exists() {
-		if _, _, err := suite.Text(starter.Content{}); err != nil {
-			return err
-		}
-	}
-	experiment, err := n.prepare(console, suite)
+func (n Init) draft(ctx context.Context, w *workspace.Workspace, say Say, suite *starter.Suite) (Started, error) {
+	x, err := n.plan(w, suite)
 	if err != nil {
-		return err
+		return Started{}, err
 	}
-	job := suite.Job(n.Cases)
-	job.Say = console.Say
+	job := suite.Job(x.Spec.Drafts)
+	job.Say = say
 	if n.DryRun {
-		forecasts, note := job.Forecast(experiment.Writer)
-		console.Say("%s", note)
-		return reports.WriteForecast(console.Out, forecasts, reports.Text)
+		forecasts, note := job.Forecast(x.Writer)
+		say("%s", note)
+		return Started{Forecasts: forecasts}, nil
 	}
-	if err := experiment.Start(ctx); err != nil {
-		return err
+	var drafts *drafting.Result
+	closing := x.Run(ctx, func() { drafts = job.Run(x.Experiment) })
+	if drafts == nil {
+		return Started{}, closing
 	}
-	drafts := job.Run(experiment)
-	closing := experiment.Close()
-	for _, line := range drafts.Summary.Lines() {
-		console.Say("%s", line)
-	}
-	content := starter.Content{Drafts: drafts, Writer: experiment.Writer.Name, OnlyDrafts: n.Cases > 0}
+	sayEach(say, drafts.Summary.Lines())
+	content := starter.Content{Drafts: drafts, Writer: x.Writer.Name, OnlyDrafts: x.Spec.Drafts > 0}
 	if len(drafts.Cases) == 0 && (content.OnlyDrafts || drafts.Summary.Incomplete()) {
-		console.Say("no case was drafted, so nothing was written")
-		return errors.Join(stopped(console, closing), Incomplete)
+		say("no case was drafted, so nothing was written")
+		return Started{Incomplete: true}, stopped(closing)
 	}
-	if err := n.write(console, suite, content); err != nil {
-		return errors.Join(err, closing)
+	if err := n.write(say, suite, content); err != nil {
+		return Started{}, errors.Join(err, closing)
 	}
 	if drafts.Summary.Incomplete() {
-		n.sayHowToFinish(console, suite, &drafts.Summary)
-		return errors.Join(stopped(console, closing), Incomplete)
+		n.sayHowToFinish(say, w.Record, suite, &drafts.Summary)
 	}
-	return stopped(console, closing)
+	return Started{Incomplete: drafts.Summary.Incomplete()}, stopped(closing)
 }
 
-func (n *Init) prepare(console Console, suite *starter.Suite) (*rounds.Experiment, error) {
-	t := &n.Trials
-	use := settings.Asking
-	if len(t.Replay) > 0 {
-		use = settings.Stored
-	} else if n.DryRun {
-		use = settings.Planning
+// plan refuses, before anything is paid for, tools that make no suite and outputs that would replace an input.
+func (n Init) plan(w *workspace.Workspace, suite *starter.Suite) (*runs.Experiment, error) {
+	if !suite.Exists() {
+		if _, _, err := suite.Text(starter.Content{}); err != nil {
+			return nil, err
+		}
 	}
-	settingFiles, err := resolveModels(console, n.Models, use, t)
-	if err != nil {
+	if err := output.Guard([]string{n.Out, w.Record}, slices.Concat(w.Files, suite.Inputs())); err != nil {
 		return nil, err
 	}
-	inputs := slices.Concat(load.ToolFiles(n.Paths), n.MCP.Files, suite.Inputs(), settingFiles, t.Replay)
-	if err := output.Guard([]string{n.Out, t.Record}, inputs); err != nil {
-		return nil, err
-	}
-	return harness.NewExperiment("init", t)
+	return runs.NewExperiment(w, "init", plan.Settings{Spec: n.Spec})
 }
 
-func (n *Init) sayHowToFinish(console Console, suite *starter.Suite, summary *drafting.Summary) {
-	if n.Trials.Record != "" && !suite.Exists() {
-		console.Say("To resume, remove %s and run this again: it asks only for what %s lacks.", n.Out, n.Trials.Record)
+func (n Init) sayHowToFinish(say Say, record string, suite *starter.Suite, summary *drafting.Summary) {
+	if record != "" && !suite.Exists() {
+		say("To resume, remove %s and run this again: it asks only for what %s lacks.", n.Out, record)
 	} else if missing := summary.Wanted - summary.Kept; missing > 0 {
-		console.Say("To add the rest, run this with --append --cases %d.", missing)
+		say("To add the rest, run this with --append --cases %d.", missing)
 	} else if summary.Wanted == 0 {
-		console.Say("To add what is not covered, run this with --append.")
+		say("To add what is not covered, run this with --append.")
 	}
 }

@@ -1,7 +1,6 @@
 package execute
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,28 +10,30 @@ import (
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/revision"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 	"github.com/tooltrial/tooltrial/suites"
 	"github.com/tooltrial/tooltrial/suites/load"
 )
 
-// explainMisfits says, of suites that do not load, which tools and parameters have been renamed or removed since the
+// Misfits says, of suites that do not load, which tools and parameters have been renamed or removed since the
 // base side. It returns nil where that is not the cause, or cannot be told.
-func (r *Run) explainMisfits(ctx context.Context) error {
-	if r.Against == "" && r.Baseline == nil || r.MCP.given() && len(r.served) == 0 {
+func (r Run) Misfits(ctx context.Context, w *workspace.Workspace, s *Sources) error {
+	if len(w.Suites) > 0 || s.MCP.Given() && len(w.Served) == 0 {
 		return nil
 	}
-	today, err := load.Paths(r.Paths, &suites.Options{Tools: r.served, SkipCases: true})
+	today, err := load.Paths(s.Suites, &suites.Options{Tools: w.Served, SkipCases: true})
 	if err != nil {
 		return nil
 	}
 	var base analysis.Run
-	name := cmp.Or(r.Against, "the baseline")
-	if r.Against == "" {
-		err = r.sendBaseline(base.Add)
+	name := "the baseline"
+	if r.Against == nil {
+		err = runfile.File(r.Reporting.BaselineFiles...)(base.Add)
 	} else {
-		err = r.sendRevision(ctx, today, base.Add)
+		name = r.Against.Ref
+		err = sendRevision(ctx, name, today, base.Add)
 	}
-	if err != nil {
+	if err != nil || base.Header == nil {
 		return nil
 	}
 	var tools []*runfile.Tool
@@ -49,12 +50,12 @@ func (r *Run) explainMisfits(ctx context.Context) error {
 }
 
 // sendRevision gives a sink the suites' own tools and their cases, as git has them.
-func (r *Run) sendRevision(ctx context.Context, today []*suites.Suite, sink runfile.Sink) error {
-	_, then, err := revision.Read(ctx, r.Against, today, revision.Options{})
+func sendRevision(ctx context.Context, ref string, today []*suites.Suite, sink runfile.Sink) error {
+	_, then, err := revision.Read(ctx, ref, today, revision.Options{})
 	if err != nil {
 		return err
 	}
-	trials, err := plan.New(then, plan.Settings{Repeat: 1})
+	trials, err := plan.New(then, plan.Settings{})
 	if err != nil {
 		return err
 	}

@@ -1,98 +1,89 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
-	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/recall"
 	"github.com/tooltrial/tooltrial/internal/system/output"
-	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
-	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
-// Recall measures searches, as the command line gives them.
+// Recall measures searches.
 type Recall struct {
-	Inputs
-	Models     settings.Flags
-	Retrievers settings.RetrievalFlags
-
-	By, Tops, Cases, Tags []string
-	OwnDistractors        bool
-	MinRecall             float64
-
-	Concurrency, Retries int
-	Limits               client.Limits
-	Timeout              time.Duration
-	Record               string
-	Replay               []string
-
-	Format  string
-	Verbose bool
+	runfile.Spec
+	// By names the retrievers, and Tops holds the numbers of tools that a search gives, as they were typed.
+	By, Tops []string
+	// Distractors adds each suite's distractors to its catalog.
+	Distractors bool
 }
 
-// Do prints the recall, and judges it.
-func (r *Recall) Do(ctx context.Context, console Console) error {
-	if err := r.check(); err != nil {
-		return err
-	}
-	all, files, err := r.Load(ctx, console)
+// Do measures with the retrievers that it connects the workspace to.
+func (r Recall) Do(ctx context.Context, w *workspace.Workspace, s *Sources, say Say) (result *recall.Result, _ error) {
+	cases, err := plan.Select(w.Suites, r.Spec)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	cases, err := plan.Select(all, r.Cases, r.Tags)
+	options, err := r.options(w.Suites, s.Retrievers)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	options, err := r.options(all)
-	if err != nil {
-		return err
+	if err := s.ConnectRetrievers(w, say, options.By); err != nil {
+		return nil, err
 	}
-	config, err := r.resolve(console, options.By, files)
-	if err != nil {
-		return err
+	if err := cmp.Or(w.Check(), output.Guard([]string{w.Record}, w.Files)); err != nil {
+		return nil, err
 	}
-	result, err := r.measure(ctx, console, config, cases, options)
+	if w.Replays() && len(r.By) == 0 {
+		sayUnmeasured(w, say, options.By)
+	}
+	err = w.Run(ctx, workspace.Asking{}, func(e *engine.Engine) (err error) {
+		result, err = recall.Measure(ctx, e, cases, options)
+		if use := e.Retrievers.Embedding(); use != nil {
+			say("%s.", use)
+		}
+		return err
+	})
+	_, finishing := w.Finish(false)
 	if ctx.Err() != nil {
-		console.Say("stopped before every case was searched for: %v", context.Cause(ctx))
-		return Incomplete
+		return nil, stopped(fmt.Errorf("stopped before every case was searched for: %w", context.Cause(ctx)))
 	}
 	if _, limited := errors.AsType[client.LimitError](err); limited {
-		return stopped(console, err)
+		return nil, stopped(err)
 	}
+	return result, errors.Join(err, finishing)
+}
+
+// sayUnmeasured names the retrievers that a recording holds, and that a replay by these passes over.
+func sayUnmeasured(w *workspace.Workspace, say Say, by []string) {
+	file, err := w.Recording()
 	if err != nil {
-		return err
+		return // it is reported where it is needed, as is a damaged line
 	}
-	return r.conclude(console, result)
+	names := slices.DeleteFunc(file.Retrievers(), func(name string) bool { return slices.Contains(by, name) })
+	embedder, _ := file.Embedder("")
+	if embedder != nil && !slices.ContainsFunc(by, retrieval.UsesEmbedder) {
+		names = append(names, retrieval.Embeddings)
+	}
+	if len(names) > 0 {
+		say("warning: the recording also holds %s, which only --by measures", strings.Join(names, ", "))
+	}
 }
 
-func (r *Recall) check() error {
-	r.Format = strings.ToLower(r.Format)
-	switch {
-	case r.Format != "text" && r.Format != "json":
-		return fmt.Errorf("--format takes text or json here, not %q", r.Format)
-	case !(r.MinRecall >= 0 && r.MinRecall <= 1):
-		return errors.New("--min-recall must be from 0 to 1, as in 0.9")
-	case r.Record != "" && len(r.Replay) > 0:
-		return errors.New("give --record or --replay, not both")
-	case r.Timeout <= 0 || r.Retries < 0:
-		return errors.New("--timeout must be above 0, and --retries cannot be negative")
-	}
-	return nil
-}
-
-func (r *Recall) options(all []*suites.Suite) (recall.Options, error) {
-	options := recall.Options{Distractors: r.OwnDistractors || len(r.Distractors) > 0, Concurrency: r.Concurrency}
+func (r Recall) options(all []*suites.Suite, flags settings.RetrievalFlags) (recall.Options, error) {
+	options := recall.Options{Distractors: r.Distractors}
 	for _, text := range r.Tops {
 		top, err := strconv.Atoi(strings.TrimSpace(text))
 		if err != nil || top < 1 {
@@ -105,7 +96,7 @@ func (r *Recall) options(all []*suites.Suite) (recall.Options, error) {
 	}
 	names := r.By
 	if len(names) == 0 {
-		names = r.defaultRetrievers(all)
+		names = defaultRetrievers(all, flags)
 	}
 	for _, name := range names {
 		if name := strings.TrimSpace(name); name != "" && !slices.Contains(options.By, name) {
@@ -135,7 +126,7 @@ func defaultTops(all []*suites.Suite) []int {
 }
 
 // defaultRetrievers includes those that flags describe, which would else be passed over in silence.
-func (r *Recall) defaultRetrievers(all []*suites.Suite) []string {
+func defaultRetrievers(all []*suites.Suite, flags settings.RetrievalFlags) []string {
 	var names []string
 	for _, suite := range all {
 		if suite.Retrieve == nil {
@@ -144,101 +135,12 @@ func (r *Recall) defaultRetrievers(all []*suites.Suite) []string {
 			names = append(names, suite.Retrieve.By)
 		}
 	}
-	if r.Retrievers.Embedder != "" && !slices.ContainsFunc(names, retrieval.UsesEmbedder) {
+	if flags.Embedder != "" && !slices.ContainsFunc(names, retrieval.UsesEmbedder) {
 		names = append(names, retrieval.Embeddings)
 	}
-	for _, pair := range r.Retrievers.Retrievers {
+	for _, pair := range flags.Retrievers {
 		name, _, _ := strings.Cut(pair, "=")
 		names = append(names, name)
 	}
 	return names
-}
-
-func (r *Recall) resolve(console Console, by, inputs []string) (retrieval.Config, error) {
-	use := settings.Asking
-	if len(r.Replay) > 0 {
-		use = settings.Stored
-		console.Say("replaying %s, with no address and no key", phrase.Some(r.Replay, 3))
-	}
-	r.Retrievers.NoOtherModel = true
-	found, err := settings.ResolveRetrieval(r.Retrievers, r.Models, use, by)
-	if err != nil {
-		return retrieval.Config{}, err
-	}
-	for _, notice := range found.Notices {
-		console.Say("%s", notice)
-	}
-	config := found.Config
-	config.Replay = use == settings.Stored
-	config.Timeout = r.Timeout
-	config.Retries = r.Retries
-	return config, output.Guard([]string{r.Record}, slices.Concat(inputs, found.Files))
-}
-
-func (r *Recall) measure(
-	ctx context.Context, console Console, config retrieval.Config, cases []*plan.Case, options recall.Options,
-) (result *recall.Result, err error) {
-	switch {
-	case config.Replay:
-		config.Recording, err = recording.Open(r.Replay...)
-	case r.Record != "":
-		config.Recording, err = recording.Extend(r.Record)
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, r.finish(config.Recording)) }()
-	if config.Replay && len(r.By) == 0 {
-		sayUnmeasured(console, config.Recording, options.By)
-	}
-	config.Pace = client.NewPace(ctx, r.Limits)
-	set, err := retrieval.Open(config)
-	if err != nil {
-		return nil, err
-	}
-	result, err = recall.Measure(ctx, set, cases, options)
-	if use := set.Embedding(); use != nil {
-		console.Say("%s.", use)
-	}
-	return result, errors.Join(err, set.Close())
-}
-
-func (r *Recall) finish(file *recording.File) error {
-	switch {
-	case file == nil:
-		return nil
-	case r.Record == "":
-		return file.Close()
-	}
-	_, err := file.Finish(false)
-	return err
-}
-
-func (r *Recall) print(console Console, result *recall.Result) error {
-	if r.Format == "json" {
-		return jsonx.Print(console.Out, result)
-	}
-	return result.WriteText(console.Out, r.Verbose)
-}
-
-func (r *Recall) conclude(console Console, result *recall.Result) error {
-	if err := r.print(console, result); err != nil {
-		return err
-	}
-	below := result.Below(r.MinRecall)
-	for _, rate := range below {
-		console.Say("FAIL: the recall of %s at top %d is %v, below --min-recall %v",
-			rate.By, rate.Top, rate, r.MinRecall)
-	}
-	switch {
-	case len(result.Errors) > 0:
-		if r.Format == "json" {
-			count := phrase.Count(len(result.Errors), "error")
-			console.Say("incomplete: %s, such as: %s", count, result.Errors[0].Message)
-		}
-		return Incomplete
-	case len(below) > 0:
-		return GateFailed
-	}
-	return nil
 }

@@ -13,20 +13,19 @@ import (
 	"github.com/tooltrial/tooltrial/reports"
 )
 
-// Reporting is the gates that a run is held to, and where its reports go.
+// Reporting is the gates that a run is held to, and the files that its report goes to.
 type Reporting struct {
 	reports.Options
 	// BaselineFiles names a run file, or the shards of one run.
 	BaselineFiles []string
-	// Format is that of standard output, and Files get theirs from their extensions.
-	Format string
-	Files  []string
+	// Files get their formats from their extensions.
+	Files []string
 	// Checked makes a report of one whole file exit as its run did.
 	Checked bool
 }
 
+// prepare checks the files' names, and reads the baseline.
 func (r *Reporting) prepare() (err error) {
-	_, err = reports.ParseFormat(r.Format)
 	for _, path := range r.Files {
 		err = errors.Join(err, reports.CheckFile(path))
 	}
@@ -44,39 +43,21 @@ func readBaseline(paths []string) (*reports.Results, error) {
 	return baseline, err
 }
 
-// publish writes the files first, so that a closed pipe cannot lose them.
-func (r *Reporting) publish(console Console, report *reports.Report) (err error) {
+// report judges the results and writes the files. The report may come with an error from writing them.
+func (r *Reporting) report(results *reports.Results) (*reports.Report, error) {
+	report, err := results.Report(&r.Options)
+	if err != nil {
+		return nil, err
+	}
 	for _, path := range r.Files {
 		format, _ := reports.FormatOf(path)
 		err = errors.Join(err, output.Write(path, func(w io.Writer) error { return report.Write(w, format) }))
 	}
-	if console.colorful() {
-		report = report.Colored()
-	}
-	return errors.Join(err, report.Write(console.Out, reports.Format(r.Format)))
+	return report, err
 }
 
-// Report renders a run file, or the shards of one run.
-func Report(console Console, paths []string, reporting Reporting) error {
-	verdict, err := reporting.render(console, paths)
-	if err != nil {
-		return err
-	}
-	return exitCode(verdict)
-}
-
-// exitCode is the one place where a verdict becomes a code, so that the two always agree.
-func exitCode(verdict *reports.Verdict) error {
-	switch verdict.Status {
-	case reports.Incomplete:
-		return Incomplete
-	case reports.Failed:
-		return GateFailed
-	}
-	return nil
-}
-
-func (r *Reporting) render(console Console, paths []string) (*reports.Verdict, error) {
+// Report judges a run file, or the shards of one run. The report may come with an error.
+func (r Reporting) Report(paths []string) (*reports.Report, error) {
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
@@ -90,21 +71,17 @@ func (r *Reporting) render(console Console, paths []string) (*reports.Verdict, e
 	// Shards have no exit code but this one. A whole run has had its own, and may only be wanted as a page.
 	r.Unchecked = !r.Checked && results.Header().Shard.Of == 0
 	r.allowSuggestions("", paths...)
-	report, err := results.Report(&r.Options)
-	if err != nil {
-		return nil, err
-	}
-	return &report.Verdict, r.publish(console, report)
+	return r.report(results)
 }
 
 // Compare is Report where paths holds a baseline and then a run, each whole or in shards.
-func Compare(console Console, paths []string, reporting Reporting) error {
+func (r Reporting) Compare(paths []string) (*reports.Report, error) {
 	split, err := firstRun(paths[:len(paths)-1])
 	if err != nil {
-		return err
+		return nil, err
 	}
-	reporting.BaselineFiles = paths[:split]
-	return Report(console, paths[split:], reporting)
+	r.BaselineFiles = paths[:split]
+	return r.Report(paths[split:])
 }
 
 // firstRun returns how many of the leading paths are shards of one run.

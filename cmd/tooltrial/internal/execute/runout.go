@@ -105,7 +105,7 @@ func (o *runOut) add(line runfile.Line) error {
 }
 
 // close returns the path of the file that holds this run, or "" if none does.
-func (o *runOut) close(console Console) (string, error) {
+func (o *runOut) close(say Say) (string, error) {
 	err := o.file.Close()
 	written := o.file.Path
 	switch {
@@ -114,11 +114,11 @@ func (o *runOut) close(console Console) (string, error) {
 	case err == nil && o.supersedes():
 		return o.path, output.Replace(o.path, written)
 	case o.verdicts == 0:
-		console.Say("%s was not replaced, as no answer came: it still holds the earlier run", o.path)
+		say("%s was not replaced, as no answer came: it still holds the earlier run", o.path)
 		_ = os.Remove(written) // it may never have been made
 		return "", err
 	}
-	console.Say("%s was not replaced, as this run is unfinished: it still holds the earlier run, and %s holds this one",
+	say("%s was not replaced, as this run is unfinished: it still holds the earlier run, and %s holds this one",
 		o.path, written)
 	return written, err
 }

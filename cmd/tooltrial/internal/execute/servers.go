@@ -55,18 +55,19 @@ func (s *Servers) Last() *ServerFlags {
 	return &s.written[len(s.written)-1]
 }
 
-func (s *Servers) given() bool {
+// Given reports whether there is any server.
+func (s *Servers) Given() bool {
 	hasTarget := func(flags ServerFlags) bool { return flags.target != "" }
 	return len(s.Files) > 0 || slices.ContainsFunc(s.written, hasTarget)
 }
 
-// Tools lists the tools of every server.
-func (s *Servers) Tools(ctx context.Context, console Console) ([]*tool.Definition, error) {
+// tools lists those of every server.
+func (s *Servers) tools(ctx context.Context, say Say) ([]*tool.Definition, error) {
 	servers, err := s.resolve()
 	if err != nil {
 		return nil, err
 	}
-	configured, err := s.configured(console)
+	configured, err := s.configured(say)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func (s *Servers) Tools(ctx context.Context, console Console) ([]*tool.Definitio
 	if len(servers) == 0 && len(s.Files) > 0 {
 		return nil, errors.New("--mcp-skip leaves no server")
 	}
-	options := mcp.Options{Timeout: s.Timeout, Say: console.Say}
+	options := mcp.Options{Timeout: s.Timeout, Say: say}
 	if slices.ContainsFunc(servers, func(server mcp.Server) bool { return server.URL == "" || server.Config != "" }) {
 		config := ""
 		if s.Config != nil {
@@ -88,7 +89,7 @@ func (s *Servers) Tools(ctx context.Context, console Console) ([]*tool.Definitio
 	return mcp.Tools(ctx, servers, options)
 }
 
-func (s *Servers) configured(console Console) ([]mcp.Server, error) {
+func (s *Servers) configured(say Say) ([]mcp.Server, error) {
 	var names []string
 	skip := func(name string) bool {
 		names = append(names, name)
@@ -96,7 +97,7 @@ func (s *Servers) configured(console Console) ([]mcp.Server, error) {
 	}
 	var servers []mcp.Server
 	for _, path := range s.Files {
-		listed, err := mcp.ReadConfig(path, skip, console.Say)
+		listed, err := mcp.ReadConfig(path, skip, say)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,28 +16,24 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/diagnose/tune"
+	"github.com/tooltrial/tooltrial/internal/runs"
 	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
-	"github.com/tooltrial/tooltrial/internal/trial/rounds"
-	"github.com/tooltrial/tooltrial/reports"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 // Tune finds and tests better definitions.
 type Tune struct {
-	Experiment
-	Writer, Out string
-	Rounds      int
-	Rename      bool
+	runfile.Spec
+	// Out names the variant's file. The design and the diff go beside it.
+	Out string
 }
-
-// renaming is the word by which a recording notes --rename.
-const renaming = "rename"
 
 // tuneFiles names where a tuning's files go.
 type tuneFiles struct{ variant, design, diff string }
 
 // filesAt returns the names at --out, or the further ones that are numbered from 2.
-func (t *Tune) filesAt(number int) tuneFiles {
+func (t Tune) filesAt(number int) tuneFiles {
 	extension := filepath.Ext(t.Out)
 	stem := strings.TrimSuffix(t.Out, extension)
 	if number > 1 {
@@ -84,83 +81,64 @@ func (f tuneFiles) check() error {
 	return nil
 }
 
-// Do searches, judges, and writes the variant, its design and its diff.
-func (t *Tune) Do(ctx context.Context, console Console) error {
-	t.command = "tune"
-	if t.Rename {
-		t.command += " " + renaming
-	}
+func (f tuneFiles) paths() []string { return []string{f.variant, f.diff, f.design} }
+
+func (t Tune) plan(w *workspace.Workspace, say Say) (*runs.Experiment, *tune.Tuning, error) {
 	files := t.filesAt(1)
-	outputs := []string{files.variant, files.diff, files.design}
-	unlock, err := output.Claim(outputs...)
-	if err != nil {
-		return err
+	x, err := planExperiment(w, say, "tune", t.Spec, files.paths()...)
+	if err := cmp.Or(err, files.check()); err != nil {
+		return nil, nil, err
 	}
-	defer unlock()
-	experiment, err := t.prepare(ctx, console, t.Writer, outputs...)
-	if err != nil {
-		return err
+	if slices.ContainsFunc(x.Jobs, func(job plan.Job) bool { return job.Suite != x.Jobs[0].Suite }) {
+		return nil, nil, errors.New("tune takes one suite at a time")
 	}
-	if err := files.check(); err != nil {
-		return err
-	}
-	tuning, err := t.split(console, experiment)
-	if err != nil {
-		return err
-	}
-	if t.DryRun {
-		return t.forecast(console, tuning)
-	}
-	if err := experiment.Start(ctx); err != nil {
-		return err
-	}
-	tuned, cause := tuning.Run()
-	closing := experiment.Close()
-	if cause != nil {
-		return stopped(console, errors.Join(cause, closing, t.print(console, tuned)))
-	}
-	if closing != nil {
-		return stopped(console, closing)
-	}
-	return t.conclude(console, tuned)
+	options := tune.Options{Rounds: cmp.Or(x.Spec.Rounds, tune.DefaultRounds), Rename: x.Spec.Rename, Say: say}
+	tuning, err := tune.Split(x.Experiment, options)
+	return x, tuning, err
 }
 
-func (t *Tune) split(console Console, experiment *rounds.Experiment) (*tune.Tuning, error) {
-	jobs := experiment.Jobs
-	if slices.ContainsFunc(jobs, func(job plan.Job) bool { return job.Suite != jobs[0].Suite }) {
-		return nil, errors.New("tune takes one suite at a time")
+// Forecast returns the most that Do can ask.
+func (t Tune) Forecast(w *workspace.Workspace, say Say) ([]runfile.Forecast, error) {
+	_, tuning, err := t.plan(w, say)
+	if err != nil {
+		return nil, err
 	}
-	rename := t.Rename || slices.Contains(experiment.Method, renaming)
-	return tune.Split(experiment, tune.Options{Rounds: t.Rounds, Rename: rename, Say: console.Say})
-}
-
-func (t *Tune) forecast(console Console, tuning *tune.Tuning) error {
 	search, heldOut, writer := tuning.Most()
 	var most runfile.Forecast
-	forecast(&most, search, tuning.Search)
-	forecast(&most, heldOut, tuning.HeldOut)
-	console.Say("This is the most that it can ask, besides up to %d requests to the writer. "+
+	addForecast(&most, search, tuning.Search)
+	addForecast(&most, heldOut, tuning.HeldOut)
+	say("This is the most that it can ask, besides up to %d requests to the writer. "+
 		"It stops as soon as it can decide, which mostly takes a fraction of this.", writer)
-	return reports.WriteForecast(console.Out, []runfile.Forecast{most}, reports.Format(t.Format))
+	return []runfile.Forecast{most}, nil
 }
 
-func (t *Tune) conclude(console Console, tuned *tune.Tuned) error {
-	for _, warning := range tuned.Warnings {
-		console.Say("warning: %s", warning)
+// Do searches, judges, and writes the variant, its design and its diff. The result may come with an error.
+func (t Tune) Do(ctx context.Context, w *workspace.Workspace, say Say) (tuned *tune.Tuned, _ error) {
+	unlock, err := output.Claim(t.filesAt(1).paths()...)
+	if err != nil {
+		return nil, err
 	}
-	if err := errors.Join(t.write(console, tuned), t.print(console, tuned)); err != nil {
-		return err
+	defer unlock()
+	x, tuning, err := t.plan(w, say)
+	if err != nil {
+		return nil, err
 	}
-	if tuned.Verdict == tune.NotBetter {
-		return GateFailed
+	var cause error
+	err = x.Run(ctx, func() { tuned, cause = tuning.Run() })
+	switch {
+	case tuned == nil:
+		return nil, errors.Join(cause, err)
+	case cause != nil || err != nil:
+		return tuned, stopped(errors.Join(cause, err))
 	}
-	return nil
+	warnOfEach(say, tuned.Warnings)
+	return tuned, t.write(say, tuned)
 }
 
-func (t *Tune) write(console Console, tuned *tune.Tuned) error {
+func (t Tune) write(say Say, tuned *tune.Tuned) error {
 	if len(tuned.Rewritten) == 0 {
 		if _, exists := output.Older(t.Out); exists {
-			console.Say("%s was not replaced, as nothing was rewritten: it still holds the earlier variant", t.Out)
+			say("%s was not replaced, as nothing was rewritten: it still holds the earlier variant", t.Out)
 		}
 		return nil
 	}
@@ -170,7 +148,7 @@ func (t *Tune) write(console Console, tuned *tune.Tuned) error {
 		files = t.filesAt(number)
 	}
 	if files.variant != t.Out {
-		console.Say("%s stays as it is: it holds an accepted rewrite, or may have been edited", t.Out)
+		say("%s stays as it is: it holds an accepted rewrite, or may have been edited", t.Out)
 	}
 	err := errors.Join(
 		output.WriteBytes(files.variant, []byte(texts.Variant)),
@@ -182,9 +160,9 @@ func (t *Tune) write(console Console, tuned *tune.Tuned) error {
 	}
 	tuned.Out = files.variant
 	flag := shellquote.Join("--variant", "tuned="+files.variant)
-	console.Say("wrote %s, %s and %s; to try it: %s", files.variant, files.design, files.diff, flag)
+	say("wrote %s, %s and %s; to try it: %s", files.variant, files.design, files.diff, flag)
 	if tuned.Renamed != nil {
-		console.Say("%s holds the design too, since a list of tools cannot rename. "+
+		say("%s holds the design too, since a list of tools cannot rename. "+
 			"Your application must follow the new names.", files.variant)
 	}
 	return nil

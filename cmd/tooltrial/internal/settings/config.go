@@ -5,20 +5,20 @@ import (
 	"math"
 	"regexp"
 
-	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 const configName = "tooltrial.yaml"
 
 // named is a model of tooltrial.yaml.
 type named struct {
-	harness.Model
+	workspace.Model
 	keyVariable string
 	// headers may refer to variables, as ${NAME}.
 	headers map[string]string

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 // connect gives a model its address and key, and notes where they came from. chosen is nil for the default API.
@@ -114,7 +114,7 @@ func (s *Settings) addAccount(m *named, u *url.URL, address setting) (notice str
 	return notice, nil
 }
 
-func setHeader(m *harness.Model, name, value string) {
+func setHeader(m *workspace.Model, name, value string) {
 	if m.Headers == nil {
 		m.Headers = map[string]string{}
 	}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 // credential is a key, or a token that is sent as a bearer's.
@@ -19,7 +19,7 @@ type credential struct {
 	bearer bool
 }
 
-func (c credential) signIn(m *harness.Model) {
+func (c credential) signIn(m *workspace.Model) {
 	if c.bearer {
 		setHeader(m, "Authorization", "Bearer "+c.value)
 		return

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 // RetrievalFlags is what the command line says about retrievers.
@@ -88,7 +88,7 @@ func (s *Settings) embedder(name string, m named) (*retrieval.Embedder, error) {
 			return nil, err
 		case api != nil && api.Provider != apis.Common.Provider:
 			return nil, fmt.Errorf("the embedder %s needs an OpenAI-compatible API, not %s", name, api.Name)
-		case sent == harness.Mock && s.flags.BaseURL == "" && m.BaseURL == "":
+		case sent == workspace.Mock && s.flags.BaseURL == "" && m.BaseURL == "":
 			return nil, errors.New("the built-in mock makes no embeddings; bm25 needs no model")
 		}
 		if err := s.connect(&m, apis.Common, "embeddings"); err != nil {

@@ -9,8 +9,8 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 // Flags is what the command line says about models.
@@ -38,7 +38,7 @@ const (
 
 // Settings is the models of a command.
 type Settings struct {
-	Models []harness.Model
+	Models []workspace.Model
 	// Notices says, a line each, which address is asked and where its key came from.
 	Notices []string
 	// Files holds the paths that settings may come from.
@@ -137,7 +137,7 @@ func (s *Settings) reach(m *named) error {
 	if err != nil {
 		return err
 	}
-	if sent == harness.Mock && s.flags.BaseURL == "" && m.BaseURL == "" {
+	if sent == workspace.Mock && s.flags.BaseURL == "" && m.BaseURL == "" {
 		s.notify("%s: the built-in mock, with no address and no key", m.Name)
 		return nil
 	}

@@ -9,8 +9,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
-	"github.com/tooltrial/tooltrial/harness"
 	. "github.com/tooltrial/tooltrial/internal/testkit"
+	"github.com/tooltrial/tooltrial/internal/workspace"
 )
 
 func TestSpecs(t *testing.T) {
@@ -27,14 +27,14 @@ const (
 	allKeys   = "OPENAI_API_KEY=sk-o ANTHROPIC_API_KEY=a GEMINI_API_KEY=g "
 )
 
-func resolve(variables, model, address string) (harness.Model, error) {
+func resolve(variables, model, address string) (workspace.Model, error) {
 	for pair := range strings.FieldsSeq(variables) {
 		name, value, _ := strings.Cut(pair, "=")
 		GinkgoT().Setenv(name, value)
 	}
 	found, err := settings.Resolve(settings.Flags{Names: []string{model}, BaseURL: address}, settings.Asking)
 	if err != nil {
-		return harness.Model{}, err
+		return workspace.Model{}, err
 	}
 	return found.Models[0], nil
 }
