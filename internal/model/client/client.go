@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
 
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -39,11 +39,11 @@ type Config struct {
 type Client struct {
 	config Config
 	// shown is the address as messages give it.
-	shown  string
-	base   *url.URL
-	sdk    openai.Client
-	http   *http.Client
-	echoes withhold.Echoes
+	shown      string
+	base       *url.URL
+	sdkOptions []option.RequestOption
+	http       *http.Client
+	echoes     withhold.Echoes
 	// reached is set once the server has sent anything.
 	reached atomic.Bool
 }
@@ -61,12 +61,12 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	return &Client{
-		config: config,
-		base:   base,
-		shown:  Shown(base),
-		sdk:    newSDK(base, config, web),
-		http:   web,
-		echoes: withhold.EchoesOf(base, config.Key, config.Headers, config.Params),
+		config:     config,
+		base:       base,
+		shown:      Shown(base),
+		sdkOptions: sdkOptions(base, config, web),
+		http:       web,
+		echoes:     withhold.EchoesOf(base, config.Key, config.Headers, config.Params),
 	}, nil
 }
 

@@ -17,8 +17,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// newSDK returns a literal, as openai.NewClient would also send what it finds in the environment.
-func newSDK(base *url.URL, config Config, web *http.Client) openai.Client {
+func sdkOptions(base *url.URL, config Config, web *http.Client) []option.RequestOption {
 	root := url.URL{Scheme: base.Scheme, Host: base.Host, Path: base.Path + "/"}
 	options := []option.RequestOption{
 		option.WithBaseURL(root.String()),
@@ -33,7 +32,7 @@ func newSDK(base *url.URL, config Config, web *http.Client) openai.Client {
 	for name, value := range headersFor(base, config, bearerHeaders(base, config.Key)) {
 		options = append(options, option.WithHeader(name, value))
 	}
-	return openai.Client{Options: options}
+	return options
 }
 
 func bearerHeaders(base *url.URL, key string) map[string]string {
@@ -86,8 +85,11 @@ func (c *Client) send(ctx context.Context, api *wire.API, document []byte) (*htt
 	if signIn := api.Provider.Headers; signIn != nil {
 		return c.post(ctx, path, body, signIn(c.config.Key))
 	}
+	// A literal, as openai.NewClient would also send what it finds in the environment. It stays a local variable:
+	// as a field, reflection could reach it, and the linker would keep every service of the SDK.
+	sdk := openai.Client{Options: c.sdkOptions}
 	var response *http.Response
-	err := c.sdk.Post(ctx, path, body, &response)
+	err := sdk.Post(ctx, path, body, &response)
 	if response == nil || errors.Is(err, errOversized) {
 		return nil, err
 	}
