@@ -51,6 +51,20 @@ var _ = Describe("a request", func() {
 		Expect(fmt.Sprint(header)).NotTo(MatchRegexp("my-|Stainless"))
 	})
 
+	It("keeps the path and the query of its base URL, and a content type of the user's", func() {
+		c := Must(client.New(client.Config{
+			BaseURL: "http://127.0.0.1:1/responses/a%20b?api-version=1",
+			Headers: map[string]string{"Content-Type": "text/json"},
+			Timeout: time.Minute,
+			Pace:    client.NewPace(context.Background(), client.Limits{}),
+		}))
+		var got *http.Request
+		c.AnswerWith(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { got = r }))
+		ask(c)
+		Expect(got.URL.RequestURI()).To(Equal("/responses/a%20b/chat/completions?api-version=1"))
+		Expect(got.Header.Values("Content-Type")).To(ConsistOf("text/json"))
+	})
+
 	DescribeTable("is posted as it is, once to each address", func(target string, want ...string) {
 		paths := make(chan string, 10)
 		server := Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
