@@ -3,8 +3,11 @@
 package examples
 
 import (
+	"bytes"
+	"compress/gzip"
 	"embed"
 	"fmt"
+	"io"
 	"io/fs"
 	"strings"
 )
@@ -26,16 +29,25 @@ func Designs() fs.FS { return designs }
 
 const recordingSuffix = ".recording.jsonl"
 
-//go:embed *.recording.jsonl
+// The large recordings are in gzip, which makes them a sixth of their size. The small one stays plain, to be read.
+//
+//go:embed *.recording.jsonl *.recording.jsonl.gz
 var recordings embed.FS
 
 // Recording returns the text of NAME.recording.jsonl, which holds a real model's answers.
 func Recording(name string) ([]byte, error) {
-	text, err := recordings.ReadFile(name + recordingSuffix)
+	if text, err := recordings.ReadFile(name + recordingSuffix); err == nil {
+		return text, nil
+	}
+	packed, err := recordings.ReadFile(name + recordingSuffix + ".gz")
 	if err != nil {
 		names, _ := fs.Glob(recordings, "*") // the pattern is valid
-		known := strings.ReplaceAll(strings.Join(names, ", "), recordingSuffix, "")
+		known := strings.NewReplacer(recordingSuffix, "", ".gz", "").Replace(strings.Join(names, ", "))
 		return nil, fmt.Errorf("no example recording is named %q; there are %s", name, known)
 	}
-	return text, nil
+	text, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(text)
 }
