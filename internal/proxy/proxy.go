@@ -86,7 +86,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	text, unpackErr := traffic.Unpack(body)
+	text, unpackErr := traffic.Unpack(body, r.Header.Get("Content-Encoding"))
 	text = api.Receive(r.URL.Path, text)
 	clean, secrets := withhold.Request(text, r.Header, r.URL, p.upstream)
 	q, err := recording.Canonical(api, []byte(clean))

@@ -22,7 +22,7 @@ type witness struct {
 	start    time.Time
 	status   int
 	text     strings.Builder
-	packed   bool
+	encoding string
 	done     bool
 }
 
@@ -30,7 +30,7 @@ type witness struct {
 func (w *witness) watch(response *http.Response) {
 	w.ReadCloser = response.Body
 	w.status = response.StatusCode
-	w.packed = response.Header.Get("Content-Encoding") != ""
+	w.encoding = response.Header.Get("Content-Encoding")
 	response.Body = w
 }
 
@@ -62,8 +62,8 @@ func (w *witness) finish() {
 	}
 	w.done = true
 	text := w.text.String()
-	if w.packed {
-		unpacked, err := traffic.Unpack([]byte(text))
+	if w.encoding != "" {
+		unpacked, err := traffic.Unpack([]byte(text), w.encoding)
 		if err != nil {
 			w.proxy.warn("a reply is not in the recording: %v", err)
 			return

@@ -81,31 +81,32 @@ func header(given gjson.Result) http.Header {
 
 // bodyOf returns the body of a request or a response. harKey is where HAR keeps it.
 func bodyOf(message gjson.Result, harKey string) (string, error) {
+	encoding := header(message.Get("headers")).Get("Content-Encoding")
 	if stored := firstOf(message, "parsed_body", "body", harKey); stored.Exists() {
 		if harKey == "content" && stored.Get("size").Exists() && !stored.Get("text").Exists() {
 			return "", nil
 		}
-		return body(stored)
+		return body(stored, encoding)
 	}
 	if firstOf(message, "method", "url", "uri", "headers").Exists() && apis.OfRequest(message.Raw) == nil {
 		return "", nil
 	}
-	return body(message)
+	return body(message, encoding)
 }
 
 // body returns a body that is stored as text, as base64, or as the JSON that it held.
-func body(v gjson.Result) (string, error) {
+func body(v gjson.Result, encoding string) (string, error) {
 	if v.Type != gjson.JSON {
 		return v.String(), nil
 	}
 	text := v.Get("text")
 	switch {
 	case v.Get("base64_string").Exists():
-		return fromBase64(v.Get("base64_string").Str)
+		return fromBase64(v.Get("base64_string").Str, encoding)
 	case v.Get("string").Exists():
-		return body(v.Get("string"))
+		return body(v.Get("string"), encoding)
 	case text.Type == gjson.String && v.Get("encoding").Str == "base64":
-		return fromBase64(text.Str)
+		return fromBase64(text.Str, encoding)
 	case text.Type == gjson.String || v.Get("mimeType").Exists():
 		return text.Str, nil
 	case v.IsArray() && firstOf(v, "0.choices", "0.type").Exists():
@@ -121,10 +122,10 @@ func body(v gjson.Result) (string, error) {
 	return v.Raw, nil
 }
 
-func fromBase64(encoded string) (string, error) {
+func fromBase64(encoded, encoding string) (string, error) {
 	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(encoded), ""))
 	if err != nil {
 		return "", errors.New("a body is not valid base64")
 	}
-	return Unpack(data)
+	return Unpack(data, encoding)
 }

@@ -5,10 +5,13 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"testing"
 
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -83,15 +86,41 @@ var _ = DescribeTable("a file", func(name, text string, want ...any) {
 	Entry("that is not UTF-8", "t.jsonl", pair+"\n\xe9\n", MatchRegexp("^refused: .*:2:1: this is not UTF-8")),
 )
 
-var _ = DescribeTable("a body is unpacked by its bytes alone", func(pack func(io.Writer) io.WriteCloser) {
+type packer func(io.Writer) io.WriteCloser
+
+func (p packer) pack(text string) []byte {
 	var packed bytes.Buffer
-	writer := pack(&packed)
-	Must(io.WriteString(writer, pair))
+	writer := p(&packed)
+	Must(io.WriteString(writer, text))
 	Expect(writer.Close()).To(Succeed())
-	Expect(traffic.Unpack(packed.Bytes())).To(Equal(pair))
-	Expect(traffic.Unpack(packed.Bytes()[:packed.Len()/2])).Error().To(MatchError(ContainSubstring("neither text")))
-},
-	Entry("gzip", func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }),
-	Entry("zlib", func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }),
-	Entry("bare deflate", func(w io.Writer) io.WriteCloser { return Must(flate.NewWriter(w, flate.BestSpeed)) }),
+	return packed.Bytes()
+}
+
+var (
+	inGzip    packer = func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }
+	inZlib    packer = func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }
+	inZstd    packer = func(w io.Writer) io.WriteCloser { return Must(zstd.NewWriter(w)) }
+	inBrotli  packer = func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) }
+	inDeflate packer = func(w io.Writer) io.WriteCloser { return Must(flate.NewWriter(w, flate.BestSpeed)) }
 )
+
+var _ = DescribeTable("a body is unpacked, unless it is cut off", func(p packer, encoding string) {
+	packed := p.pack(reply)
+	record := fmt.Sprintf(`{"request":%s,"response":{"headers":{"content-encoding":[%q]},"body":{"base64_string":%q}}}`,
+		request, encoding, base64.StdEncoding.EncodeToString(packed))
+	Expect(contents("t.jsonl", record)).To(HaveExactElements(read))
+	Expect(traffic.Unpack(packed[:len(packed)/2], encoding)).Error().To(MatchError(ContainSubstring("neither text")))
+},
+	Entry("from gzip", inGzip, ""),
+	Entry("from gzip under a wrong header", inGzip, "br"),
+	Entry("from zlib", inZlib, ""),
+	Entry("from zlib that is called deflate", inZlib, "deflate"),
+	Entry("from bare deflate", inDeflate, "Deflate"),
+	Entry("from zstd", inZstd, ""),
+	Entry("from brotli", inBrotli, "br"),
+	Entry("from brotli whose header was filtered", inBrotli, ""),
+)
+
+var _ = It("takes a text as it is, whatever its header says", func() {
+	Expect(traffic.Unpack([]byte(reply), "gzip")).To(Equal(reply))
+})

@@ -5,9 +5,11 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/andybalholm/brotli"
@@ -16,39 +18,47 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// codings are HTTP's compressions, those that check their own header first.
-var codings = []func(io.Reader) (io.Reader, error){
-	func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
-	func(r io.Reader) (io.Reader, error) { return zlib.NewReader(r) },
-	func(r io.Reader) (io.Reader, error) {
-		// With a concurrency of 1 it starts no goroutine, and so needs no closing.
-		return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(wire.MaxBody))
-	},
-	func(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil },
-	// Some servers send deflate without zlib's wrapping.
-	func(r io.Reader) (io.Reader, error) { return flate.NewReader(r), nil },
-}
+var errNotUnpacked = errors.New("a body is neither text nor whole gzip, deflate, brotli or zstd")
 
-// Unpack returns a body's text, whichever way it was compressed. It goes by the bytes, as recorders keep the
-// Content-Encoding of a body that they have unpacked, and filter it from one that they have not.
-func Unpack(data []byte) (string, error) {
+// Unpack returns a body's text. encoding is its Content-Encoding, if it has one. The bytes count for more than that, as
+// recorders keep the header of a body that they have unpacked, and filter it from one that they have not.
+func Unpack(data []byte, encoding string) (string, error) {
 	if isText(data) {
 		return string(data), nil
 	}
-	for _, open := range codings {
-		unpacking, err := open(bytes.NewReader(data))
-		if err != nil {
-			continue
-		}
-		text, err := io.ReadAll(io.LimitReader(unpacking, wire.MaxBody+1))
-		if len(text) > wire.MaxBody {
-			return "", fmt.Errorf("a compressed body is larger than the limit of %d MiB", wire.MaxBody>>20)
-		}
-		if err == nil && len(text) > 0 && isText(text) {
-			return string(text), nil
-		}
+	reader, err := decompressor(data, strings.ToLower(encoding))
+	if err != nil {
+		return "", errNotUnpacked
 	}
-	return "", errors.New("a body is neither text nor whole gzip, deflate, brotli or zstd")
+	text, err := io.ReadAll(io.LimitReader(reader, wire.MaxBody+1))
+	if len(text) > wire.MaxBody {
+		return "", fmt.Errorf("a compressed body is larger than the limit of %d MiB", wire.MaxBody>>20)
+	}
+	if err != nil || len(text) == 0 || !isText(text) {
+		return "", errNotUnpacked
+	}
+	return string(text), nil
+}
+
+func decompressor(data []byte, encoding string) (io.Reader, error) {
+	packed := bytes.NewReader(data)
+	switch {
+	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
+		return gzip.NewReader(packed)
+	case bytes.HasPrefix(data, []byte("\x28\xb5\x2f\xfd")):
+		// With a concurrency of 1 it starts no goroutine, and so needs no closing.
+		return zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(wire.MaxBody))
+	case hasZlibHeader(data) && encoding != "br":
+		return zlib.NewReader(packed)
+	case encoding == "deflate":
+		return flate.NewReader(packed), nil // some servers leave out zlib's wrapping
+	}
+	return brotli.NewReader(packed), nil // it has no magic number
+}
+
+// hasZlibHeader follows RFC 1950: the method is 8, and the first two bytes are a multiple of 31.
+func hasZlibHeader(data []byte) bool {
+	return len(data) >= 2 && data[0]&0x0f == 8 && binary.BigEndian.Uint16(data)%31 == 0
 }
 
 func isText(data []byte) bool {
