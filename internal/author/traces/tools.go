@@ -17,12 +17,9 @@ func definitions(listed []*jsonx.Value) []*jsonx.Value {
 	var tools []*jsonx.Value
 	described := false
 	for _, item := range listed {
-		functions := []*jsonx.Value{cmp.Or(item.First("function"), item)}
-		if declared := item.First("function_declarations", "functionDeclarations"); declared != nil {
-			functions = declared.List()
-		}
-		for _, function := range functions {
-			schema := decoded(function.First("parameters", "input_schema", "inputSchema", "parameters_json_schema"))
+		for _, declared := range tool.Declarations(item) {
+			function, schema := tool.Unwrap(declared)
+			schema = decoded(schema)
 			if !function.Is(jsonx.Object) || schema.Is(jsonx.String) {
 				return nil
 			}
@@ -36,6 +33,7 @@ func definitions(listed []*jsonx.Value) []*jsonx.Value {
 	return tools
 }
 
+// definition leaves a schema in its provider's dialect, which is converted wherever a request's tools are read.
 func definition(function, schema *jsonx.Value) *jsonx.Value {
 	if schema == nil && !slices.Contains([]string{"", "function"}, function.Get("type").Str()) ||
 		!function.Get("name").Given() {
@@ -45,13 +43,6 @@ func definition(function, schema *jsonx.Value) *jsonx.Value {
 		Add("description", function.First("description")).
 		Add("parameters", schema).
 		Add("strict", function.First("strict"))
-	if schema.Get("type").Str() == "OBJECT" {
-		// Gemini's own dialect of schemas is converted where a tool file's is.
-		declared := jsonx.Pair("functionDeclarations", jsonx.NewArray(plain))
-		if found := tool.Extract(declared, "", func(jsonx.Position, string, ...any) {}); len(found) == 1 {
-			return encodeTools(found)[0]
-		}
-	}
 	return jsonx.Pair("type", jsonx.NewString("function")).Add("function", plain)
 }
 

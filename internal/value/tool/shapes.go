@@ -89,7 +89,7 @@ func (e *extractor) extract(v *jsonx.Value) []*Definition {
 			found = append(found, e.define(plain.Add("description", t.Get("modelDescription")), nil, false)...)
 		}
 	case v.First(geminiKeys...) != nil:
-		for _, declaration := range document.OneOrMany(v.First(geminiKeys...)) {
+		for _, declaration := range Declarations(v) {
 			found = append(found, e.define(declaration, nil, declaration.Get("parameters") != nil)...)
 		}
 	case v.First(listKeys...) != nil && v.First(schemaKeys...) == nil:
@@ -113,6 +113,20 @@ func (e *extractor) extract(v *jsonx.Value) []*Definition {
 		return e.define(v, nil, false)
 	}
 	return found
+}
+
+// Declarations returns the functions that an entry in Gemini's shape declares, and any other entry alone.
+func Declarations(entry *jsonx.Value) []*jsonx.Value {
+	if declared := entry.First(geminiKeys...); declared != nil {
+		return document.OneOrMany(declared)
+	}
+	return []*jsonx.Value{entry}
+}
+
+// Unwrap returns a definition of any API without Chat's wrapper, and its schema as it is written there.
+func Unwrap(v *jsonx.Value) (function, parameters *jsonx.Value) {
+	function = cmp.Or(v.First("function"), v)
+	return function, function.First(apiSchemaKeys...)
 }
 
 // InNamespace returns a tool's description after what its namespace says, which the model would else never get.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 func (codec) Receive(path, body string) string {
@@ -38,11 +39,7 @@ func flatTools(tools *jsonx.Value) *jsonx.Value {
 			continue
 		}
 		for _, member := range entry.Members {
-			if member.Key == "functionDeclarations" {
-				flat.Items = append(flat.Items, member.Value.Items...)
-			} else {
-				flat.Items = append(flat.Items, jsonx.Pair(member.Key, member.Value))
-			}
+			flat.Items = append(flat.Items, tool.Declarations(jsonx.Pair(member.Key, member.Value))...)
 		}
 	}
 	return flat
