@@ -58,6 +58,12 @@ var _ = Describe("--append", func() {
 		Expect(strings.Count(Read(out), "name: mail")).To(Equal(1))
 	})
 
+	It("fills a suite that has no case yet", func(ctx SpecContext) {
+		job := appending(Write("s.yaml", "cases: []\n"), fresh)
+		Expect(job.Do(ctx)).To(HaveField("Cases", 1))
+		Expect(Must(load.File(job.Out, nil)).Cases).To(ConsistOf(HaveField("ID", "tell-dev")))
+	})
+
 	It("leaves a suite that does not load as it is", func(ctx SpecContext) {
 		job := appending(Write("s.yaml", "cases: [{promt: a}]"), fresh)
 		Expect(job.Do(ctx)).Error().To(MatchError(ContainSubstring("s.yaml:1:10")))

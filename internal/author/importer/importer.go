@@ -128,7 +128,7 @@ func (j *Job) create(ctx context.Context, cases []chain, from *loader, summary *
 	}
 	suite, err := suites.Parse(j.Out, text, &suites.Options{Tools: tool.Served(j.Tools)})
 	if err != nil {
-		return notLoading(err)
+		return fmt.Errorf("the suite made from this traffic does not load, so nothing was written:\n%w", err)
 	}
 	if err := output.WriteBytes(j.Out, text); err != nil {
 		return err
@@ -139,10 +139,6 @@ func (j *Job) create(ctx context.Context, cases []chain, from *loader, summary *
 	summary.Cases = len(cases)
 	summary.Failing, err = record(ctx, j.Record, suite, cases, from)
 	return err
-}
-
-func notLoading(err error) error {
-	return fmt.Errorf("the suite made from this traffic does not load, so nothing was written:\n%w", err)
 }
 
 func (j *Job) check() error {

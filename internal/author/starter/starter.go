@@ -27,7 +27,7 @@ type Suite struct {
 	Tools []*tool.Definition
 
 	// old is nil for a new suite.
-	old *existing
+	old *suitewriter.Existing
 }
 
 // Content is what a suite is to get. Its zero value gives a placeholder for each tool.
@@ -43,9 +43,9 @@ type Content struct {
 func (s *Suite) Job(count int) *drafting.Job {
 	job := &drafting.Job{Tools: s.Tools, Subjects: s.Tools, Count: count, Path: s.Path}
 	if s.old != nil {
-		job.Tools = s.old.tools
-		job.Old = s.old.cases
-		job.Shared = s.old.file.Root.Without("tools", "cases", "distractors", "require", "retrieve")
+		job.Tools = s.old.Suite.Tools
+		job.Old = s.old.Suite.Cases
+		job.Shared = s.old.Root.Without("tools", "cases", "distractors", "require", "retrieve")
 	}
 	return job
 }
@@ -57,7 +57,7 @@ func (s *Suite) Text(content Content) (text []byte, added int, err error) {
 		w.document = &content.Drafts.Document
 	}
 	if s.old != nil {
-		return s.old.with(w, s.Tools)
+		return s.grownText(w)
 	}
 	w.describes = document.HasExtension(s.Path, ".json")
 	cases := w.cases(s.Tools, drafting.Uncovered(s.Tools, nil))
@@ -75,6 +75,17 @@ func (s *Suite) Text(content Content) (text []byte, added int, err error) {
 	return text, len(cases.Items), nil
 }
 
+func (s *Suite) grownText(w *writer) (text []byte, added int, err error) {
+	w.ids = s.old.IDs()
+	w.describes = !s.old.TakesComments()
+	cases := w.cases(s.Tools, drafting.Uncovered(s.Tools, s.old.Suite.Cases))
+	if len(cases.Items) == 0 {
+		return s.old.Text, 0, nil
+	}
+	text, loaded, err := s.old.With(w.document, cases)
+	return text, len(loaded), err
+}
+
 // Exists reports whether the suite is one that is added to.
 func (s *Suite) Exists() bool { return s.old != nil }
 
@@ -83,7 +94,7 @@ func (s *Suite) Inputs() []string {
 	if s.old == nil {
 		return nil
 	}
-	return s.old.files
+	return s.old.Suite.Files()
 }
 
 // Write gives the suite's file the content, and returns how many cases that added.
@@ -111,5 +122,5 @@ func (s *Suite) extend(content Content) (added int, err error) {
 	if err != nil || added == 0 {
 		return 0, err
 	}
-	return added, current.old.file.Replace(text)
+	return added, current.old.Replace(text)
 }

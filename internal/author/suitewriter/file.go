@@ -12,8 +12,8 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
-// File is a suite that somebody may have edited.
-type File struct {
+// file is a suite that somebody may have edited.
+type file struct {
 	// Text is its content as UTF-8, and Root what that says.
 	Text []byte
 	Root *jsonx.Value
@@ -22,8 +22,7 @@ type File struct {
 	saved []byte
 }
 
-// Open reads a suite's file.
-func Open(path string) (*File, error) {
+func readFile(path string) (*file, error) {
 	text, err := document.ReadText(path, document.MaxBytes)
 	if err != nil {
 		return nil, err
@@ -33,7 +32,7 @@ func Open(path string) (*File, error) {
 		return nil, err
 	}
 	saved, err := os.ReadFile(path)
-	return &File{Text: text, Root: root, path: path, saved: saved}, err
+	return &file{Text: text, Root: root, path: path, saved: saved}, err
 }
 
 // marked holds the encodings that a file names in its first bytes.
@@ -43,7 +42,7 @@ var marked = map[string]encoding.Encoding{
 	"\xFE\xFF":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
 
-func (f *File) encoding() encoding.Encoding {
+func (f *file) encoding() encoding.Encoding {
 	for mark, named := range marked {
 		if bytes.HasPrefix(f.saved, []byte(mark)) {
 			return named
@@ -53,7 +52,7 @@ func (f *File) encoding() encoding.Encoding {
 }
 
 // Replace gives the file another text in one step, with the encoding and the permissions that it had.
-func (f *File) Replace(text []byte) error {
+func (f *file) Replace(text []byte) error {
 	encoded, err := f.encoding().NewEncoder().Bytes(text)
 	if err != nil {
 		return err

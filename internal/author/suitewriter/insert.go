@@ -14,9 +14,9 @@ import (
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
-// WithCases returns the file's text with further cases after its last one. Every byte that it has stays, but for
+// withCases returns the file's text with further cases after its last one. Every byte that it has stays, but for
 // the brackets of an empty list in YAML.
-func (f *File) WithCases(d *Document, cases *jsonx.Value) ([]byte, error) {
+func (f *file) withCases(d *Document, cases *jsonx.Value) ([]byte, error) {
 	old := f.Root.Get("cases")
 	refusal := document.Problem{File: f.path, Message: "to be added to, `cases` must be a list that is written out"}
 	if old.Is(jsonx.String) {
@@ -50,7 +50,7 @@ func (f *File) WithCases(d *Document, cases *jsonx.Value) ([]byte, error) {
 }
 
 // TakesComments reports whether further cases are written as YAML. In brackets they are JSON, which has no comments.
-func (f *File) TakesComments() bool {
+func (f *file) TakesComments() bool {
 	_, isBlock := f.opened().blockIndent()
 	return isBlock
 }
@@ -58,7 +58,7 @@ func (f *File) TakesComments() bool {
 var noCases = lazy.Regexp(`(?m)^(cases:)[ \t]*\[[ \t]*\]`)
 
 // opened returns a YAML file that has no cases as one that has a bare `cases:`, and any other as it is.
-func (f *File) opened() *File {
+func (f *file) opened() *file {
 	old := f.Root.Get("cases")
 	if len(old.List()) > 0 || document.HasExtension(f.path, ".json") {
 		return f
@@ -73,11 +73,11 @@ func (f *File) opened() *File {
 	if err != nil {
 		return f
 	}
-	return &File{Text: text, Root: root, path: f.path}
+	return &file{Text: text, Root: root, path: f.path}
 }
 
 // blockIndent returns how far the dashes of the cases are indented, if they are written with dashes.
-func (f *File) blockIndent() (indent int, isBlock bool) {
+func (f *file) blockIndent() (indent int, isBlock bool) {
 	root, err := document.LoadYAML(f.path, f.Text)
 	if err != nil || document.HasExtension(f.path, ".json") {
 		return 0, false
@@ -104,7 +104,7 @@ func (f *File) blockIndent() (indent int, isBlock bool) {
 }
 
 // limit returns the offset of the key after `cases`, or the end of the text.
-func (f *File) limit() int {
+func (f *file) limit() int {
 	members := f.Root.Members
 	next := 1 + slices.IndexFunc(members, func(m jsonx.Member) bool { return m.Key == "cases" })
 	if next == len(members) {
@@ -113,7 +113,7 @@ func (f *File) limit() int {
 	return f.offsetOf(members[next].Position)
 }
 
-func (f *File) offsetOf(at jsonx.Position) int {
+func (f *file) offsetOf(at jsonx.Position) int {
 	offset := 0
 	for range at.Line - 1 {
 		offset += bytes.IndexByte(f.Text[offset:], '\n') + 1
@@ -129,7 +129,7 @@ func (f *File) offsetOf(at jsonx.Position) int {
 var commentedCase = lazy.Regexp(`^#+(\s*-\s|\s\s+\S)`)
 
 // withLines inserts the items of a YAML document of cases, before the remarks that lead to the next key.
-func (f *File) withLines(written []byte, indent int) []byte {
+func (f *file) withLines(written []byte, indent int) []byte {
 	end := 0
 	offset := 0
 	for line := range bytes.Lines(f.Text[:f.limit()]) {
@@ -154,7 +154,7 @@ func (f *File) withLines(written []byte, indent int) []byte {
 }
 
 // withItems inserts cases as JSON into a list in brackets.
-func (f *File) withItems(cases *jsonx.Value) []byte {
+func (f *file) withItems(cases *jsonx.Value) []byte {
 	bracket := max(bytes.LastIndexByte(f.Text[:f.limit()], ']'), 0)
 	before := bytes.TrimRight(f.Text[:bracket], ", \t\r\n")
 	var added strings.Builder
@@ -168,7 +168,7 @@ func (f *File) withItems(cases *jsonx.Value) []byte {
 	return f.insert(len(before), added.String())
 }
 
-func (f *File) insert(offset int, added string) []byte {
+func (f *file) insert(offset int, added string) []byte {
 	if bytes.Contains(f.Text, []byte("\r\n")) {
 		added = strings.ReplaceAll(added, "\n", "\r\n")
 	}
@@ -176,7 +176,7 @@ func (f *File) insert(offset int, added string) []byte {
 }
 
 // isKeptIn reports whether a text says all that the file does, and has so many further cases at the end.
-func (f *File) isKeptIn(text []byte, added int) bool {
+func (f *file) isKeptIn(text []byte, added int) bool {
 	root, err := document.Parse(f.path, text)
 	old := f.Root.Get("cases").List()
 	all := root.Get("cases").List()
