@@ -126,7 +126,8 @@ func Declarations(entry *jsonx.Value) []*jsonx.Value {
 // Unwrap returns a definition of any API without Chat's wrapper, and its schema as it is written there.
 func Unwrap(v *jsonx.Value) (function, parameters *jsonx.Value) {
 	function = cmp.Or(v.First("function"), v)
-	return function, function.First(apiSchemaKeys...)
+	parameters = function.First(apiSchemaKeys...)
+	return function, parameters
 }
 
 // InNamespace returns a tool's description after what its namespace says, which the model would else never get.
