@@ -1,7 +1,6 @@
 package mockmodel
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -78,16 +77,16 @@ func (t *offered) takesList() bool {
 
 // ranking holds, for each term of a prompt, the tools that have it.
 type ranking struct {
-	tools   []*offered
-	holders map[string][]int
+	tools []*offered
+	index words.Index
 }
 
 func newRanking(tools []*offered, prompt string) *ranking {
-	r := &ranking{tools, map[string][]int{}}
+	r := &ranking{tools, words.Index{}}
 	for _, term := range words.Terms(prompt) {
 		for i, t := range tools {
 			if t.weights[term] > 0 {
-				r.holders[term] = append(r.holders[term], i)
+				r.index.Add(term, i, t.weights[term])
 			}
 		}
 	}
@@ -123,12 +122,8 @@ func (r *ranking) score(text string) (scores, evidence []float64, wordCount floa
 		} else {
 			wordCount++
 		}
-		rarity := math.Log(1 + float64(len(r.tools))/float64(max(1, len(r.holders[term]))))
-		for _, i := range r.holders[term] {
-			// The conversion rounds the product, so that every processor ranks alike.
-			scores[i] += float64(rarity * r.tools[i].weights[term])
-			evidence[i] += r.tools[i].weights[term]
-		}
+		r.index.Score(scores, term, r.index.Rarity(term, len(r.tools)))
+		r.index.Score(evidence, term, 1)
 	}
 	return scores, evidence, wordCount
 }

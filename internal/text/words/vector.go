@@ -17,18 +17,18 @@ type weighted struct {
 // Vectors returns the vector of each text.
 func Vectors(texts []string) []Vector {
 	terms := make([][]string, len(texts))
-	holders := map[string]float64{}
+	index := Index{}
 	for i, text := range texts {
 		terms[i] = Terms(text)
 		for _, term := range terms[i] {
-			holders[term]++
+			index.Add(term, i, 1)
 		}
 	}
 	vectors := make([]Vector, len(texts))
 	for i := range texts {
 		var length float64
 		for _, term := range terms[i] {
-			weight := math.Log(1 + float64(len(texts))/holders[term])
+			weight := index.Rarity(term, len(texts))
 			vectors[i] = append(vectors[i], weighted{term, weight})
 			length += weight * weight
 		}
@@ -60,19 +60,13 @@ func (v Vector) Similarity(other Vector) float64 {
 // ToEarlier yields each vector's index, and its similarity to each one before it. It looks at shared terms alone,
 // which is far quicker than taking the pairs one by one.
 func ToEarlier(vectors []Vector) iter.Seq2[int, []float64] {
-	type holder struct {
-		index  int
-		weight float64
-	}
 	return func(yield func(int, []float64) bool) {
-		holders := map[string][]holder{}
+		index := Index{}
 		for i, v := range vectors {
 			sums := make([]float64, i)
 			for _, each := range v {
-				for _, other := range holders[each.term] {
-					sums[other.index] += each.weight * other.weight
-				}
-				holders[each.term] = append(holders[each.term], holder{i, each.weight})
+				index.Score(sums, each.term, each.weight)
+				index.Add(each.term, i, each.weight)
 			}
 			if !yield(i, sums) {
 				return
