@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tooltrial/tooltrial/internal/author/importer"
+	"github.com/tooltrial/tooltrial/internal/testkit/otlp"
 )
 
 // BenchmarkLargeExport imports 400 MB: about 40,000 conversations that all differ.
@@ -19,8 +20,9 @@ func BenchmarkLargeExport(b *testing.B) {
 			return pair(fmt.Sprintf(`"instructions":%q,"input":%q,%s`, system, prompt, offered), called)
 		},
 		"traces": func(i int, prompt string) string {
-			history := fmt.Sprintf(`[{"role":"system","content":%q},%s]`, system, asks(prompt))
-			return export(genAISpan(fmt.Sprint("t", i), "s", history, callsWeather("Oslo")))
+			asks := strings.Replace(otlp.Asks, "Oslo?", prompt, 1)
+			history := fmt.Sprintf(`[{"role":"system","content":%q},%s]`, system, asks)
+			return otlp.Export(otlp.GenAISpan(fmt.Sprint("t", i), "s", history, otlp.CallsWeather))
 		},
 	}
 	for kind, line := range kinds {

@@ -12,7 +12,7 @@ func readEvents(s *span, r *request) {
 		index := e.body.Get("index")
 		switch {
 		case e.name != choiceEvent && answered:
-			r.history.flaw = "the log events of several requests share one span"
+			r.history.problem = "the log events of several requests share one span"
 		case e.name != choiceEvent:
 			role := strings.TrimSuffix(strings.TrimPrefix(e.name, "gen_ai."), ".message")
 			r.history.add(cmp.Or(e.body.Get("role").Str(), role), e.body)

@@ -33,7 +33,7 @@ func genAITools(s *span) []*jsonx.Value {
 func (r *request) object(s *span, key string) *jsonx.Value {
 	v := s.data(key)
 	if v.Str() != "" && v.Str() != redacted {
-		r.history.flaw = cutShort
+		r.history.problem = cutShort
 	}
 	return v
 }

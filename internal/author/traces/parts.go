@@ -85,7 +85,7 @@ func (d *draft) addPart(part *jsonx.Value) {
 	case kind == "compaction":
 		d.addSummary(members.Get("content"))
 	case !slices.Contains(thoughtTypes, kind):
-		d.transcript.flaw = "a message has a part that is no text, call, result or recorded image"
+		d.transcript.problem = "a message has a part that is no text, call, result or recorded image"
 	}
 }
 

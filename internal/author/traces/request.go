@@ -2,6 +2,7 @@ package traces
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 const (
 	cutShort = "a limit cut their messages short; raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT"
 	crowded  = "a limit dropped some of their attributes; raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT"
+
+	undefinedTools = "the trace lacks their tools' definitions; give them with --tools FILE or --mcp COMMAND"
+	unknownTool    = "they call a tool that --tools and --mcp do not define"
 )
 
 // request is what a span says about one request and its reply, the same for every convention.
@@ -71,6 +75,13 @@ func (r *request) takeSettings(given *jsonx.Value) {
 
 func (r *request) answered() bool { return len(r.history.messages) > 0 && len(r.reply.messages) > 0 }
 
+func (r *request) isCaptured() bool { return !r.history.blank && !r.reply.blank }
+
+// isWhole reports whether the request succeeded, and the trace holds its messages and its reply.
+func (r *request) isWhole() bool {
+	return !r.failed && r.isCaptured() && r.answered() && r.whyUnusable() == ""
+}
+
 // turn returns the reply. Where the provider ran a tool itself, that is what the model did first.
 func (r *request) turn() wire.Message {
 	if len(r.reply.messages) == 0 {
@@ -79,8 +90,8 @@ func (r *request) turn() wire.Message {
 	return r.reply.messages[0]
 }
 
-// flaw says what keeps a request whose content was captured from being read, or is "".
-func (r *request) flaw() string {
+// whyUnusable says what keeps a request whose content was captured from being read, or is "".
+func (r *request) whyUnusable() string {
 	saysCalled := strings.HasPrefix(r.finish, "tool_") || r.finish == "function_call"
 	switch {
 	case r.span.dropped:
@@ -89,25 +100,46 @@ func (r *request) flaw() string {
 		return "the provider ran a tool within the reply"
 	case r.answered() && saysCalled && len(r.turn().Calls) == 0:
 		return "the reply ended in a call that the trace does not hold"
-	case len(r.history.messages) > 0 && len(r.reply.messages) == 0 && !r.reply.blank && r.reply.flaw == "":
+	case len(r.history.messages) > 0 && len(r.reply.messages) == 0 && !r.reply.blank && r.reply.problem == "":
 		return "the trace holds no reply to them"
 	}
-	return cmp.Or(r.history.flaw, r.reply.flaw)
+	return cmp.Or(r.history.problem, r.reply.problem)
+}
+
+// exchangeWith is exchange, with the given tools in the place of those that the span lacks.
+func (r *request) exchangeWith(given []*jsonx.Value, libraryRecordsTools bool) (wire.Exchange, bool, error) {
+	completed := *r
+	if r.lacksTools(libraryRecordsTools) {
+		completed.tools = given
+		switch {
+		case given == nil && libraryRecordsTools:
+			return wire.Exchange{Unusable: undefinedTools}, false, nil
+		case given == nil:
+			library := cmp.Or(r.span.library, "the traces' library")
+			return wire.Exchange{}, false, fmt.Errorf("%s %w", library, ErrNoDefinitions)
+		case completed.callsUnknownTool():
+			return wire.Exchange{Unusable: unknownTool}, false, nil
+		}
+	}
+	x, blank := completed.exchange()
+	return x, blank, nil
 }
 
 // exchange writes the request and its reply, or says why it cannot. blank is set if that is for lack of content.
 func (r *request) exchange() (x wire.Exchange, blank bool) {
-	uncaptured := r.history.blank || r.reply.blank
 	switch {
 	case r.failed:
 		return wire.Exchange{Unusable: "the request failed"}, false
-	case !uncaptured && r.flaw() != "":
-		return wire.Exchange{Unusable: r.flaw()}, false
-	case !uncaptured && len(r.history.messages) == 0 && unreadContent(r.span) != "":
+	case r.isCaptured() && r.whyUnusable() != "":
+		return wire.Exchange{Unusable: r.whyUnusable()}, false
+	case r.isCaptured() && len(r.history.messages) == 0 && unreadContent(r.span) != "":
 		return wire.Exchange{Unusable: "their messages are under " + phrase.Clip(unreadContent(r.span), 60) +
 			", in a convention that import does not read; record the application with `tooltrial proxy`"}, false
-	case uncaptured || !r.answered() || !r.settleArguments():
+	case !r.isCaptured() || !r.answered() || r.lacksArguments():
 		return wire.Exchange{Unusable: "content capture was off; " + captureAdvice(r.span)}, true
+	}
+	for _, call := range r.calls() {
+		call.Arguments = cmp.Or(call.Arguments, "{}")
 	}
 	return wire.Exchange{API: apis.Common, Request: r.body(), Status: http.StatusOK, Response: r.completion()}, false
 }

@@ -1,8 +1,6 @@
 package traces
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -53,28 +51,17 @@ func encodeTools(tools []*tool.Definition) (encoded []*jsonx.Value) {
 	return encoded
 }
 
-// supplyTools gives a request the stand-ins, if it offered tools that the trace lacks.
-// defining says whether its library recorded any definitions.
-func (r *request) supplyTools(standIns []*jsonx.Value, defining bool) error {
-	if r.tools != nil || r.failed || r.history.blank || r.reply.blank || r.flaw() != "" || !r.answered() {
-		return nil
+// lacksTools reports whether a request that is otherwise whole offered tools that its span does not define.
+func (r *request) lacksTools(libraryRecordsTools bool) bool {
+	if r.tools != nil || !r.isWhole() {
+		return false
 	}
-	hasCalls := len(r.calls()) > 0
-	switch {
-	case !hasCalls && (defining || r.settings.Get("response_format").Given()):
-		return nil
-	case standIns == nil && defining:
-		r.history.flaw = "the trace lacks their tools' definitions; give them with --tools FILE or --mcp COMMAND"
-	case standIns == nil:
-		return fmt.Errorf("%s %w", cmp.Or(r.span.library, "the traces' library"), ErrNoDefinitions)
-	}
-	r.tools = standIns
-	for _, call := range r.turn().Calls {
-		if r.function(call.Name) == nil {
-			r.history.flaw = cmp.Or(r.history.flaw, "they call a tool that --tools and --mcp do not define")
-		}
-	}
-	return nil
+	mayOfferNone := libraryRecordsTools || r.settings.Get("response_format").Given()
+	return len(r.calls()) > 0 || !mayOfferNone
+}
+
+func (r *request) callsUnknownTool() bool {
+	return slices.ContainsFunc(r.turn().Calls, func(call wire.Call) bool { return r.function(call.Name) == nil })
 }
 
 func (r *request) function(name string) *jsonx.Value {
@@ -96,14 +83,10 @@ func (r *request) calls() (calls []*wire.Call) {
 	return calls
 }
 
-// settleArguments reports whether all arguments are known. Missing ones are only where the tool takes none.
-func (r *request) settleArguments() bool {
-	for _, call := range r.calls() {
+// lacksArguments reports whether some call's arguments went unrecorded. A tool that takes none needs no record.
+func (r *request) lacksArguments() bool {
+	return slices.ContainsFunc(r.calls(), func(call *wire.Call) bool {
 		function := r.function(call.Name)
-		if call.Arguments == "" && (function == nil || len(function.At("/parameters/properties").Fields()) > 0) {
-			return false
-		}
-		call.Arguments = cmp.Or(call.Arguments, "{}")
-	}
-	return true
+		return call.Arguments == "" && (function == nil || len(function.At("/parameters/properties").Fields()) > 0)
+	})
 }

@@ -33,14 +33,14 @@ var ErrNoDefinitions = errors.New("records no tool definitions here; give them w
 
 // Collector gathers spans from any number of files. Its zero value is ready, and it must be closed.
 type Collector struct {
-	// Tools stand in where a library records no definitions.
+	// Tools are taken to have been offered where a library records no definitions.
 	Tools []*tool.Definition
 
 	store   spool
 	byID    map[string]*pending
 	pending []*pending
-	// defining holds the libraries that recorded a definition: their spans without one offered no tools.
-	defining map[string]bool
+	// recordsTools holds the libraries that recorded a definition: their spans without one offered no tools.
+	recordsTools map[string]bool
 }
 
 // pending is the little that stays in memory of a span.
@@ -59,7 +59,7 @@ type pending struct {
 func (c *Collector) Add(record gjson.Result) {
 	if c.byID == nil {
 		c.byID = map[string]*pending{}
-		c.defining = map[string]bool{}
+		c.recordsTools = map[string]bool{}
 	}
 	eachItem(record, c.addSpan, c.addLog)
 }
@@ -91,8 +91,8 @@ func (c *Collector) addLog(library string, raw gjson.Result) {
 }
 
 func (c *Collector) noteDefinitions(p *pending, s *span) {
-	if !c.defining[p.library] && conventionOf(s).tools(s) != nil {
-		c.defining[p.library] = true
+	if !c.recordsTools[p.library] && conventionOf(s).tools(s) != nil {
+		c.recordsTools[p.library] = true
 	}
 }
 
@@ -118,17 +118,17 @@ func (c *Collector) Each(ctx context.Context, visit func(wire.Exchange, Origin))
 	c.pending = slices.DeleteFunc(c.pending, c.repeatsOuter)
 	clear(c.byID)
 	slices.SortStableFunc(c.pending, func(a, b *pending) int { return cmp.Compare(a.start, b.start) })
-	standIns := encodeTools(c.Tools)
+	givenTools := encodeTools(c.Tools)
 	for _, p := range c.pending {
 		s, err := c.load(p)
 		if err := errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
 		r := readRequest(s)
-		if err := r.supplyTools(standIns, c.defining[p.library]); err != nil {
+		x, blank, err := r.exchangeWith(givenTools, c.recordsTools[p.library])
+		if err != nil {
 			return err
 		}
-		x, blank := r.exchange()
 		visit(x, Origin{
 			Trace: strings.Clone(cmp.Or(s.trace, "none")), Session: s.session(),
 			Blank: blank, LeftOut: cmp.Or(r.history.leftOut, r.reply.leftOut),

@@ -16,9 +16,9 @@ const redacted = "__REDACTED__"
 // transcript gathers messages. Libraries pass on their provider's own shapes, so it reads those of each.
 type transcript struct {
 	messages []wire.Message
-	// blank is set where some content was not captured, and flaw says what else makes the messages useless.
-	blank bool
-	flaw  string
+	// blank is set where some content was not captured, and problem says what else makes them useless.
+	blank   bool
+	problem string
 	// leftOut says what a suite cannot hold of them, or is "".
 	leftOut string
 }
@@ -119,7 +119,7 @@ func (t *transcript) pairResults() {
 		}
 		answered := callAnswered(open, m)
 		if answered < 0 {
-			t.flaw = cmp.Or(t.flaw, unpaired)
+			t.problem = cmp.Or(t.problem, unpaired)
 			return
 		}
 		m.CallID = open[answered].ID
@@ -127,7 +127,7 @@ func (t *transcript) pairResults() {
 		open = slices.Delete(open, answered, answered+1)
 	}
 	if len(open) > 0 {
-		t.flaw = cmp.Or(t.flaw, unpaired)
+		t.problem = cmp.Or(t.problem, unpaired)
 	}
 }
 
