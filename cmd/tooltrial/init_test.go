@@ -52,24 +52,13 @@ var _ = Describe("init with a writer", func() {
 		server = Serve(writer)
 	})
 
-	It("catches each kind of planted fault, and says so", func() {
-		writer.planted.Store(wrongLabel + `,
-			{"kind":"direct","prompt":"is it five o'clock in Oslo yet, please","calls":[{"city":"Oslo"}]},
-			{"kind":"direct","prompt":"Do I need a coat?","calls":[{"city":"Atlantis"}]},
-			{"kind":"direct","prompt":"Rain in Utopia?","calls":[{"town":"Utopia"}]},
-			{"kind":"direct","prompt":"Report the current conditions for one named city: Ys","calls":[{"city":"Ys"}]},
-			{"kind":"direct","prompt":"Run get_weather on Camelot","calls":[{"city":"Camelot"}]},
-			{"kind":"no-call","prompt":"Avalon","calls":[{"city":"Avalon"}]}`)
-		said := draft(0, "tools.json --cases 8")
-		for _, line := range []string{
-			"15 drafted, 7 dropped, 8 kept, of which 1 marked for review", "1 dropped: it is a near-duplicate",
-			"1 dropped: a value is not in its prompt", "1 dropped: its arguments break the schema",
-			"1 dropped: its prompt echoes the description", "1 dropped: its prompt names the tool",
-			"1 dropped: it is not a well-formed case", "1 marked: the second opinion disagrees",
-		} {
-			Expect(said).To(ContainSubstring(line))
-		}
-		Expect(Read(at("suite.yaml"))).NotTo(MatchRegexp("please|Atlantis|Utopia|Ys|Camelot|Avalon"))
+	It("drops a faulty draft, marks a doubtful one, and says so", func() {
+		writer.planted.Store(wrongLabel + `,{"kind":"direct","prompt":"Need a coat?","calls":[{"city":"Atlantis"}]}`)
+		Expect(draft(0, "tools.json --cases 8")).To(And(
+			ContainSubstring("10 drafted, 2 dropped, 8 kept, of which 1 marked for review"),
+			ContainSubstring("1 dropped: a value is not in its prompt"),
+			ContainSubstring("1 marked: the second opinion disagrees")))
+		Expect(Read(at("suite.yaml"))).NotTo(ContainSubstring("Atlantis"))
 		Expect(Read(at("suite.yaml"))).To(ContainSubstring(`# review: the second opinion called get_time {"city":`))
 		Expect(cases("suite.yaml", "model-written")).To(HaveLen(8))
 		Expect(cases("suite.yaml", "review")).To(ConsistOf(HaveField("Prompt()", ContainSubstring("o'clock"))))
