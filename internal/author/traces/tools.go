@@ -1,8 +1,6 @@
 package traces
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -17,12 +15,9 @@ func definitions(listed []*jsonx.Value) []*jsonx.Value {
 	var tools []*jsonx.Value
 	described := false
 	for _, item := range listed {
-		functions := []*jsonx.Value{cmp.Or(item.First("function"), item)}
-		if declared := item.First("function_declarations", "functionDeclarations"); declared != nil {
-			functions = declared.List()
-		}
-		for _, function := range functions {
-			schema := decoded(function.First("parameters", "input_schema", "inputSchema", "parameters_json_schema"))
+		for _, declared := range tool.Declarations(item) {
+			function, schema := tool.Unwrap(declared)
+			schema = decoded(schema)
 			if !function.Is(jsonx.Object) || schema.Is(jsonx.String) {
 				return nil
 			}
@@ -36,6 +31,7 @@ func definitions(listed []*jsonx.Value) []*jsonx.Value {
 	return tools
 }
 
+// definition leaves a schema in its provider's dialect, which is converted wherever a request's tools are read.
 func definition(function, schema *jsonx.Value) *jsonx.Value {
 	if schema == nil && !slices.Contains([]string{"", "function"}, function.Get("type").Str()) ||
 		!function.Get("name").Given() {
@@ -45,13 +41,6 @@ func definition(function, schema *jsonx.Value) *jsonx.Value {
 		Add("description", function.First("description")).
 		Add("parameters", schema).
 		Add("strict", function.First("strict"))
-	if schema.Get("type").Str() == "OBJECT" {
-		// Gemini's own dialect of schemas is converted where a tool file's is.
-		declared := jsonx.Pair("functionDeclarations", jsonx.NewArray(plain))
-		if found := tool.Extract(declared, "", func(jsonx.Position, string, ...any) {}); len(found) == 1 {
-			return encodeTools(found)[0]
-		}
-	}
 	return jsonx.Pair("type", jsonx.NewString("function")).Add("function", plain)
 }
 
@@ -62,28 +51,17 @@ func encodeTools(tools []*tool.Definition) (encoded []*jsonx.Value) {
 	return encoded
 }
 
-// supplyTools gives a request the stand-ins, if it offered tools that the trace lacks.
-// defining says whether its library recorded any definitions.
-func (r *request) supplyTools(standIns []*jsonx.Value, defining bool) error {
-	if r.tools != nil || r.failed || r.history.blank || r.reply.blank || r.flaw() != "" || !r.answered() {
-		return nil
+// lacksTools reports whether a request that is otherwise whole offered tools that its span does not define.
+func (r *request) lacksTools(libraryRecordsTools bool) bool {
+	if r.tools != nil || !r.isWhole() {
+		return false
 	}
-	hasCalls := len(r.calls()) > 0
-	switch {
-	case !hasCalls && (defining || r.settings.Get("response_format").Given()):
-		return nil
-	case standIns == nil && defining:
-		r.history.flaw = "the trace lacks their tools' definitions; give them with --tools FILE or --mcp COMMAND"
-	case standIns == nil:
-		return fmt.Errorf("%s %w", cmp.Or(r.span.library, "the traces' library"), ErrNoDefinitions)
-	}
-	r.tools = standIns
-	for _, call := range r.turn().Calls {
-		if r.function(call.Name) == nil {
-			r.history.flaw = cmp.Or(r.history.flaw, "they call a tool that --tools and --mcp do not define")
-		}
-	}
-	return nil
+	mayOfferNone := libraryRecordsTools || r.settings.Get("response_format").Given()
+	return len(r.calls()) > 0 || !mayOfferNone
+}
+
+func (r *request) callsUnknownTool() bool {
+	return slices.ContainsFunc(r.turn().Calls, func(call wire.Call) bool { return r.function(call.Name) == nil })
 }
 
 func (r *request) function(name string) *jsonx.Value {
@@ -105,14 +83,10 @@ func (r *request) calls() (calls []*wire.Call) {
 	return calls
 }
 
-// settleArguments reports whether all arguments are known. Missing ones are only where the tool takes none.
-func (r *request) settleArguments() bool {
-	for _, call := range r.calls() {
+// lacksArguments reports whether some call's arguments went unrecorded. A tool that takes none needs no record.
+func (r *request) lacksArguments() bool {
+	return slices.ContainsFunc(r.calls(), func(call *wire.Call) bool {
 		function := r.function(call.Name)
-		if call.Arguments == "" && (function == nil || len(function.At("/parameters/properties").Fields()) > 0) {
-			return false
-		}
-		call.Arguments = cmp.Or(call.Arguments, "{}")
-	}
-	return true
+		return call.Arguments == "" && (function == nil || len(function.At("/parameters/properties").Fields()) > 0)
+	})
 }
