@@ -7,7 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
 )
 
 // checkAuto refuses to ask in rounds where they could not follow one another.
@@ -70,7 +70,7 @@ func (p *Plan) prepareAuto() error {
 		return errors.New("--repeat auto needs something to compare: --against, --baseline, a variant, " +
 			"a second model, or a sweep's counts. To make a baseline, give a number of repeats")
 	}
-	p.Header.Auto = &runfile.Auto{Margin: cmp.Or(o.Margin, analysis.DefaultMargin)}
+	p.Header.Auto = &runfile.Auto{Margin: cmp.Or(o.Margin, compare.DefaultMargin)}
 	var err error
 	switch {
 	case o.Against != nil:

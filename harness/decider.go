@@ -9,7 +9,8 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/referee"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/rounds"
@@ -17,9 +18,9 @@ import (
 
 // baseSide makes the requests of a gate's base side. today is the job that an ask's spot has in this run.
 type baseSide interface {
-	reach(today plan.Job, ask analysis.Ask) analysis.Reach
+	reach(today plan.Job, ask referee.Ask) referee.Reach
 	// job must not be called for what is unreachable.
-	job(today plan.Job, ask analysis.Ask) plan.Job
+	job(today plan.Job, ask referee.Ask) plan.Job
 }
 
 // decider asks the rounds that follow the first.
@@ -27,7 +28,7 @@ type decider struct {
 	*Plan
 	runner  *rounds.Runner
 	lines   *trialLines
-	referee *analysis.Referee
+	referee *referee.Referee
 	base    baseSide
 	// baseAnswers and baseStored are the base side's part of the asker's counts.
 	baseAnswers, baseStored int
@@ -35,17 +36,17 @@ type decider struct {
 
 // decide asks until each comparison is decided. run has had all lines so far, and gets the further ones.
 // A limit only leaves comparisons undecided. Any other cause for stopping is returned.
-func (p *Plan) decide(runner *rounds.Runner, lines *trialLines, run *analysis.Run) (*runfile.Rounds, error) {
+func (p *Plan) decide(runner *rounds.Runner, lines *trialLines, run *tally.Run) (*runfile.Rounds, error) {
 	d := &decider{Plan: p, runner: runner, lines: lines}
-	var baseline *analysis.Run
+	var baseline *tally.Run
 	if p.earlier != nil {
 		baseline = &p.earlier.run
 		d.base = p.earlier
 	} else if p.revision != nil {
 		d.base = p.revision
 	}
-	reach := func(ask analysis.Ask) analysis.Reach { return d.base.reach(d.todaysJob(ask), ask) }
-	d.referee = analysis.NewReferee(run, baseline, reach)
+	reach := func(ask referee.Ask) referee.Reach { return d.base.reach(d.todaysJob(ask), ask) }
+	d.referee = referee.New(run, baseline, reach)
 	err := d.askAll()
 	stopped := ""
 	if _, limited := errors.AsType[client.LimitError](err); limited {
@@ -67,11 +68,11 @@ func (d *decider) askAll() error {
 			return err
 		}
 		// The trials that share a list of tools go together, which suits a prompt cache.
-		slices.SortStableFunc(asks, func(a, b analysis.Ask) int {
+		slices.SortStableFunc(asks, func(a, b referee.Ask) int {
 			return cmp.Or(a.Repeat-b.Repeat, a.Level-b.Level, cmp.Compare(a.Variant, b.Variant))
 		})
-		ofBase := func(ask analysis.Ask) bool { return ask.Base != nil }
-		ofToday := func(ask analysis.Ask) bool { return ask.Base == nil }
+		ofBase := func(ask referee.Ask) bool { return ask.Base != nil }
+		ofToday := func(ask referee.Ask) bool { return ask.Base == nil }
 		if err := d.ask(slices.DeleteFunc(slices.Clone(asks), ofBase)); err != nil {
 			return err
 		}
@@ -93,7 +94,7 @@ func (d *decider) checkRoom(calls int) error {
 	return nil
 }
 
-func (d *decider) askBase(asks []analysis.Ask) error {
+func (d *decider) askBase(asks []referee.Ask) error {
 	answersBefore, storedBefore := d.runner.Asker.Counts()
 	err := d.ask(asks)
 	answers, stored := d.runner.Asker.Counts()
@@ -102,7 +103,7 @@ func (d *decider) askBase(asks []analysis.Ask) error {
 	return err
 }
 
-func (d *decider) ask(asks []analysis.Ask) error {
+func (d *decider) ask(asks []referee.Ask) error {
 	jobs := func(yield func(plan.Job) bool) {
 		for _, ask := range asks {
 			if !yield(d.jobOf(ask)) {
@@ -127,7 +128,7 @@ func (d *decider) ask(asks []analysis.Ask) error {
 	return err
 }
 
-func (d *decider) jobOf(ask analysis.Ask) plan.Job {
+func (d *decider) jobOf(ask referee.Ask) plan.Job {
 	job := d.todaysJob(ask)
 	if ask.Base != nil {
 		job = d.base.job(job, ask)
@@ -141,7 +142,7 @@ func (d *decider) jobOf(ask analysis.Ask) plan.Job {
 }
 
 // todaysJob returns this run's job at an ask's spot. The referee asks only for what the first round had.
-func (d *decider) todaysJob(ask analysis.Ask) (found plan.Job) {
+func (d *decider) todaysJob(ask referee.Ask) (found plan.Job) {
 	for job := range d.trials.JobsOfCase(ask.Case.Index, ask.Repeat) {
 		if spotOfJob(job) == spotOf(ask.Spot) {
 			found = job
@@ -153,14 +154,14 @@ func (d *decider) todaysJob(ask analysis.Ask) (found plan.Job) {
 // spot names a trial's case and cell.
 type spot struct {
 	suite, id string
-	analysis.Arm
+	tally.Arm
 	level int
 }
 
-func spotOf(s analysis.Spot) spot { return spot{s.Case.Suite, s.Case.ID, s.Arm, s.Level} }
+func spotOf(s referee.Spot) spot { return spot{s.Case.Suite, s.Case.ID, s.Arm, s.Level} }
 
 func spotOfJob(job plan.Job) spot {
-	arm := analysis.Arm{Model: job.Model.Name, Variant: job.Variant}
+	arm := tally.Arm{Model: job.Model.Name, Variant: job.Variant}
 	if job.Count == plan.All {
 		return spot{job.Suite.Name, job.ID, arm, 0}
 	}

@@ -5,13 +5,15 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/referee"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/revision"
@@ -23,7 +25,7 @@ import (
 // earlierRun is a baseline, with what it takes to make its requests again.
 type earlierRun struct {
 	today *Plan
-	run   analysis.Run
+	run   tally.Run
 	// lines holds the definitions by their indexes, and parsed those that have been needed.
 	lines  map[int]json.RawMessage
 	parsed map[int]*tool.Definition
@@ -31,7 +33,7 @@ type earlierRun struct {
 	lists map[spot]map[int][]int
 	last  []int
 	// searched holds the arms whose tools were behind a search.
-	searched map[analysis.Arm]bool
+	searched map[tally.Arm]bool
 	cases    map[caseName]*runfile.Case
 }
 
@@ -41,7 +43,7 @@ func readEarlierRun(today *Plan) (*earlierRun, error) {
 		lines:    map[int]json.RawMessage{},
 		parsed:   map[int]*tool.Definition{},
 		lists:    map[spot]map[int][]int{},
-		searched: map[analysis.Arm]bool{},
+		searched: map[tally.Arm]bool{},
 		cases:    map[caseName]*runfile.Case{},
 	}
 	if err := today.options.Baseline(e.add); err != nil {
@@ -66,7 +68,7 @@ func (e *earlierRun) add(line runfile.Line) error {
 }
 
 func (e *earlierRun) addTrial(t *runfile.Trial) {
-	at := spot{t.Suite, t.Case, analysis.Arm{Model: t.Model, Variant: t.Variant}, t.ToolCount}
+	at := spot{t.Suite, t.Case, tally.Arm{Model: t.Model, Variant: t.Variant}, t.ToolCount}
 	if t.AllTools {
 		at.level = 0
 	}
@@ -88,17 +90,17 @@ func (e *earlierRun) check() error {
 	if e.run.Header == nil {
 		return errors.New("the baseline holds no run")
 	}
-	if gaps := e.run.Gaps(false); len(gaps) > 0 {
-		return errors.New("the baseline is " + strings.Join(gaps, "; "))
+	if err := e.run.CheckWhole(); err != nil {
+		return fmt.Errorf("the baseline is %w", err)
 	}
-	var planned analysis.Run
+	var planned tally.Run
 	if err := e.today.Describe(planned.Add); err != nil {
 		return err
 	}
-	return planned.Comparable(&e.run, false)
+	return compare.Comparable(&planned, &e.run, false)
 }
 
-func (e *earlierRun) reach(today plan.Job, ask analysis.Ask) analysis.Reach {
+func (e *earlierRun) reach(today plan.Job, ask referee.Ask) referee.Reach {
 	then := e.source(ask)
 	// A run file holds what was wanted only in words, and of a design or a search only what they showed.
 	isToolFile := func(v plan.Variant) bool { return v.Name == then.Variant && v.Design == nil }
@@ -106,26 +108,26 @@ func (e *earlierRun) reach(today plan.Job, ask analysis.Ask) analysis.Reach {
 	added := ask.Base.Case == nil
 	switch {
 	case !plain || e.searched[then.Arm] || then.Case == nil || e.model(today, then.Model) == nil:
-		return analysis.Unreachable
+		return referee.Unreachable
 	case !added && (then.Case.Hash != ask.Case.Hash || then.Case.SendsOtherSettings(ask.Case)):
-		return analysis.Unreachable
+		return referee.Unreachable
 	}
 	if _, whole := e.tools(then, ask.Repeat); !whole {
-		return analysis.Unreachable
+		return referee.Unreachable
 	}
 	job := e.job(today, ask)
 	switch {
 	case sameRequest(today, job):
-		return analysis.SameRequest
+		return referee.SameRequest
 	case added && !revision.Expressible(today.Case.Case, job.Offered):
-		return analysis.Unreachable
+		return referee.Unreachable
 	}
-	return analysis.OtherRequest
+	return referee.OtherRequest
 }
 
 // source returns the spot whose request the baseline is asked with. An added case borrows that of one which has its
 // tools and its system prompt today. In a sweep each case has a list of its own, so there is none to borrow.
-func (e *earlierRun) source(ask analysis.Ask) analysis.Spot {
+func (e *earlierRun) source(ask referee.Ask) referee.Spot {
 	then := *ask.Base
 	if then.Case != nil || e.run.Header.Sweep {
 		return then
@@ -141,7 +143,7 @@ func (e *earlierRun) source(ask analysis.Ask) analysis.Spot {
 	return then
 }
 
-func (e *earlierRun) job(today plan.Job, ask analysis.Ask) plan.Job {
+func (e *earlierRun) job(today plan.Job, ask referee.Ask) plan.Job {
 	then := e.source(ask)
 	job := today
 	job.Variant = then.Variant
@@ -188,7 +190,7 @@ func (e *earlierRun) connect(clients map[string]client.Config) {
 }
 
 // tools returns the list that the baseline offered in a repeat or, lacking that, in its first.
-func (e *earlierRun) tools(then analysis.Spot, repeat int) (list offer.List, whole bool) {
+func (e *earlierRun) tools(then referee.Spot, repeat int) (list offer.List, whole bool) {
 	byRepeat := e.lists[spotOf(then)]
 	indexes, found := byRepeat[repeat]
 	if !found {

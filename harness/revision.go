@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/referee"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/revision"
 	"github.com/tooltrial/tooltrial/suites"
@@ -116,17 +116,17 @@ func (r *revisionSide) plan(p *Plan, base []*suites.Suite) error {
 	return nil
 }
 
-func (r *revisionSide) reach(today plan.Job, ask analysis.Ask) analysis.Reach {
+func (r *revisionSide) reach(today plan.Job, ask referee.Ask) referee.Reach {
 	switch {
 	case ask.Base.Case == nil:
-		return analysis.Unreachable
+		return referee.Unreachable
 	case today.Variant == runfile.BaseVariant && r.sides[today.Suite.Name].Unchanged(today.Case.Case, r.sweep):
-		return analysis.SameRequest
+		return referee.SameRequest
 	}
-	return analysis.OtherRequest
+	return referee.OtherRequest
 }
 
-func (r *revisionSide) job(today plan.Job, ask analysis.Ask) (found plan.Job) {
+func (r *revisionSide) job(today plan.Job, ask referee.Ask) (found plan.Job) {
 	name := caseName{today.Suite.Name, today.ID}
 	trials := r.plans[today.Count]
 	if _, fits := trials.places[name]; !fits {

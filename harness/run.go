@@ -7,7 +7,8 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/referee"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -54,7 +55,7 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	var seen analysis.Run
+	var seen tally.Run
 	if p.options.Auto {
 		sink = both(seen.Add, sink)
 	}
@@ -169,7 +170,7 @@ func (l *trialLines) add(_ int, job plan.Job, t *runfile.Trial) error {
 	return nil
 }
 
-func (l *trialLines) confirm(t *runfile.Trial, ask analysis.Ask) error {
+func (l *trialLines) confirm(t *runfile.Trial, ask referee.Ask) error {
 	line := &runfile.Confirmation{Trial: *t, Variation: ask.Variation, OfBaseline: ask.Base != nil}
 	if line.OfBaseline {
 		line.Tools = []int{} // this run has no numbers for the base side's definitions

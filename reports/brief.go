@@ -7,13 +7,17 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/rates"
+	"github.com/tooltrial/tooltrial/internal/results/sweep"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // armName leaves out the model where the run has only one, which the title then names.
-func (r *Report) armName(arm analysis.Arm) string {
+func (r *Report) armName(arm tally.Arm) string {
 	if len(r.summary.Header.Models) == 1 {
 		return arm.Variant
 	}
@@ -27,27 +31,27 @@ func (r *Report) countNames() []string {
 	}
 	var names []string
 	for _, c := range r.cellsByCount() {
-		names = append(names, r.countName(&c))
+		names = append(names, r.summary.CountName(&c))
 	}
 	return names
 }
 
 // cellsByCount returns one cell for each count.
-func (r *Report) cellsByCount() []analysis.Cell {
-	var cells []analysis.Cell
+func (r *Report) cellsByCount() []rates.Cell {
+	var cells []rates.Cell
 	for _, c := range r.summary.Cells {
-		sameCount := func(other analysis.Cell) bool { return r.countName(&other) == r.countName(&c) }
+		sameCount := func(other rates.Cell) bool { return r.summary.CountName(&other) == r.summary.CountName(&c) }
 		if !slices.ContainsFunc(cells, sameCount) {
 			cells = append(cells, c)
 		}
 	}
-	slices.SortStableFunc(cells, func(a, b analysis.Cell) int { return a.ToolCount - b.ToolCount })
+	slices.SortStableFunc(cells, func(a, b rates.Cell) int { return a.ToolCount - b.ToolCount })
 	return cells
 }
 
 // briefScores is one table of the rates, with the only legend for intervals.
-func (r *Report) briefScores() section {
-	s := section{Title: r.title(), Table: r.briefScoreTable()}
+func (r *Report) briefScores() page.Section {
+	s := page.Section{Title: r.title(), Table: r.briefScoreTable()}
 	if models := r.summary.Header.Models; len(models) == 1 {
 		s.Title += " · " + models[0].Name
 	}
@@ -64,7 +68,7 @@ func (r *Report) legend() string {
 	if len(r.summary.Budgets)+len(r.summary.Comparisons)+len(r.baselineComparisons()) > 0 {
 		legend = "95% intervals: a rate's is for prompts like these, a change's for these cases."
 	}
-	if slices.ContainsFunc(r.summary.Cells, func(c analysis.Cell) bool { return c.Distractors }) {
+	if slices.ContainsFunc(r.summary.Cells, func(c rates.Cell) bool { return c.Distractors }) {
 		legend += " * is filled with distractors."
 	}
 	return legend
@@ -79,14 +83,10 @@ func (r *Report) briefScoreTable() *display.Table {
 		if len(r.summary.Breakdowns) > 1 || len(r.summary.Header.Models) != 1 || c.Variant != runfile.BaseVariant {
 			arm = r.armName(c.Arm)
 		}
-		shown := ""
-		if c.ShownDiffers() {
-			shown = strings.TrimSuffix(fmt.Sprintf("%.1f", c.Shown), ".0")
-		}
 		table.Add(slices.Concat(
-			[]string{arm, r.countLabel(&c), shown, strconv.Itoa(c.Trials), positive(float64(c.Errors), "%.0f")},
-			[]string{passOf(c), r.changeAt(c)},
-			rates(c.Selection, c.Valid, c.Arguments, c.Parallel, c.Retrieved),
+			[]string{arm, r.summary.CountLabel(&c), shownOf(c), strconv.Itoa(c.Trials)},
+			[]string{positive(float64(c.Errors), "%.0f"), passOf(c), r.changeAt(c)},
+			percents(c.Selection, c.Valid, c.Arguments, c.Parallel, c.Retrieved),
 			r.briefSpend(c),
 			[]string{r.cachedShare(c)},
 		)...)
@@ -101,25 +101,33 @@ func (r *Report) armHead() string {
 	return "model"
 }
 
-func passOf(c analysis.Cell) string {
-	if c.Refused {
-		return strings.TrimSpace("refused " + withInterval(c.Pass))
+// shownOf is blank unless a design or a search gave the model another number of tools than the count.
+func shownOf(c rates.Cell) string {
+	if !c.Tallies.ShownDiffers {
+		return ""
 	}
-	return withInterval(c.Pass)
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", c.Shown), ".0")
 }
 
-func rates(all ...*analysis.Rate) []string {
+func passOf(c rates.Cell) string {
+	if c.Refused {
+		return strings.TrimSpace("refused " + wording.Rate(c.Pass))
+	}
+	return wording.Rate(c.Pass)
+}
+
+func percents(all ...*rates.Rate) []string {
 	texts := make([]string, len(all))
 	for i, rate := range all {
 		if rate != nil {
-			texts[i] = analysis.Percent(rate.Rate)
+			texts[i] = wording.Percent(rate.Rate)
 		}
 	}
 	return texts
 }
 
 // briefSpend is a trial's prompt tokens and the cost of a thousand, unless a table of changes has them.
-func (r *Report) briefSpend(c analysis.Cell) []string {
+func (r *Report) briefSpend(c rates.Cell) []string {
 	switch {
 	case len(r.summary.Designs) > 0, r.summary.Baseline != nil && !r.summary.Header.Sweep:
 		return []string{"", ""}
@@ -130,19 +138,19 @@ func (r *Report) briefSpend(c analysis.Cell) []string {
 }
 
 // cachedShare is for a shared draw, whose purpose it is.
-func (r *Report) cachedShare(c analysis.Cell) string {
+func (r *Report) cachedShare(c rates.Cell) string {
 	if r.summary.Header.Draw == "" {
 		return ""
 	}
-	return share(c.CachedShare)
+	return wording.Share(c.CachedShare)
 }
 
 // changeAt is a cell's change against the smallest count of a sweep.
-func (r *Report) changeAt(c analysis.Cell) string {
+func (r *Report) changeAt(c rates.Cell) string {
 	for _, b := range r.summary.Budgets {
-		i := slices.IndexFunc(b.Counts, func(count analysis.CountChange) bool { return count.ToolCount == c.ToolCount })
+		i := slices.IndexFunc(b.Counts, func(count sweep.CountChange) bool { return count.ToolCount == c.ToolCount })
 		if b.Arm == c.Arm && i >= 0 {
-			return b.Counts[i].Paired.Difference.String()
+			return wording.Points(b.Counts[i].Paired.Difference)
 		}
 	}
 	return ""
@@ -151,7 +159,7 @@ func (r *Report) changeAt(c analysis.Cell) string {
 // passTable sets the arms' curves side by side. Whichever are fewer, the counts or the arms, become its columns.
 func (r *Report) passTable() *display.Table {
 	counts := r.cellsByCount()
-	var arms []analysis.Arm
+	var arms []tally.Arm
 	for _, b := range r.summary.Breakdowns {
 		arms = append(arms, b.Arm)
 	}
@@ -160,9 +168,9 @@ func (r *Report) passTable() *display.Table {
 		table.Head = append(table.Head, r.armName(arm))
 	}
 	for _, count := range counts {
-		row := []string{r.countLabel(&count) + " tools"}
+		row := []string{r.summary.CountLabel(&count) + " tools"}
 		for _, arm := range arms {
-			row = append(row, r.passAt(arm, r.countName(&count)))
+			row = append(row, r.passAt(arm, r.summary.CountName(&count)))
 		}
 		table.Add(row...)
 	}
@@ -172,8 +180,8 @@ func (r *Report) passTable() *display.Table {
 	return table
 }
 
-func (r *Report) passAt(arm analysis.Arm, count string) string {
-	isWanted := func(c analysis.Cell) bool { return c.Arm == arm && r.countName(&c) == count }
+func (r *Report) passAt(arm tally.Arm, count string) string {
+	isWanted := func(c rates.Cell) bool { return c.Arm == arm && r.summary.CountName(&c) == count }
 	i := slices.IndexFunc(r.summary.Cells, isWanted)
 	if i < 0 {
 		return "–"

@@ -6,18 +6,22 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/sweep"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // briefBudgets gives a sweep's answers for each model, and for a variant only where they are not its reference's.
-func (r *Report) briefBudgets(sorted *sorter) section {
-	s := section{Title: "Tool budget"}
+func (r *Report) briefBudgets(sorted *sorter) page.Section {
+	s := page.Section{Title: "Tool budget"}
 	budgets := r.summary.Budgets
 	var same []string
-	var reference analysis.Arm
+	var reference tally.Arm
 	for _, b := range budgets {
-		isReference := func(other analysis.Budget) bool { return other.Arm == sorted.references[b.Arm] }
+		isReference := func(other wording.Budget) bool { return other.Arm == sorted.references[b.Arm] }
 		i := slices.IndexFunc(budgets, isReference)
 		if i >= 0 && slices.EqualFunc(b.Counts, budgets[i].Counts, sameOutcomes) {
 			same = append(same, r.armName(b.Arm))
@@ -27,7 +31,7 @@ func (r *Report) briefBudgets(sorted *sorter) section {
 		for _, answer := range b.Answers() {
 			answer = strings.TrimPrefix(answer, b.Arm.String())
 			if len(r.summary.Breakdowns) == 1 {
-				s.Lines = append(s.Lines, capital(strings.TrimLeft(answer, ",: ")))
+				s.Lines = append(s.Lines, wording.Capital(strings.TrimLeft(answer, ",: ")))
 			} else {
 				s.Lines = append(s.Lines, r.armName(b.Arm)+answer)
 			}
@@ -40,18 +44,19 @@ func (r *Report) briefBudgets(sorted *sorter) section {
 	return s
 }
 
-func sameOutcomes(a, b analysis.CountChange) bool {
-	return a.ToolCount == b.ToolCount && a.OnTheseCases == b.OnTheseCases && a.ForLikePrompts() == b.ForLikePrompts()
+func sameOutcomes(a, b sweep.CountChange) bool {
+	sameAnswer := wording.ForLikePrompts(a) == wording.ForLikePrompts(b)
+	return a.ToolCount == b.ToolCount && a.OnTheseCases == b.OnTheseCases && sameAnswer
 }
 
 // briefComparisons words the tests that no table and no reason of the verdict has.
-func (r *Report) briefComparisons() section {
-	s := section{Title: "Comparisons"}
+func (r *Report) briefComparisons() page.Section {
+	s := page.Section{Title: "Comparisons"}
 	for _, c := range r.summary.Comparisons {
 		switch {
-		case c.New.Model != c.Base.Model, c.Decision == analysis.LeftOpen:
+		case c.New.Model != c.Base.Model, c.Decision == compare.Undecided:
 			s.Lines = append(s.Lines, fmt.Sprintf("%s against %s: %s", c.New, c.Base, c.Sentence))
-		case c.Outcome != analysis.NoneDetected && len(r.countNames()) > 1:
+		case c.Outcome != compare.NoneDetected && len(r.countNames()) > 1:
 			// The table of designs is for one count, and may show less than all of them together do.
 			s.Lines = append(s.Lines, fmt.Sprintf("%s, over all counts: %s", r.armName(c.New), c.Sentence))
 		}
@@ -66,7 +71,7 @@ func (r *Report) briefComparisons() section {
 }
 
 // briefBaseline says what is not as it was in the baseline, besides the cases that broke.
-func (r *Report) briefBaseline() []section {
+func (r *Report) briefBaseline() []page.Section {
 	const listed, changes = 6, 3
 	b := r.summary.Baseline
 	if b == nil {
@@ -74,12 +79,12 @@ func (r *Report) briefBaseline() []section {
 	}
 	differing := differingCases(b, listed)
 	for _, c := range b.Comparisons {
-		if healed := analysis.Labels(c.Healed); len(healed) > 0 {
+		if healed := compare.Labels(c.Healed); len(healed) > 0 {
 			line := fmt.Sprintf("Passed more often under %s: %s", c.New, phrase.Some(healed, listed))
 			differing.Lines = append(differing.Lines, line)
 		}
 	}
-	sections := []section{differing}
+	sections := []page.Section{differing}
 	for _, change := range firstOf(b.Changes, changes) {
 		s := changeSection(change, b.Regression, listed)
 		s.Code = changedLines(s.Code)
@@ -90,7 +95,7 @@ func (r *Report) briefBaseline() []section {
 		further = append(further, change.What)
 	}
 	if len(further) > 0 {
-		sections = append(sections, section{Title: "Further changes", Lines: []string{phrase.Some(further, 3)}})
+		sections = append(sections, page.Section{Title: "Further changes", Lines: []string{phrase.Some(further, 3)}})
 	}
 	return append(sections, r.acceptance()...)
 }
@@ -108,14 +113,14 @@ func changedLines(diff string) string {
 }
 
 // briefServers scores the MCP servers of each model, where some trial failed.
-func (r *Report) briefServers(sorted *sorter) []section {
+func (r *Report) briefServers(sorted *sorter) []page.Section {
 	const rows = 6
-	var sections []section
+	var sections []page.Section
 	for _, b := range r.summary.Breakdowns {
 		if _, isVariant := sorted.references[b.Arm]; isVariant || len(b.Faults) == 0 {
 			continue
 		}
-		s := section{Title: "By server", Table: serverTable(b.Servers).WithoutEmptyColumns().Limit(rows)}
+		s := page.Section{Title: "By server", Table: serverTable(b.Servers).WithoutEmptyColumns().Limit(rows)}
 		if len(r.summary.Breakdowns) > 1 {
 			s.Title += ": " + r.armName(b.Arm)
 		}
@@ -125,7 +130,7 @@ func (r *Report) briefServers(sorted *sorter) []section {
 }
 
 // fragileCases lists those that flip with the wording, with the tools that the model cannot tell apart in them.
-func (r *Report) fragileCases(rows int) section {
+func (r *Report) fragileCases(rows int) page.Section {
 	table := newTable(3, "case", "its tools", "a fault", "tools", "base side", "new side")
 	for _, c := range r.summary.Fragile {
 		count := ""
@@ -135,9 +140,9 @@ func (r *Report) fragileCases(rows int) section {
 		table.Add(c.Case, phrase.Some(c.Tools, 3), phrase.Clip(c.Reason, 50), count, c.Before, c.After)
 	}
 	if len(table.Rows) == 0 {
-		return section{}
+		return page.Section{}
 	}
-	return section{
+	return page.Section{
 		Title: "Fragile cases",
 		Table: table.WithoutEmptyColumns().Limit(rows),
 		Lines: []string{"These flip with the wording, so any edit may tip them. " +

@@ -1,7 +1,8 @@
 package reports
 
 import (
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/rates"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 )
 
 // Arm is one model with one variant of the definitions.
@@ -11,7 +12,7 @@ type Arm struct {
 }
 
 // String leaves out the variant where it is the base.
-func (a Arm) String() string { return analysis.Arm(a).String() }
+func (a Arm) String() string { return tally.Arm(a).String() }
 
 // Rate is the mean of some cases' own rates, from 0 to 1.
 type Rate struct {
@@ -70,7 +71,7 @@ type Cell struct {
 	Mock bool `json:"mock,omitzero"`
 }
 
-func cellOf(c analysis.Cell) Cell {
+func cellOf(c rates.Cell) Cell {
 	return Cell{
 		Arm:                Arm(c.Arm),
 		ToolCount:          c.ToolCount,

@@ -9,8 +9,8 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
 // flags are those of the command that made a run, each with its value if it has one. Secrets are withheld already.
@@ -83,7 +83,7 @@ func commandText(words ...[]string) string {
 }
 
 // rerun returns the command that asks one row again, or "" for a run that no command made.
-func (r *Report) rerun(row analysis.Row) string {
+func (r *Report) rerun(row summary.Row) string {
 	h := r.summary.Header
 	given := flagsOf(h)
 	variant := row.Cell.Variant
@@ -104,7 +104,7 @@ func (r *Report) rerun(row analysis.Row) string {
 		selection = append(selection, "--only", variant)
 	}
 	if h.Sweep {
-		selection = append(selection, "--counts", r.countName(row.Cell))
+		selection = append(selection, "--counts", r.summary.CountName(row.Cell))
 	}
 	// Asking in rounds gives some cases more repeats than the header says.
 	if repeats := max(h.Repeat, row.Trials()); repeats > 1 || replayed && given.has("--repeat") {

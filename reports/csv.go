@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
 // earlyScores is how many scores stand before the text columns. Later ones go last, so that no column moves.
@@ -20,9 +21,9 @@ func (r *Report) csv(w *bufio.Writer) error {
 	// A failed write shows in Error, after the flush.
 	_ = out.Write(slices.Concat(
 		[]string{"suite", "case", "model", "variant", "tool_count", "status", "trials", "errors"},
-		analysis.ScoreNames[:earlyScores],
+		tally.ScoreNames[:earlyScores],
 		[]string{"fault", "message", "tags", "prompt", "partial"},
-		analysis.ScoreNames[earlyScores:],
+		tally.ScoreNames[earlyScores:],
 	))
 	for row := range r.summary.Rows() {
 		_ = out.Write(r.csvRecord(row))
@@ -31,7 +32,7 @@ func (r *Report) csv(w *bufio.Writer) error {
 	return out.Error()
 }
 
-func (r *Report) csvRecord(row analysis.Row) []string {
+func (r *Report) csvRecord(row summary.Row) []string {
 	place := []string{
 		inert(row.Case.Suite),
 		inert(row.Case.ID),

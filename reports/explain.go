@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/transcript"
 )
 
 // Explain words a trial as a test failure does: the prompt, what was wanted under its variant,
@@ -14,14 +16,10 @@ import (
 func Explain(c *runfile.Case, t *runfile.Trial) string {
 	c = cmp.Or(c, &runfile.Case{})
 	var text strings.Builder
-	line := func(label, content string) {
-		if content != "" {
-			fmt.Fprintf(&text, "  %-7s %s\n", label, phrase.Printable(phrase.Clip(content, 600)))
-		}
-	}
+	line := func(label, content string) { text.WriteString(labelled(label, phrase.Clip(content, 600))) }
 	line("prompt", c.Prompt)
 	last := 0
-	for _, turn := range turnsOf(c, t) {
+	for _, turn := range transcript.Of(c, t) {
 		if turn.Role != "want" || turn.Last {
 			line(turn.Role, turn.Text)
 		}
@@ -29,7 +27,7 @@ func Explain(c *runfile.Case, t *runfile.Trial) string {
 	}
 	for _, fault := range t.Faults {
 		where := ""
-		if len(stepsOf(c, t)) > 1 {
+		if len(breakdown.Steps(c, t.Variant)) > 1 {
 			where = fmt.Sprintf(" in step %d", last+1)
 		}
 		line("fault", string(fault.Kind)+where+": "+fault.Message)

@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
 // The kinds of failing row, in the order in which they are shown.
@@ -20,10 +21,10 @@ const (
 )
 
 // failures returns up to limit rows to explain, one for each case, and the number of cases left.
-func (r *Report) failures(limit int) (shown []analysis.Row, left int) {
+func (r *Report) failures(limit int) (shown []summary.Row, left int) {
 	brief := !r.options.Verbose
 	broke := r.lostCases()
-	var byUrgency [urgencies][]analysis.Row
+	var byUrgency [urgencies][]summary.Row
 	var previous *runfile.Case
 	total := 0
 	for row := range r.summary.Rows() {
@@ -35,11 +36,11 @@ func (r *Report) failures(limit int) (shown []analysis.Row, left int) {
 		urgency := otherFailure
 		if row.Status() == runfile.Error {
 			urgency = hadError
-		} else if broke[r.summary.Label(row.Case)] {
+		} else if broke[r.summary.Run.Label(row.Case)] {
 			urgency = brokeSinceBaseline
 		}
 		// One outage gives many cases the same error, which is shown once.
-		sameReason := func(other analysis.Row) bool { return other.Reason == row.Reason }
+		sameReason := func(other summary.Row) bool { return other.Reason == row.Reason }
 		repeated := brief && urgency == hadError && slices.ContainsFunc(byUrgency[hadError], sameReason)
 		if !repeated && len(byUrgency[urgency]) < limit {
 			byUrgency[urgency] = append(byUrgency[urgency], row)
@@ -64,12 +65,12 @@ func (r *Report) lostCases() map[string]bool {
 }
 
 // story is a row's heading with its explanation.
-func (r *Report) story(row analysis.Row, definitions analysis.Definitions) string {
+func (r *Report) story(row summary.Row, definitions summary.Definitions) string {
 	return r.heading(row) + "\n" + r.explain(row, definitions)
 }
 
 // heading names a row and says how it went.
-func (r *Report) heading(row analysis.Row) string {
+func (r *Report) heading(row summary.Row) string {
 	status := strings.ToUpper(string(row.Status()))
 	parts := []string{status + " " + row.Case.Suite + "/" + row.Case.ID, row.Cell.Arm.String(), r.countOf(row)}
 	if row.Trials() > 1 {
@@ -81,27 +82,27 @@ func (r *Report) heading(row analysis.Row) string {
 	return phrase.Printable(strings.Join(parts, " · "))
 }
 
-func (r *Report) countOf(row analysis.Row) string {
+func (r *Report) countOf(row summary.Row) string {
 	t := row.Sample
 	if t == nil {
 		return phrase.Count(row.Cell.ToolCount, "tool")
 	}
 	count := phrase.Count(t.ToolCount, "tool")
-	if shown := analysis.Shown(t); shown != t.ToolCount && t.Status != runfile.Error {
+	if shown := tally.Shown(t); shown != t.ToolCount && t.Status != runfile.Error {
 		return fmt.Sprintf("%s, %d shown", count, shown)
 	}
 	return count
 }
 
 // explain is Explain with where the definitions at fault are written, and the command that reruns the row.
-func (r *Report) explain(row analysis.Row, definitions analysis.Definitions) string {
+func (r *Report) explain(row summary.Row, definitions summary.Definitions) string {
 	edit := labelled("tools", likenessOf(row, definitions).places())
 	return Explain(row.Case, trialOf(row)) + edit + labelled("rerun", r.rerun(row))
 }
 
 // trialOf returns the row's sample or, where none was kept, a stand-in that holds its reason alone.
 // The stand-in has the status Error, for which Explain shows no conversation.
-func trialOf(row analysis.Row) *runfile.Trial {
+func trialOf(row summary.Row) *runfile.Trial {
 	if row.Sample != nil {
 		return row.Sample
 	}

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // entry is a finding in words, which are safe to print.
@@ -130,19 +131,16 @@ func (r *Report) extent(f *finding) string {
 func (r *Report) countsOf(f *finding, all []string) string {
 	has := map[string]bool{}
 	for _, row := range f.rows {
-		has[r.countName(row.Cell)] = true
+		has[r.summary.CountName(row.Cell)] = true
 	}
 	counts := slices.DeleteFunc(slices.Clone(all), func(count string) bool { return !has[count] })
-	last := len(counts) - 1
 	switch {
 	case len(counts) == len(all):
 		return "at every count"
 	case len(counts) > 1 && slices.Equal(counts, all[len(all)-len(counts):]):
 		return "from " + counts[0] + " tools"
-	case len(counts) > 1:
-		return "at " + strings.Join(counts[:last], ", ") + " and " + counts[last] + " tools"
 	}
-	return "at " + counts[0] + " tools"
+	return "at " + wording.And(counts) + " tools"
 }
 
 // casesOf names as many cases as fit a line, each with its place, and counts the rest.
@@ -158,7 +156,7 @@ func (r *Report) casesOf(f *finding, sorted *sorter) string {
 		if change, broke := sorted.changeOf(row); broke && (change.Certain || r.summary.Header.Repeat > 1) {
 			notes = append(notes, "passed "+change.Before+" → "+change.After)
 		}
-		names[i] = phrase.Clip(r.summary.Label(row.Case), 200)
+		names[i] = phrase.Clip(r.summary.Run.Label(row.Case), 200)
 		if len(notes) > 0 {
 			names[i] += " (" + strings.Join(notes, ", ") + ")"
 		}
@@ -203,7 +201,7 @@ func (f *finding) saysAll(c *runfile.Case, t *runfile.Trial) bool {
 
 // otherErrors says whose errors these are, and whether they differ from the one that is shown.
 func otherErrors(f *finding, severalArms bool) string {
-	messages := map[analysis.Reason]bool{}
+	messages := map[tally.Reason]bool{}
 	var arms []string
 	for _, row := range f.rows {
 		messages[row.Reason] = true

@@ -1,15 +1,15 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // chapter is a list of findings in words. Its title counts all of them, also those that get no entry.
@@ -98,21 +98,20 @@ func takersIn(list *findingList) string {
 			byTaker[taker] = append(byTaker[taker], f)
 		}
 	}
-	takers := slices.DeleteFunc(countCases(byTaker), func(c analysis.Count) bool { return c.Count < fewestCases })
+	takers := slices.DeleteFunc(countCases(byTaker), func(c breakdown.Count) bool { return c.Count < fewestCases })
 	if len(takers) == 0 {
 		return ""
 	}
-	return "Called instead most often: " + analysis.ListCounts(firstOf(takers, mostTools), mostTools)
+	return "Called instead most often: " + wording.Counts(firstOf(takers, mostTools), mostTools)
 }
 
 // countCases puts the name with the most cases first.
-func countCases(byName map[string][]*finding) []analysis.Count {
-	var counts []analysis.Count
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		counts = append(counts, analysis.Count{Name: name, Count: len(casesIn(byName[name]))})
+func countCases(byName map[string][]*finding) []breakdown.Count {
+	counts := map[string]int{}
+	for name, findings := range byName {
+		counts[name] = len(casesIn(findings))
 	}
-	slices.SortStableFunc(counts, func(a, b analysis.Count) int { return cmp.Compare(b.Count, a.Count) })
-	return counts
+	return breakdown.Ranked(counts)
 }
 
 func casesIn(findings []*finding) map[*runfile.Case]bool {
@@ -169,7 +168,7 @@ func (r *Report) otherwiseWords(list *findingList, sorted *sorter) string {
 
 func (r *Report) variantTitle(list *findingList, sorted *sorter) string {
 	reference := sorted.references[list.arm].Variant
-	i := slices.IndexFunc(r.summary.Comparisons, func(c analysis.Comparison) bool { return c.New == list.arm })
+	i := slices.IndexFunc(r.summary.Comparisons, func(c wording.Comparison) bool { return c.New == list.arm })
 	compared := r.summary.Comparisons[i]
 	lost := "no case lost"
 	if len(list.findings) > 0 {
@@ -178,10 +177,10 @@ func (r *Report) variantTitle(list *findingList, sorted *sorter) string {
 		lost = "no other case lost"
 	}
 	parts := []string{lost}
-	if broken := analysis.Labels(analysis.Certain(compared.Broke)); len(broken) > 0 {
+	if broken := compare.Labels(compare.Certain(compared.Broke)); len(broken) > 0 {
 		parts = append(parts, fmt.Sprintf("%d broke (%s)", len(broken), phrase.Some(broken, 2)))
 	}
-	if won := analysis.Labels(compared.Healed); len(won) > 0 {
+	if won := compare.Labels(compared.Healed); len(won) > 0 {
 		parts = append(parts, fmt.Sprintf("%d won (%s)", len(won), phrase.Some(won, 2)))
 	}
 	if alike := sorted.alike[list.arm]; alike > 0 {
@@ -199,5 +198,5 @@ func kindsIn(list *findingList) string {
 	for _, f := range list.findings {
 		byKind[f.kind] = append(byKind[f.kind], f)
 	}
-	return " (" + analysis.ListCounts(countCases(byKind), 4) + ")"
+	return " (" + wording.Counts(countCases(byKind), 4) + ")"
 }

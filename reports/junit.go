@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
 type junitDocument struct {
@@ -96,10 +96,10 @@ func (n *junitCounts) count(c junitCase) {
 	}
 }
 
-func (r *Report) junitCase(row analysis.Row, definitions analysis.Definitions) junitCase {
+func (r *Report) junitCase(row summary.Row, definitions summary.Definitions) junitCase {
 	name := row.Case.ID
 	if len(r.summary.Cells) > 1 {
-		name += fmt.Sprintf(" [%s, %s tools]", row.Cell.Arm, r.countName(row.Cell))
+		name += fmt.Sprintf(" [%s, %s tools]", row.Cell.Arm, r.summary.CountName(row.Cell))
 	}
 	c := junitCase{
 		Name:  phrase.Printable(name),
@@ -116,7 +116,7 @@ func (r *Report) junitCase(row analysis.Row, definitions analysis.Definitions) j
 	problem := &junitProblem{Message: phrase.Printable(row.Reason.Message), Type: row.Reason.Kind}
 	problem.Text = r.story(row, definitions)
 	switch {
-	case row.Status() == runfile.Fail && r.excuses(row):
+	case row.Status() == runfile.Fail && r.isNoRegression(row):
 		c.Skipped = &junitSkip{Message: "fails, but is no regression: " + problem.Message}
 	case row.Status() == runfile.Fail:
 		c.Failure = problem
@@ -128,8 +128,8 @@ func (r *Report) junitCase(row analysis.Row, definitions analysis.Definitions) j
 	return c
 }
 
-// excuses reports whether the rounds against a baseline found a failing row to be nothing new.
-func (r *Report) excuses(row analysis.Row) bool {
+// isNoRegression reports whether the rounds against a baseline found a failing row to be nothing new.
+func (r *Report) isNoRegression(row summary.Row) bool {
 	gated := r.Decision != "" && r.summary.Baseline != nil
 	return gated && (row.NoWorse || r.Verdict.Status == Passed)
 }

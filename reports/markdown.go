@@ -8,6 +8,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
 )
 
 // maxComment leaves a little room below the 65,536 characters that GitHub takes in a comment.
@@ -38,23 +39,23 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	sorted := r.sortRows()
 	scores := r.briefScores()
 	scores.Title = "Scores" + strings.TrimPrefix(scores.Title, r.title())
-	summaries := []section{scores, r.briefBudgets(sorted), r.briefComparisons()}
-	fragile := []section{r.fragileCases(commentRows)}
+	summaries := []page.Section{scores, r.briefBudgets(sorted), r.briefComparisons()}
+	fragile := []page.Section{r.fragileCases(commentRows)}
 	for _, s := range filled(r.designs(), r.baselineEffects(), summaries, r.briefBaseline(), fragile) {
-		out.write(s.markdown("diff"))
+		out.write(markdownSection(s, "diff"))
 	}
 	for _, c := range r.chapters(sorted, true) {
 		out.writeChapter(c)
 	}
-	for _, s := range filled([]section{r.nextSteps(sorted)}) {
-		out.write(s.markdown("sh"))
+	for _, s := range filled([]page.Section{r.nextSteps(sorted)}) {
+		out.write(markdownSection(s, "sh"))
 	}
 
 	var details []string
 	overview := r.overview()
 	overview[0].Lines = nil // the legend stands above
 	for _, s := range filled(overview, r.budgets(), r.floors(), r.breakdowns(commentRows, true)) {
-		details = append(details, s.markdown("diff"))
+		details = append(details, markdownSection(s, "diff"))
 	}
 	out.fold("All scores, and breakdowns", details)
 
@@ -117,8 +118,8 @@ func (c *comment) fold(title string, parts []string) {
 	}
 }
 
-// markdown is given the language of the section's code.
-func (s section) markdown(language string) string {
+// markdownSection is given the language of the section's code.
+func markdownSection(s page.Section, language string) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "#### %s\n\n", display.EscapeMarkdown(s.Title))
 	if s.Table != nil {

@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
 // suggestion is a command to run next, and what for. The zero value is none.
@@ -48,16 +49,16 @@ func (r *Report) suggestions(sorted *sorter) []suggestion {
 	}
 	isNone := func(s suggestion) bool { return s.command == "" }
 	all = slices.DeleteFunc(all, isNone)
-	page := a.page()
+	browse := a.page()
 	// A long command line that gains one flag says no more than the note on what was left out.
-	if isNone(page) || len(all) > 0 && len(page.command) >= screenWidth {
+	if isNone(browse) || len(all) > 0 && len(browse.command) >= screenWidth {
 		return firstOf(all, maxSuggestions)
 	}
-	return append(firstOf(all, maxSuggestions-1), page)
+	return append(firstOf(all, maxSuggestions-1), browse)
 }
 
 // nextSteps writes the suggestions so that a shell takes them, comments and all.
-func (r *Report) nextSteps(sorted *sorter) section {
+func (r *Report) nextSteps(sorted *sorter) page.Section {
 	var lines []string
 	for _, s := range r.suggestions(sorted) {
 		if strings.Contains(s.command, withhold.Placeholder) {
@@ -65,7 +66,7 @@ func (r *Report) nextSteps(sorted *sorter) section {
 		}
 		lines = append(lines, "# "+phrase.Printable(s.purpose), s.command)
 	}
-	return section{Title: "Next", Code: strings.Join(lines, "\n")}
+	return page.Section{Title: "Next", Code: strings.Join(lines, "\n")}
 }
 
 func (a adviser) command(name string, flagNames []string, words ...[]string) string {
@@ -90,10 +91,10 @@ func (a adviser) failing(kinds ...runfile.FaultKind) *finding {
 }
 
 // sameOffer is the flags with which an experiment offers the tools that a row had.
-func (a adviser) sameOffer(row analysis.Row) []string {
+func (a adviser) sameOffer(row summary.Row) []string {
 	words := []string{"--model", row.Cell.Model}
 	if a.summary.Header.Sweep && !row.Cell.AllTools {
-		words = append(words, "--counts", a.countName(row.Cell))
+		words = append(words, "--counts", a.summary.CountName(row.Cell))
 	}
 	return append(words, a.seedFlag()...)
 }

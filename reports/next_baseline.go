@@ -9,7 +9,9 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // baselineRepeats makes a baseline steady enough for the rounds to be short.
@@ -56,7 +58,7 @@ func (a adviser) baseSideFlags() flags {
 // knowsTheCause reports whether an edit since the baseline is tied to the cases that broke.
 func (a adviser) knowsTheCause() bool {
 	b := a.summary.Baseline
-	hasCases := func(c analysis.Change) bool { return len(c.Cases) > 0 }
+	hasCases := func(c wording.Change) bool { return len(c.Cases) > 0 }
 	return b != nil && b.Regression && slices.ContainsFunc(b.Changes, hasCases)
 }
 
@@ -83,19 +85,19 @@ func (a adviser) accept() suggestion {
 func (r *Report) brokenCases() []*runfile.Case {
 	broken := map[string]bool{}
 	for _, c := range r.baselineComparisons() {
-		for _, change := range analysis.Certain(c.Broke) {
+		for _, change := range compare.Certain(c.Broke) {
 			broken[change.Case] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(r.summary.Cases), func(c *runfile.Case) bool {
-		return !broken[r.summary.Label(c)]
+		return !broken[r.summary.Run.Label(c)]
 	})
 }
 
 // acceptance gives the lines that accept the loss of the broken cases, and of no other.
-func (r *Report) acceptance() []section {
+func (r *Report) acceptance() []page.Section {
 	const most = 10
-	var sections []section
+	var sections []page.Section
 	for _, suite := range r.summary.Header.Suites {
 		var lines []string
 		for _, c := range r.brokenCases() {
@@ -105,7 +107,7 @@ func (r *Report) acceptance() []section {
 		}
 		if len(lines) > 0 && len(lines) <= most && r.Verdict.Status == Failed {
 			title := "Only if this loss is meant, add to " + cmp.Or(suite.File, suite.Name)
-			sections = append(sections, section{Title: title, Code: "accept:\n" + strings.Join(lines, "\n")})
+			sections = append(sections, page.Section{Title: title, Code: "accept:\n" + strings.Join(lines, "\n")})
 		}
 	}
 	return sections

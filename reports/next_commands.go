@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/rates"
+	"github.com/tooltrial/tooltrial/internal/results/sweep"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 func (a adviser) explain() suggestion {
@@ -28,9 +31,9 @@ func (a adviser) explain() suggestion {
 }
 
 // dropped returns the budget of the first arm that is shown to lose as tools are added, or nil.
-func (a adviser) dropped() *analysis.Budget {
-	drops := func(c analysis.CountChange) bool {
-		return c.OnTheseCases == analysis.Worse || c.Outcome == analysis.Drops
+func (a adviser) dropped() *wording.Budget {
+	drops := func(c sweep.CountChange) bool {
+		return c.OnTheseCases == compare.Worse || c.Outcome == sweep.Drops
 	}
 	for _, b := range a.summary.Budgets {
 		if slices.ContainsFunc(b.Counts, drops) {
@@ -41,7 +44,7 @@ func (a adviser) dropped() *analysis.Budget {
 }
 
 func (a adviser) searches() bool {
-	return slices.ContainsFunc(a.summary.Cells, func(c analysis.Cell) bool { return c.Searches })
+	return slices.ContainsFunc(a.summary.Cells, func(c rates.Cell) bool { return c.Tallies.Series.Searches })
 }
 
 func (a adviser) search() suggestion {
@@ -60,7 +63,7 @@ func (a adviser) search() suggestion {
 
 func (a adviser) recall() suggestion {
 	purpose := "see how many tools a search must give, and the words that each missed one lacks; needs no model"
-	missed := slices.ContainsFunc(a.summary.Retrieval, func(r analysis.Retrieval) bool { return r.NotRetrieved > 0 })
+	missed := slices.ContainsFunc(a.summary.Retrieval, func(r rates.Retrieval) bool { return r.NotRetrieved > 0 })
 	if !missed && (a.live || a.dropped() == nil) {
 		return suggestion{}
 	}
@@ -68,7 +71,7 @@ func (a adviser) recall() suggestion {
 		purpose = "--retrieve bm25:10 would offer fewer tools: see whether it finds the needed ones; needs no model"
 	}
 	words := []string{"--top", "1,5,10,20"}
-	filled := slices.ContainsFunc(a.summary.Cells, func(c analysis.Cell) bool { return c.Distractors })
+	filled := slices.ContainsFunc(a.summary.Cells, func(c rates.Cell) bool { return c.Distractors })
 	if filled && !a.given.has("--distractors") {
 		words = append(words, "--with-distractors")
 	}
@@ -77,11 +80,11 @@ func (a adviser) recall() suggestion {
 
 // repeat is for a comparison in which cases changed, and which could not tell that from noise.
 func (a adviser) repeat() suggestion {
-	isOpen := func(c analysis.Comparison) bool {
-		return c.Outcome == analysis.NoneDetected && len(c.Broke)+len(c.Healed) > 0
+	isOpen := func(c wording.Comparison) bool {
+		return c.Outcome == compare.NoneDetected && len(c.Broke)+len(c.Healed) > 0
 	}
 	h := a.summary.Header
-	isFew := h.Repeat < analysis.GatingRepeats && h.Auto == nil && h.Shard.Of <= 1
+	isFew := h.Repeat < compare.GatingRepeats && h.Auto == nil && h.Shard.Of <= 1
 	if !a.live || !isFew || a.options.RunCommand == "" || !slices.ContainsFunc(a.summary.Comparisons, isOpen) {
 		return suggestion{}
 	}
@@ -139,7 +142,7 @@ func (a adviser) moreCases() suggestion {
 	file := h.Suites[0].File
 	isOwn := strings.HasSuffix(file, ".yaml") || strings.HasSuffix(file, ".yml")
 	isSheet := slices.ContainsFunc(a.summary.Cases, func(c *runfile.Case) bool { return c.File != file })
-	isSmall := analysis.TooSmall(len(a.summary.Cases), cmp.Or(a.options.Margin, analysis.DefaultMargin)) != ""
+	isSmall := SweepWarning(len(a.summary.Cases), a.options.Margin) != ""
 	if !a.live || !h.Sweep || !isOwn || isSheet || !isSmall || a.summary.Cells[0].Mock {
 		return suggestion{}
 	}

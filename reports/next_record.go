@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/rates"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // record is for a replay with gaps. It spells out what the replay took from the recording, or else a live run would
@@ -16,13 +18,14 @@ import (
 func (a adviser) record() suggestion {
 	h := a.summary.Header
 	replayed := a.given.only("--replay")
-	errors := a.sorted.find(noAnswer, analysis.Arm{})
-	hasGaps := errors != nil && errors.byKey[likeness{kind: "not_recorded"}] != nil || a.summary.LacksRecordings()
+	errors := a.sorted.find(noAnswer, tally.Arm{})
+	hasGaps := errors != nil && errors.byKey[likeness{kind: "not_recorded"}] != nil
+	hasGaps = hasGaps || wording.LacksRecordings(a.summary.Run.Rounds())
 	if !hasGaps || len(replayed) != 1 || len(h.Models) != 1 {
 		return suggestion{}
 	}
 	file := replayed[0][len(replayed[0])-1]
-	hasRecordedVariants := slices.ContainsFunc(a.summary.Cells, func(c analysis.Cell) bool {
+	hasRecordedVariants := slices.ContainsFunc(a.summary.Cells, func(c rates.Cell) bool {
 		return c.Variant != runfile.BaseVariant && !a.given.has("--variant", "--retrieve")
 	})
 	lacksBaseline := h.Auto != nil && a.summary.Baseline != nil && len(a.baseSideFlags()) == 0

@@ -14,12 +14,13 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/gate"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
 // Results gathers a run, or its shards, in memory that grows with the cases and not with what the model wrote.
 // Its zero value is ready for Add.
-type Results struct{ run analysis.Run }
+type Results struct{ run summary.Run }
 
 // Add is the [runfile.Sink] that fills the results.
 func (r *Results) Add(line runfile.Line) error { return r.run.Add(line) }
@@ -86,7 +87,7 @@ type Report struct {
 	// Decision is worse, undecided, holds or better: the worst of its comparisons, where the run asked in rounds.
 	Decision string
 
-	summary *analysis.Summary
+	summary *summary.Summary
 	options Options
 	color   bool
 }
@@ -101,16 +102,16 @@ func (r *Results) Report(options *Options) (*Report, error) {
 	if r.Header() == nil || o.Baseline != nil && o.Baseline.Header() == nil {
 		return nil, errors.New("there is no run to report")
 	}
-	gates := analysis.Options{MinPass: o.MinPass, Margin: o.Margin, OneShard: o.OneShard, Unchecked: o.Unchecked}
+	gates := gate.Options{MinPass: o.MinPass, Margin: o.Margin, OneShard: o.OneShard, Unchecked: o.Unchecked}
 	if o.Baseline != nil {
-		gates.Baseline = &o.Baseline.run
+		gates.Baseline = &o.Baseline.run.Run
 	}
-	summary, err := r.run.Summarize(gates)
+	judged, err := r.run.Summarize(gates)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Verdict: verdictOf(summary.Verdict), Decision: summary.Decision, summary: summary, options: o}
-	for _, c := range summary.Cells {
+	report := &Report{Verdict: verdictOf(judged.Verdict), Decision: judged.Decision, summary: judged, options: o}
+	for _, c := range judged.Cells {
 		report.Cells = append(report.Cells, cellOf(c))
 	}
 	return report, nil
@@ -147,9 +148,5 @@ func (r *Report) BaselineOutcome() *runfile.BaselineOutcome {
 	if b == nil {
 		return nil
 	}
-	failed, held := b.Reasons()
-	if b.Regression {
-		return &runfile.BaselineOutcome{Regression: true, Reasons: failed}
-	}
-	return &runfile.BaselineOutcome{Reasons: held}
+	return &runfile.BaselineOutcome{Regression: b.Regression, Reasons: b.Reasons}
 }

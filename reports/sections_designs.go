@@ -8,23 +8,26 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // effectHead names the columns that designs and baselines share.
 var effectHead = []string{"pass", "change, points", "result", "prompt tokens", "requests", "latency", "cost/1k"}
 
 // isDesign reports whether an arm is compared with another variant of its model.
-func (r *Report) isDesign(arm analysis.Arm) bool {
-	return slices.ContainsFunc(r.summary.Designs, func(d analysis.Design) bool {
+func (r *Report) isDesign(arm tally.Arm) bool {
+	return slices.ContainsFunc(r.summary.Designs, func(d compare.Design) bool {
 		return d.Arm == arm && d.Variant != d.Against
 	})
 }
 
 // designs is the table from which to choose a variant.
-func (r *Report) designs() []section {
+func (r *Report) designs() []page.Section {
 	designs := r.summary.Designs
 	if len(designs) == 0 {
 		return nil
@@ -43,15 +46,15 @@ func (r *Report) designs() []section {
 		table.Add(slices.Concat([]string{model, d.Variant, count}, designFigures(d), []string{beatenBy})...)
 	}
 	table.WithoutEmptyColumns()
-	return []section{{Title: "Which design to ship", Table: table, Lines: r.designLegend(table)}}
+	return []page.Section{{Title: "Which design to ship", Table: table, Lines: r.designLegend(table)}}
 }
 
-func designFigures(d analysis.Design) []string {
+func designFigures(d compare.Design) []string {
 	switch {
 	case d.Refused:
-		return slices.Concat([]string{"refused", "", ""}, spendFigures(analysis.Spend{}))
+		return slices.Concat([]string{"refused", "", ""}, spendFigures(compare.Spend{}))
 	case d.Pass == nil:
-		return slices.Concat([]string{"no answer", "", ""}, spendFigures(analysis.Spend{}))
+		return slices.Concat([]string{"no answer", "", ""}, spendFigures(compare.Spend{}))
 	case d.Effect != nil:
 		return effectFigures(d.Pass.Rate, d.Effect)
 	}
@@ -59,7 +62,7 @@ func designFigures(d analysis.Design) []string {
 	if d.Variant != d.Against {
 		result = "no pair"
 	}
-	return slices.Concat([]string{analysis.Percent(d.Pass.Rate), "", result}, spendFigures(*d.Spend))
+	return slices.Concat([]string{wording.Percent(d.Pass.Rate), "", result}, spendFigures(*d.Spend))
 }
 
 // unitsOf mentions cost only where a table has that column.
@@ -74,10 +77,10 @@ func (r *Report) designLegend(table *display.Table) []string {
 	designs := r.summary.Designs
 	against := designs[0].Against
 	lines := []string{fmt.Sprintf("%s A sign marks a change from %s.", unitsOf(table), against)}
-	if anyResult(designs, analysis.NotShown) {
+	if anyResult(designs, compare.NotShown) {
 		lines[0] += ` "Not shown": the cases cannot tell.`
 	}
-	if anyResult(designs, analysis.Holds) {
+	if anyResult(designs, compare.Holds) {
 		lines[0] += fmt.Sprintf(` "Holds": a loss of %.3g points is ruled out.`, 100*r.summary.Header.Auto.Margin)
 	}
 	lines = append(lines, r.wordingsLegend()...)
@@ -85,10 +88,10 @@ func (r *Report) designLegend(table *display.Table) []string {
 		lines = append(lines, `An interval can exclude 0 beside "not shown", which allows for the number of designs, `+
 			"and takes half of the margin at least. Test that design alone, with --repeat auto.")
 	}
-	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
+	if slices.ContainsFunc(designs, func(d compare.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
 		lines = append(lines, "These are the sweep's largest count, and the largest where "+against+" answered.")
 	}
-	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return len(d.BeatenBy) > 0 }) {
+	if slices.ContainsFunc(designs, func(d compare.Design) bool { return len(d.BeatenBy) > 0 }) {
 		saving := "use fewer tokens"
 		if slices.Contains(table.Head, "cost/1k") {
 			saving = "cost less"
@@ -105,18 +108,18 @@ func (r *Report) designLegend(table *display.Table) []string {
 }
 
 // seemsShown reports whether a change that is not shown has an interval that excludes zero.
-func seemsShown(d analysis.Design) bool {
+func seemsShown(d compare.Design) bool {
 	e := d.Effect
-	return e != nil && e.Result == analysis.NotShown && (e.Pass.Low > 0 || e.Pass.High < 0)
+	return e != nil && e.Result == compare.NotShown && (e.Pass.Low > 0 || e.Pass.High < 0)
 }
 
-func anyResult(designs []analysis.Design, result string) bool {
-	has := func(d analysis.Design) bool { return d.Effect != nil && d.Effect.Result == result }
+func anyResult(designs []compare.Design, result string) bool {
+	has := func(d compare.Design) bool { return d.Effect != nil && d.Effect.Result == result }
 	return slices.ContainsFunc(designs, has)
 }
 
 // baselineEffects gives the comparisons with a baseline the columns that designs have.
-func (r *Report) baselineEffects() []section {
+func (r *Report) baselineEffects() []page.Section {
 	if r.summary.Baseline == nil {
 		return nil
 	}
@@ -127,7 +130,7 @@ func (r *Report) baselineEffects() []section {
 			continue
 		}
 		pass := c.Scores[0]
-		before := []string{c.Base.String() + " (baseline)", analysis.Percent(pass.Base), "", ""}
+		before := []string{c.Base.String() + " (baseline)", wording.Percent(pass.Base), "", ""}
 		before = append(before, spendFigures(c.Effect.Base)...)
 		if !slices.Equal(before, lastBefore) {
 			table.Add(slices.Clone(before)...)
@@ -140,7 +143,7 @@ func (r *Report) baselineEffects() []section {
 	}
 	table.WithoutEmptyColumns()
 	legend := unitsOf(table) + " A sign marks a change, over the cases that pair."
-	return []section{{Title: "Changes from the baseline", Table: table,
+	return []page.Section{{Title: "Changes from the baseline", Table: table,
 		Lines: append([]string{legend}, r.wordingsLegend()...)}}
 }
 
@@ -154,7 +157,7 @@ func (r *Report) wordingsLegend() []string {
 		"Its change is over all the wordings that were asked."}
 }
 
-func spendFigures(s analysis.Spend) []string {
+func spendFigures(s compare.Spend) []string {
 	cost := ""
 	if s.Cost != nil {
 		cost = costPerThousand(*s.Cost)
@@ -162,7 +165,7 @@ func spendFigures(s analysis.Spend) []string {
 	return []string{positive(s.PromptTokens, "%.0f"), positive(s.Requests, "%.2f"), duration(s.LatencyMS), cost}
 }
 
-func effectFigures(passRate float64, e *analysis.Effect) []string {
+func effectFigures(passRate float64, e *compare.Effect) []string {
 	tokens := func(n float64) string { return fmt.Sprintf("%.0f", n) }
 	requests := func(n float64) string { return fmt.Sprintf("%.2f", n) }
 	cost := ""
@@ -170,7 +173,7 @@ func effectFigures(passRate float64, e *analysis.Effect) []string {
 		cost = shift(*e.Base.Cost, *e.New.Cost, costPerThousand)
 	}
 	return []string{
-		analysis.Percent(passRate), e.Pass.String(), e.ResultWords(),
+		wording.Percent(passRate), wording.Points(e.Pass), wording.Result(e),
 		shift(e.Base.PromptTokens, e.New.PromptTokens, tokens),
 		shift(e.Base.Requests, e.New.Requests, requests),
 		shift(e.Base.LatencyMS, e.New.LatencyMS, duration),

@@ -1,18 +1,17 @@
 package reports
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/display"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // overview is the rates and the costs of each cell.
-func (r *Report) overview() []section {
-	return []section{
+func (r *Report) overview() []page.Section {
+	return []page.Section{
 		{Title: "Scores", Table: r.scoreTable(), Lines: []string{r.legend()}},
 		{Title: "Kinds of case, tokens and time", Table: r.detailTable()},
 		{Title: "Behind a search", Table: r.retrievalTable()},
@@ -23,17 +22,9 @@ func (r *Report) scoreTable() *display.Table {
 	table := newTable(1, "model", "tools", "shown", "trials", "errors",
 		"pass", "selection", "valid", "arguments", "parallel", "retrieved")
 	for _, c := range r.summary.Cells {
-		pass := withInterval(c.Pass)
-		if c.Refused {
-			pass = strings.TrimSpace("refused " + pass)
-		}
-		shown := ""
-		if c.ShownDiffers() {
-			shown = strings.TrimSuffix(fmt.Sprintf("%.1f", c.Shown), ".0")
-		}
-		table.Add(c.Arm.String(), r.countLabel(&c), shown, strconv.Itoa(c.Trials), positive(float64(c.Errors), "%.0f"),
-			pass, withInterval(c.Selection), withInterval(c.Valid), withInterval(c.Arguments),
-			withInterval(c.Parallel), withInterval(c.Retrieved))
+		table.Add(c.Arm.String(), r.summary.CountLabel(&c), shownOf(c), strconv.Itoa(c.Trials),
+			positive(float64(c.Errors), "%.0f"), passOf(c), wording.Rate(c.Selection), wording.Rate(c.Valid),
+			wording.Rate(c.Arguments), wording.Rate(c.Parallel), wording.Rate(c.Retrieved))
 	}
 	return table.WithoutEmptyColumns()
 }
@@ -47,16 +38,16 @@ func (r *Report) detailTable() *display.Table {
 		// Without cases of the other kind, this would only repeat the pass rate.
 		withCalls := ""
 		if c.NoCall != nil {
-			withCalls = withInterval(c.WithCalls)
+			withCalls = wording.Rate(c.WithCalls)
 		}
 		cost := ""
 		if c.Cost != nil {
 			cost = costPerThousand(*c.Cost)
 		}
 		took := r.summary.Timings[i]
-		table.Add(c.Arm.String(), r.countLabel(&c),
-			withCalls, withInterval(c.NoCall), withInterval(c.PassK), share(c.CallsMade),
-			positive(c.PromptTokens, "%.0f"), positive(c.CachedTokens, "%.0f"), share(c.CachedShare),
+		table.Add(c.Arm.String(), r.summary.CountLabel(&c),
+			withCalls, wording.Rate(c.NoCall), wording.Rate(c.PassK), wording.Share(c.CallsMade),
+			positive(c.PromptTokens, "%.0f"), positive(c.CachedTokens, "%.0f"), wording.Share(c.CachedShare),
 			positive(c.CacheWrittenTokens, "%.0f"), positive(c.ReasoningTokens, "%.0f"),
 			duration(took.Median), duration(took.P95), duration(took.FirstCall), cost)
 	}
@@ -68,7 +59,7 @@ func (r *Report) retrievalTable() *display.Table {
 	table := newTable(2, "model", "needed tools", "tools", "trials", "share")
 	for _, each := range r.summary.Retrieval {
 		add := func(outcome string, trials int) {
-			part := analysis.Percent(float64(trials) / float64(each.Trials))
+			part := wording.Percent(float64(trials) / float64(each.Trials))
 			table.Add(each.Arm.String(), outcome, strconv.Itoa(each.ToolCount), strconv.Itoa(trials), part)
 		}
 		add("offered, and passed", each.Passed)
@@ -79,7 +70,7 @@ func (r *Report) retrievalTable() *display.Table {
 }
 
 // budgets gives a sweep's two answers for each model, and what it would take to settle those that are open.
-func (r *Report) budgets() []section {
+func (r *Report) budgets() []page.Section {
 	var lines []string
 	for _, b := range r.summary.Budgets {
 		lines = slices.Concat(lines, b.Answers(), b.Advice)
@@ -91,7 +82,7 @@ func (r *Report) budgets() []section {
 	if len(table.Rows) > 0 {
 		lines = append(lines, "The table's changes are in points against the smallest count.")
 	}
-	return []section{{Title: "Tool budget", Table: table, Lines: lines}}
+	return []page.Section{{Title: "Tool budget", Table: table, Lines: lines}}
 }
 
 func (r *Report) budgetTable() *display.Table {
@@ -99,22 +90,22 @@ func (r *Report) budgetTable() *display.Table {
 	for _, b := range r.summary.Budgets {
 		for _, c := range b.Counts {
 			table.Add(b.Arm.String(), strconv.Itoa(c.ToolCount),
-				strconv.Itoa(c.Paired.Lost), strconv.Itoa(c.Paired.Won), c.Paired.Difference.String(),
-				c.OnTheseCases, c.ForLikePrompts())
+				strconv.Itoa(c.Paired.Lost), strconv.Itoa(c.Paired.Won), wording.Points(c.Paired.Difference),
+				c.OnTheseCases, wording.ForLikePrompts(c))
 		}
 	}
 	return table
 }
 
-func (r *Report) floors() []section {
+func (r *Report) floors() []page.Section {
 	table := newTable(2, "model", "floor on", "tools", "floor", "reached", "result")
 	for _, f := range r.summary.Floors {
 		result := "FAILS"
 		if f.Held {
 			result = "holds"
 		}
-		wanted := analysis.Percent(f.Floor)
-		table.Add(f.Arm.String(), f.Scope(), strconv.Itoa(f.ToolCount), wanted, share(f.Rate), result)
+		wanted := wording.Percent(f.Floor)
+		table.Add(f.Arm.String(), wording.Scope(f), strconv.Itoa(f.ToolCount), wanted, wording.Share(f.Rate), result)
 	}
-	return []section{{Title: "Floors", Table: table}}
+	return []page.Section{{Title: "Floors", Table: table}}
 }

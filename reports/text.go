@@ -6,9 +6,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/page"
+	"github.com/tooltrial/tooltrial/reports/internal/samples"
 )
 
 // The codes of a terminal's styles.
@@ -34,7 +35,7 @@ func (r *Report) paint(color, text string) string {
 // text ends with the scores, what to run next and the verdict, which is where a terminal leaves the eye.
 func (r *Report) text(w *bufio.Writer) error {
 	sorted := r.sortRows()
-	var sections []section
+	var sections []page.Section
 	if r.options.Verbose {
 		r.textFailures(w, sorted)
 		sections = r.allSections()
@@ -42,7 +43,7 @@ func (r *Report) text(w *bufio.Writer) error {
 		r.textFindings(w, sorted)
 		sections = r.briefSections(sorted)
 	}
-	for _, s := range filled(sections, []section{r.notes(sorted), r.nextSteps(sorted)}) {
+	for _, s := range filled(sections, []page.Section{r.notes(sorted), r.nextSteps(sorted)}) {
 		if err := r.textSection(w, s); err != nil {
 			return err
 		}
@@ -51,17 +52,17 @@ func (r *Report) text(w *bufio.Writer) error {
 	return nil
 }
 
-func (r *Report) allSections() []section {
+func (r *Report) allSections() []page.Section {
 	const rows = 1000
 	overview := r.overview()
 	overview[0].Title = r.title()
 	return filled(r.breakdowns(rows, false), overview, r.budgets(), r.floors(), r.comparisons(rows, false),
-		[]section{r.fragileCases(rows)}, r.baselineEffects(), r.designs())
+		[]page.Section{r.fragileCases(rows)}, r.baselineEffects(), r.designs())
 }
 
-func (r *Report) briefSections(sorted *sorter) []section {
-	summaries := []section{r.briefScores(), r.briefBudgets(sorted), r.briefComparisons()}
-	fragile := []section{r.fragileCases(6)}
+func (r *Report) briefSections(sorted *sorter) []page.Section {
+	summaries := []page.Section{r.briefScores(), r.briefBudgets(sorted), r.briefComparisons()}
+	fragile := []page.Section{r.fragileCases(6)}
 	sections := filled(r.briefBaseline(), fragile, r.briefServers(sorted), summaries, r.baselineEffects(), r.designs())
 	for _, s := range sections {
 		if s.Table != nil {
@@ -74,8 +75,8 @@ func (r *Report) briefSections(sorted *sorter) []section {
 const leftOut = "Left to --verbose, or to a page by --report FILE.html: each failure, the other scores, the breakdowns."
 
 // notes also says that the short form is one, where there is more to see.
-func (r *Report) notes(sorted *sorter) section {
-	var s section
+func (r *Report) notes(sorted *sorter) page.Section {
+	var s page.Section
 	for _, note := range r.summary.Notes {
 		s.Lines = append(s.Lines, "Note: "+note)
 	}
@@ -106,7 +107,7 @@ func (r *Report) textFindings(w io.Writer, sorted *sorter) {
 }
 
 func (r *Report) textFailures(w io.Writer, sorted *sorter) {
-	shown, left := r.failures(analysis.MaxFailingSamples)
+	shown, left := r.failures(samples.MaxFailing)
 	for _, row := range shown {
 		fmt.Fprintf(w, "%s\n%s\n", r.paint(red, r.heading(row)), r.explain(row, sorted.definitions))
 	}
@@ -125,7 +126,7 @@ func wrapped(indent, text string) string {
 	return indent + strings.Join(lines, "\n"+indent+hanging)
 }
 
-func (r *Report) textSection(w io.Writer, s section) error {
+func (r *Report) textSection(w io.Writer, s page.Section) error {
 	indent := ""
 	if s.Title != "" {
 		indent = " "

@@ -1,15 +1,16 @@
 package reports
 
 import (
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/gate"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // The statuses of a [Verdict]. Incomplete wins over Failed. Measured is for a run that was held to no gate.
 const (
-	Passed     = analysis.Passed
-	Failed     = analysis.Failed
-	Incomplete = analysis.Incomplete
-	Measured   = analysis.Measured
+	Passed     = "pass"
+	Failed     = "fail"
+	Incomplete = "incomplete"
+	Measured   = "measured"
 )
 
 // Verdict is what a run comes to.
@@ -44,7 +45,7 @@ type Share struct {
 	Trials int    `json:"trials"`
 }
 
-func verdictOf(v analysis.Verdict) Verdict {
+func verdictOf(v wording.Verdict) Verdict {
 	return Verdict{
 		Status:     v.Status,
 		Reasons:    v.Reasons,
@@ -58,7 +59,7 @@ func verdictOf(v analysis.Verdict) Verdict {
 	}
 }
 
-func sharesOf(counted []analysis.Share) []Share {
+func sharesOf(counted []gate.Share) []Share {
 	var shares []Share
 	for _, each := range counted {
 		shares = append(shares, Share(each))

@@ -13,7 +13,7 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/trial/rounds"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
 )
@@ -162,7 +162,7 @@ func reportFlags(command *cobra.Command, r *execute.Reporting) {
 	f.Var(optional[float64]{&r.MinPass, func(text string) (float64, error) { return strconv.ParseFloat(text, 64) }},
 		"min-pass", "fail if a pass rate is below this, from 0 to 1")
 	f.Float64Var(&r.Margin, "margin", 0,
-		fmt.Sprintf("the loss in pass rate that must be ruled out for \"holds\" (default %v)", analysis.DefaultMargin))
+		fmt.Sprintf("the loss in pass rate that must be ruled out for \"holds\" (default %v)", compare.DefaultMargin))
 	choice(command, &r.Format, "format", "text",
 		"text, json, markdown, junit, html, csv or github, for standard output",
 		"text", "json", "markdown", "junit", "html", "csv", "github")

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // answer is one of a sweep's two, with the question that it answers.
@@ -45,7 +46,7 @@ func (in *Input) answers() []answer {
 	for _, sentence := range in.answerSentences() {
 		if in.hasOneArm() {
 			if rest, named := strings.CutPrefix(sentence, in.Summary.Budgets[0].Arm.String()+", "); named {
-				sentence = capital(rest)
+				sentence = wording.Capital(rest)
 			}
 		}
 		question, rest, _ := strings.Cut(sentence, ": ")

@@ -3,9 +3,9 @@ package page
 import (
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/sweep"
 )
 
 // maxRows is the most rows that a table of the overview lists.
@@ -25,9 +25,9 @@ func plain(text string) field { return field{Text: text} }
 // Tone is "good" or "bad" for a word that gives an outcome, and else empty.
 func (f field) Tone() string {
 	switch f.Text {
-	case analysis.Better, analysis.Holds:
+	case compare.Better, compare.Holds:
 		return "good"
-	case analysis.Worse, analysis.Drops, "FAILS":
+	case compare.Worse, sweep.Drops, "FAILS":
 		return "bad"
 	}
 	return ""
@@ -139,11 +139,4 @@ func cardOf(s Section, trialsOf func(row int, head string) (filter, bool)) card 
 		c.add(fields...)
 	}
 	return c
-}
-
-func capital(sentence string) string {
-	if sentence == "" {
-		return ""
-	}
-	return strings.ToUpper(sentence[:1]) + sentence[1:]
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // armCards is one arm's trials, cut several ways.
@@ -34,7 +35,7 @@ func (in *Input) armCards() []armCards {
 	return arms
 }
 
-func missedCard(tools []analysis.MissedTool, trials filter) *card {
+func missedCard(tools []breakdown.MissedTool, trials filter) *card {
 	c := newCard("Tools that the search missed", 1, "tool", "trials", "best rank", "worst rank", "unranked")
 	missed := trials.with("fault", "not_retrieved")
 	for _, t := range first(c, tools, missed.link()) {
@@ -51,7 +52,7 @@ func unlessZero(n int) field {
 	return plain(strconv.Itoa(n))
 }
 
-func (in *Input) serverCard(servers []analysis.ServerScore, trials filter) *card {
+func (in *Input) serverCard(servers []breakdown.ServerScore, trials filter) *card {
 	c := newCard("By server", 1,
 		"server", "tools", "pass", "selection", "took from others", "lost to others", "unwanted")
 	if len(servers) > 0 {
@@ -62,8 +63,8 @@ func (in *Input) serverCard(servers []analysis.ServerScore, trials filter) *card
 		c.add(
 			trials.with("server", s.Server).field(s.Server),
 			plain(strconv.Itoa(s.Tools)),
-			wanted.field(in.RateText(s.Pass)),
-			wanted.with("score", "selection").field(in.RateText(s.Selection)),
+			wanted.field(wording.Rate(s.Pass)),
+			wanted.with("score", "selection").field(wording.Rate(s.Selection)),
 			trials.with("taker", s.Server).count(s.Took),
 			trials.with("loser", s.Server).count(s.Lost),
 			trials.with("unwanted", s.Server).count(s.Unwanted),
@@ -72,7 +73,7 @@ func (in *Input) serverCard(servers []analysis.ServerScore, trials filter) *card
 	return c
 }
 
-func stolenCard(stolen []analysis.Confusion, trials filter) *card {
+func stolenCard(stolen []breakdown.Confusion, trials filter) *card {
 	c := newCard("Which server took whose calls", 2, "wanted", "got", "times")
 	for _, each := range first(c, stolen, "") {
 		c.add(plain(each.Want), plain(each.Got),
@@ -81,31 +82,24 @@ func stolenCard(stolen []analysis.Confusion, trials filter) *card {
 	return c
 }
 
-func toolCard(tools []analysis.ToolScore, trials filter) *card {
+func toolCard(tools []breakdown.ToolScore, trials filter) *card {
 	c := newCard("By tool", 2, "tool", "arguments most often wrong", "wanted", "called", "precision", "recall")
 	for _, t := range first(c, tools, "#view=tools") {
 		wanted := trials.with("wanted", t.Tool)
 		called := trials.with("called", t.Tool)
 		c.add(
 			toolField(t.Tool),
-			trials.with("arguments", t.Tool).field(analysis.ListCounts(t.WrongArguments, 3)),
+			trials.with("arguments", t.Tool).field(wording.Counts(t.WrongArguments, 3)),
 			wanted.count(t.Expected),
 			called.count(t.Called),
-			called.field(share(t.Precision)),
-			wanted.field(share(t.Recall)),
+			called.field(wording.Share(t.Precision)),
+			wanted.field(wording.Share(t.Recall)),
 		)
 	}
 	return c
 }
 
-func share(rate *float64) string {
-	if rate == nil {
-		return ""
-	}
-	return analysis.Percent(*rate)
-}
-
-func faultCard(kinds []analysis.Count, trials filter) *card {
+func faultCard(kinds []breakdown.Count, trials filter) *card {
 	c := newCard("By fault", 1, "fault", "trials")
 	for _, kind := range first(c, kinds, "") {
 		own := trials.with("fault", kind.Name)
@@ -114,19 +108,19 @@ func faultCard(kinds []analysis.Count, trials filter) *card {
 	return c
 }
 
-func (in *Input) groupCard(title, name string, groups []analysis.Group, trials filter) *card {
+func (in *Input) groupCard(title, name string, groups []breakdown.Group, trials filter) *card {
 	c := newCard(title, 1, name, "trials", "pass")
 	if len(groups) > 0 {
 		c.Lines = []field{plain(rateIntervals)}
 	}
 	for _, group := range first(c, groups, trials.link()) {
 		own := trials.with(name, group.Name)
-		c.add(plain(group.Name), plain(strconv.Itoa(group.Pass.N)), own.field(in.RateText(group.Pass)))
+		c.add(plain(group.Name), plain(strconv.Itoa(group.Pass.N)), own.field(wording.Rate(group.Pass)))
 	}
 	return c
 }
 
-func (in *Input) flakyCard(b analysis.Breakdown) *card {
+func (in *Input) flakyCard(b breakdown.Breakdown) *card {
 	c := newCard("Flaky cases", 1, "case", "tools", "passed")
 	for _, f := range first(c, b.Flaky, in.ofArm(b.Arm).with("status", "flaky").link()) {
 		trials := in.ofCount(b.Arm, f.ToolCount).with("case", f.Case)

@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
-// comparison is the cards of one. Among many it is folded, unless it found a difference.
-type comparison struct {
+// comparisonCards is the cards of one. Among many it is folded, unless it found a difference.
+type comparisonCards struct {
 	Title, Outcome string
 	Open           bool
 	Cards          []card
@@ -22,20 +23,21 @@ func (in *Input) changeCards() []card {
 	if b == nil {
 		return nil
 	}
-	return filled(append(definitionCards(b.Changes), differingCases(b))...)
+	title, lines := b.DifferingCases(maxRows)
+	differing := &card{Title: title}
+	for _, line := range lines {
+		differing.Lines = append(differing.Lines, plain(line))
+	}
+	return filled(append(definitionCards(b.Changes), differing)...)
 }
 
 // comparisons sets the run against its baseline, and then its arms against each other.
-func (in *Input) comparisons() []comparison {
+func (in *Input) comparisons() []comparisonCards {
 	const mostUnfolded = 2
-	var all []comparison
+	var all []comparisonCards
 	if b := in.Summary.Baseline; b != nil {
 		for _, c := range b.Comparisons {
-			title := c.New.String() + " against " + b.Name()
-			if c.Base != c.New {
-				title += "'s " + c.Base.String()
-			}
-			all = append(all, in.comparison(title, c, ofBaseline(c.Base), in.againstBaseline()))
+			all = append(all, in.comparison(b.Title(c), c, ofBaseline(c.Base), in.againstBaseline()))
 		}
 	}
 	for _, c := range in.Summary.Comparisons {
@@ -64,27 +66,27 @@ func (in *Input) againstRun() string {
 	return "run"
 }
 
-func (in *Input) comparison(title string, c analysis.Comparison, before filter, against string) comparison {
+func (in *Input) comparison(title string, c wording.Comparison, before filter, against string) comparisonCards {
 	change := "change, points"
 	if c.Unpaired > 0 {
 		change = "change over the pairs, points"
 	}
 	after := in.ofArm(c.New).with("against", against)
 	scores := newCard("Scores", 1, "score", "before", "after", change)
-	scores.Lines = []field{plain(capital(c.Sentence)), plain(changeIntervals)}
+	scores.Lines = []field{plain(wording.Capital(c.Sentence)), plain(changeIntervals)}
 	for i, score := range c.Scores {
-		difference := plain(score.Difference.String())
+		difference := plain(wording.Points(score.Difference))
 		if i == 0 && len(c.Broke)+len(c.Healed) > 0 {
 			difference.Link = after.with("change", "flipped").link()
 		}
 		scores.add(
 			plain(score.Score),
-			withScore(before, score.Score).field(analysis.Percent(score.Base)),
-			withScore(after, score.Score).field(analysis.Percent(score.New)),
+			withScore(before, score.Score).field(wording.Percent(score.Base)),
+			withScore(after, score.Score).field(wording.Percent(score.New)),
 			difference,
 		)
 	}
-	flips := func(title, how string, changes []analysis.CaseChange) *card {
+	flips := func(title, how string, changes []compare.CaseChange) *card {
 		cases := newCard(title, 2, "case", "fault", "tools", "before", "after", "beyond doubt")
 		for _, each := range first(cases, changes, after.with("change", how).link()) {
 			trials := in.ofCount(c.New, each.ToolCount).with("against", against).with("case", each.Case)
@@ -94,23 +96,23 @@ func (in *Input) comparison(title string, c analysis.Comparison, before filter, 
 	}
 	lost := flips("Cases that were lost", "broke", c.Broke)
 	won := flips("Cases that were won", "healed", c.Healed)
-	return comparison{
+	return comparisonCards{
 		Title:   title,
 		Outcome: outcomeWords(c),
-		Open:    c.Outcome != analysis.NoneDetected,
+		Open:    c.Outcome != compare.NoneDetected,
 		Cards:   filled(scores, lost, won),
 	}
 }
 
-func outcomeWords(c analysis.Comparison) string {
+func outcomeWords(c wording.Comparison) string {
 	outcome := c.Outcome
-	if outcome == analysis.NoneDetected {
+	if outcome == compare.NoneDetected {
 		outcome = "no difference shown"
 	}
 	return fmt.Sprintf("%s; %d lost, %d won", cmp.Or(c.Decision, outcome), len(c.Broke), len(c.Healed))
 }
 
-func (in *Input) flipFields(change analysis.CaseChange, trials filter) []field {
+func (in *Input) flipFields(change compare.CaseChange, trials filter) []field {
 	count := ""
 	if in.Summary.Header.Sweep {
 		count = strconv.Itoa(change.ToolCount)
@@ -125,10 +127,10 @@ func (in *Input) flipFields(change analysis.CaseChange, trials filter) []field {
 	}
 }
 
-func definitionCards(changes []analysis.Change) []*card {
+func definitionCards(changes []wording.Change) []*card {
 	var cards []*card
 	for _, change := range changes[:min(len(changes), maxRows)] {
-		c := &card{Title: capital(change.What), Diff: phrase.Clip(change.Diff, 4000)}
+		c := &card{Title: wording.Capital(change.What), Diff: phrase.Clip(change.Diff, 4000)}
 		switch {
 		case len(change.Cases) > 0:
 			broke := filter{}.with("tool", change.Tool).with("change", "broke")
@@ -149,19 +151,4 @@ func definitionCards(changes []analysis.Change) []*card {
 		cards = append(cards, &card{Title: "Further changes", Lines: []field{line}})
 	}
 	return cards
-}
-
-func differingCases(b *analysis.Baseline) *card {
-	c := &card{Title: "Cases that differ from " + b.Name() + "'s"}
-	list := func(label string, cases []string) {
-		if len(cases) > 0 {
-			c.Lines = append(c.Lines, plain(label+": "+phrase.Some(cases, maxRows)))
-		}
-	}
-	list("Added", b.Added)
-	list("Edited", b.Edited)
-	list("Renamed", b.Renamed)
-	list("Only in "+b.Name(), b.Removed)
-	list("Accepted", b.Accepted)
-	return c
 }

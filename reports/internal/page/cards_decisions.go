@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -18,7 +18,7 @@ func (in *Input) decisionCards() []card {
 	c := newCard("Decisions", 4,
 		"model", "against", "broke beyond doubt", "ended as", "decision", "rounds", "further trials")
 	for _, d := range first(c, decisions, "") {
-		arm := analysis.Arm{Model: d.Model, Variant: d.Variant}
+		arm := tally.Arm{Model: d.Model, Variant: d.Variant}
 		against, trials := in.comparedIn(d, arm)
 		c.add(trials.field(arm.String()), plain(against), in.brokenField(d, trials), plain(d.Why),
 			plain(d.Decision), unlessZero(d.Repeats), unlessZero(d.Confirmations))
@@ -34,7 +34,7 @@ func (in *Input) decisionCards() []card {
 }
 
 // comparedIn words what a decision compares with, and chooses its trials.
-func (in *Input) comparedIn(d runfile.Decision, arm analysis.Arm) (string, filter) {
+func (in *Input) comparedIn(d runfile.Decision, arm tally.Arm) (string, filter) {
 	switch d.Against {
 	case runfile.AgainstCount:
 		words := "the smallest count, at " + phrase.Count(d.ToolCount, "tool")
@@ -61,7 +61,7 @@ func (in *Input) comparedIn(d runfile.Decision, arm analysis.Arm) (string, filte
 func (in *Input) brokenField(d runfile.Decision, trials filter) field {
 	var names []string
 	for _, broken := range d.Broken {
-		names = append(names, in.Summary.Label(&runfile.Case{Suite: broken.Suite, ID: broken.Case}))
+		names = append(names, in.Summary.Run.Label(&runfile.Case{Suite: broken.Suite, ID: broken.Case}))
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)

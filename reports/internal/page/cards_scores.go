@@ -3,7 +3,8 @@ package page
 import (
 	"slices"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 )
 
 // scoreCards leaves out the model's column where the heading has named the only one.
@@ -45,7 +46,7 @@ func (in *Input) cellTrials(row int, head string) (filter, bool) {
 	case "no-call":
 		return trials.with("expects", "no-call"), true
 	}
-	return trials.with("score", head), slices.Contains(analysis.ScoreNames[:], head)
+	return trials.with("score", head), slices.Contains(tally.ScoreNames[:], head)
 }
 
 // searchTrials follows the table's three rows for each cell.
@@ -93,7 +94,7 @@ func (in *Input) floorCards() []card {
 }
 
 func withScore(trials filter, score string) filter {
-	if score == analysis.ScoreNames[0] {
+	if score == tally.ScoreNames[0] {
 		return trials
 	}
 	return trials.with("score", score)
@@ -107,7 +108,7 @@ func (in *Input) designCards() []card {
 	return noted(cardsOf(in.Designs, len(in.Summary.Designs), trialsOf), changeIntervals)
 }
 
-func (in *Input) ofDesign(d analysis.Design) filter {
+func (in *Input) ofDesign(d compare.Design) filter {
 	return in.ofCount(d.Arm, d.ToolCount).onCurve(in.Summary.Header)
 }
 

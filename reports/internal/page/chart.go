@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // chart is the pass rate against something else. Positions are percentages of the plot, from its top left.
 type chart struct {
 	ID, Title string
-	Series    []series
+	Series    []chartSeries
 	X, Y      []tick
 	// Across names the horizontal axis.
 	Across string
@@ -28,7 +28,7 @@ type tick struct {
 	Label string
 }
 
-type series struct {
+type chartSeries struct {
 	Name string
 	// Color picks one of the page's colours.
 	Color int
@@ -104,18 +104,18 @@ func sideBySide(i int, columns []column) float64 {
 	return hundredths(100 * (float64(place) + 0.5) / float64(len(columns)))
 }
 
-func (in *Input) seriesOf(c column) series {
-	s := series{Name: c.armName(), Color: in.colorOf(c.Arm)}
+func (in *Input) seriesOf(c column) chartSeries {
+	s := chartSeries{Name: c.armName(), Color: in.colorOf(c.Arm)}
 	switch {
 	case c.baseline:
 		s.Kind = "baseline"
-	case c.Searches && in.hasCurve():
+	case c.Tallies.Series.Searches && in.hasCurve():
 		s.Kind = "searched"
 	}
 	return s
 }
 
-func (s *series) add(c column, scale plotScale, x float64, link string) {
+func (s *chartSeries) add(c column, scale plotScale, x float64, link string) {
 	label := s.Name + ", " + phrase.Count(c.ToolCount, "tool")
 	if c.Refused {
 		s.Refused = append(s.Refused, point{X: x, Label: label + ": refused", Link: link})
@@ -124,13 +124,13 @@ func (s *series) add(c column, scale plotScale, x float64, link string) {
 	p := scale.pointOf(x, c.Pass)
 	p.Label = fmt.Sprintf("%s: %.1f%% pass", label, 100*c.Pass.Rate)
 	p.Link = link
-	p.Tag = analysis.Percent(c.Pass.Rate)
+	p.Tag = wording.Percent(c.Pass.Rate)
 	s.Points = append(s.Points, p)
 }
 
 func captionOf(columns []column, sweep bool) []string {
 	sentences := []string{"Ranges are 95% intervals for prompts like these. A point leads to its trials."}
-	if sweep && slices.ContainsFunc(columns, func(c column) bool { return c.Searches }) {
+	if sweep && slices.ContainsFunc(columns, func(c column) bool { return c.Tallies.Series.Searches }) {
 		sentences = append(sentences, "A dashed curve is behind a search, where the count is the catalog's size.")
 	}
 	if slices.ContainsFunc(columns, func(c column) bool { return c.Refused }) {
@@ -140,7 +140,7 @@ func captionOf(columns []column, sweep bool) []string {
 }
 
 // draw joins the points in a line, and their intervals in a band around it.
-func (s *series) draw() {
+func (s *chartSeries) draw() {
 	var line, top, bottom []string
 	for _, p := range s.Points {
 		line = append(line, fmt.Sprint(p.X, p.Y))

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 )
 
 // costChart sets each design's pass rate against what it takes. It is nil without designs whose usage is known.
 func (in *Input) costChart() *chart {
-	designs := having(slices.Concat(in.contests()...), func(d analysis.Design) bool {
+	designs := having(slices.Concat(in.designsByModel()...), func(d compare.Design) bool {
 		return d.Pass != nil && d.Spend.PromptTokens > 0
 	})
 	if len(designs) == 0 {
@@ -20,9 +22,9 @@ func (in *Input) costChart() *chart {
 	// One axis has one unit, so a model without prices makes it tokens for all.
 	unit := "cost of 1,000 cases"
 	measure := expense
-	if slices.ContainsFunc(designs, func(d analysis.Design) bool { return d.Spend.Cost == nil || *d.Spend.Cost <= 0 }) {
+	if slices.ContainsFunc(designs, func(d compare.Design) bool { return d.Spend.Cost == nil || *d.Spend.Cost <= 0 }) {
 		unit = "prompt tokens for one case"
-		measure = func(s analysis.Spend) float64 { return s.PromptTokens }
+		measure = func(s compare.Spend) float64 { return s.PromptTokens }
 	}
 	scale := newScale()
 	most := 0.0
@@ -41,13 +43,13 @@ func (in *Input) costChart() *chart {
 		p.Label = fmt.Sprintf("%s: %.1f%% pass, %.5g %s", d.Arm, 100*d.Pass.Rate, measure(*d.Spend), unit)
 		p.Tag = in.designName(d)
 		p.Link = in.ofDesign(d).link()
-		result.Series = append(result.Series, series{Name: p.Tag, Color: in.colorOf(d.Arm), Points: []point{p}})
+		result.Series = append(result.Series, chartSeries{Name: p.Tag, Color: in.colorOf(d.Arm), Points: []point{p}})
 	}
 	result.placeTags()
 	return result
 }
 
-func (in *Input) designName(d analysis.Design) string {
+func (in *Input) designName(d compare.Design) string {
 	if len(in.Summary.Header.Models) > 1 {
 		return d.Model + " / " + d.Variant
 	}
@@ -55,8 +57,8 @@ func (in *Input) designName(d analysis.Design) string {
 }
 
 // colorOf gives an arm the same colour in every chart.
-func (in *Input) colorOf(arm analysis.Arm) int {
-	at := slices.IndexFunc(in.Summary.Breakdowns, func(b analysis.Breakdown) bool { return b.Arm == arm })
+func (in *Input) colorOf(arm tally.Arm) int {
+	at := slices.IndexFunc(in.Summary.Breakdowns, func(b breakdown.Breakdown) bool { return b.Arm == arm })
 	return max(at, 0) % seriesColors
 }
 

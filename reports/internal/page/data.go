@@ -5,21 +5,26 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
+	"github.com/tooltrial/tooltrial/internal/results/rates"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
+	"github.com/tooltrial/tooltrial/reports/internal/samples"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
+	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // data is what the script draws from. Its parts refer to each other by index, with -1 for none.
 type data struct {
-	Sweep       bool         `json:"sweep"`
-	SharedDraw  bool         `json:"sharedDraw"`
-	Scores      []string     `json:"scores"`
-	Positions   []string     `json:"positions"`
-	Columns     []dataColumn `json:"columns"`
-	Arms        []dataArm    `json:"arms"`
-	Cases       []dataCase   `json:"cases"`
-	Definitions []definition `json:"definitions"`
-	Gists       []dataGist   `json:"gists"`
-	// Trials holds seven numbers for every trial: its case, column, repeat, gist, position, command and detail.
+	Sweep       bool          `json:"sweep"`
+	SharedDraw  bool          `json:"sharedDraw"`
+	Scores      []string      `json:"scores"`
+	Positions   []string      `json:"positions"`
+	Columns     []dataColumn  `json:"columns"`
+	Arms        []dataArm     `json:"arms"`
+	Cases       []dataCase    `json:"cases"`
+	Definitions []definition  `json:"definitions"`
+	Outcomes    []dataOutcome `json:"gists"`
+	// Trials holds seven numbers for every trial: its case, column, repeat, outcome, position, command and detail.
 	Trials []int `json:"trials"`
 	// Commands holds three texts for each command, which give it when joined.
 	Commands []int    `json:"commands"`
@@ -30,7 +35,7 @@ type data struct {
 }
 
 type dataColumn struct {
-	analysis.Arm
+	tally.Arm
 	Name     string `json:"name"`
 	Count    string `json:"count"`
 	Label    string `json:"label"`
@@ -43,19 +48,19 @@ type dataColumn struct {
 
 // dataArm is what a tool's page says of one arm.
 type dataArm struct {
-	analysis.Arm
-	Name       string                `json:"name"`
-	Tools      []analysis.ToolScore  `json:"tools,omitempty"`
-	Confusions []analysis.Confusion  `json:"confusions,omitempty"`
-	Missed     []analysis.MissedTool `json:"missed,omitempty"`
+	tally.Arm
+	Name       string                 `json:"name"`
+	Tools      []breakdown.ToolScore  `json:"tools,omitempty"`
+	Confusions []breakdown.Confusion  `json:"confusions,omitempty"`
+	Missed     []breakdown.MissedTool `json:"missed,omitempty"`
 }
 
-type dataGist struct {
+type dataOutcome struct {
 	Status runfile.Status  `json:"status"`
 	Scores string          `json:"scores"`
 	Wanted []dataTool      `json:"wanted,omitempty"`
 	Called []dataTool      `json:"called,omitempty"`
-	Faults []analysis.Slip `json:"faults,omitempty"`
+	Faults []samples.Fault `json:"faults,omitempty"`
 }
 
 type dataTool struct {
@@ -65,9 +70,9 @@ type dataTool struct {
 
 // side is the run or its baseline, with the places that its parts have in the data.
 type side struct {
-	summary     *analysis.Summary
+	summary     *summary.Summary
 	baseline    bool
-	records     []analysis.Record
+	records     []samples.Record
 	firstColumn int
 	cases       map[*runfile.Case]int
 	definitions map[int]int
@@ -77,18 +82,18 @@ type side struct {
 type builder struct {
 	*Input
 	data
-	sides []*side
-	texts texts
-	gists map[*analysis.Gist]int
+	sides    []*side
+	texts    texts
+	outcomes map[*samples.Outcome]int
 }
 
-func (in *Input) data(records []analysis.Record) *data {
-	b := &builder{Input: in, texts: newTexts(), gists: map[*analysis.Gist]int{}}
+func (in *Input) data(records []samples.Record) *data {
+	b := &builder{Input: in, texts: newTexts(), outcomes: map[*samples.Outcome]int{}}
 	addFindings := b.lintMeanwhile()
 	b.Sweep = in.Summary.Header.Sweep
 	b.SharedDraw = in.Summary.Header.Draw == runfile.SharedDraw
-	b.Scores = analysis.ScoreNames[1:]
-	b.Positions = analysis.PositionNames[:]
+	b.Scores = tally.ScoreNames[1:]
+	b.Positions = breakdown.PositionNames[:]
 	b.sides = []*side{{summary: in.Summary, records: records}}
 	if in.Baseline != nil {
 		b.sides = append(b.sides, &side{
@@ -108,7 +113,7 @@ func (in *Input) data(records []analysis.Record) *data {
 func (b *builder) addColumns() {
 	for _, c := range b.columns() {
 		b.Columns = append(b.Columns, dataColumn{
-			Arm: c.Arm, Name: c.armName(), Count: b.CountName(c.Cell), Label: b.CountLabel(c.Cell),
+			Arm: c.Arm, Name: c.armName(), Count: b.Summary.CountName(c.Cell), Label: b.Summary.CountLabel(c.Cell),
 			Baseline: c.baseline,
 		})
 	}
@@ -124,16 +129,26 @@ func (b *builder) addColumns() {
 	}
 }
 
-func (b *builder) pairColumns(comparisons []analysis.Comparison, other *side) {
+func (b *builder) pairColumns(comparisons []wording.Comparison, other *side) {
 	for column, cell := range b.Summary.Cells {
-		at := slices.IndexFunc(comparisons, func(c analysis.Comparison) bool { return c.New == cell.Arm })
+		at := slices.IndexFunc(comparisons, func(c wording.Comparison) bool { return c.New == cell.Arm })
 		if at < 0 {
 			continue
 		}
-		if twin := b.Summary.TwinColumn(column, other.summary, comparisons[at].Base); twin >= 0 {
+		if twin := twinColumn(cell, other.summary, comparisons[at].Base); twin >= 0 {
 			b.Columns[column].Against = append(b.Columns[column].Against, other.firstColumn+twin)
 		}
 	}
+}
+
+// twinColumn returns the column of an arm with which a cell is compared, or -1.
+func twinColumn(cell rates.Cell, other *summary.Summary, against tally.Arm) int {
+	base := other.Run.ByArm[against]
+	if base == nil {
+		return -1
+	}
+	twin := base.TwinOf(cell.Tallies)
+	return slices.IndexFunc(other.Cells, func(c rates.Cell) bool { return c.Tallies == twin })
 }
 
 func (b *builder) addArms() {
@@ -142,7 +157,7 @@ func (b *builder) addArms() {
 	}
 }
 
-func (b *builder) addTrials(details map[*analysis.Record]int) {
+func (b *builder) addTrials(details map[*samples.Record]int) {
 	for _, s := range b.sides {
 		command := -1
 		for i := range s.records {
@@ -155,14 +170,14 @@ func (b *builder) addTrials(details map[*analysis.Record]int) {
 				detail = -1
 			}
 			b.Trials = append(b.Trials, s.cases[record.Case], s.firstColumn+record.Column, record.Repeat,
-				b.gistIndex(s, record.Gist), record.Fifth, command, detail)
+				b.outcomeIndex(s, record.Outcome), record.Fifth, command, detail)
 		}
 	}
 }
 
 // addCommand stores a command in three parts, as all but the middle one are shared by many.
-func (b *builder) addCommand(record *analysis.Record) int {
-	command := b.Rerun(analysis.Row{Case: record.Case, Cell: &b.Summary.Cells[record.Column], Column: record.Column})
+func (b *builder) addCommand(record *samples.Record) int {
+	command := b.Rerun(summary.Row{Case: record.Case, Cell: &b.Summary.Cells[record.Column], Column: record.Column})
 	if command == "" {
 		return -1
 	}
@@ -174,16 +189,17 @@ func (b *builder) addCommand(record *analysis.Record) int {
 	return len(b.Commands)/3 - 1
 }
 
-func (b *builder) gistIndex(s *side, g *analysis.Gist) int {
-	if index, known := b.gists[g]; known {
+func (b *builder) outcomeIndex(s *side, o *samples.Outcome) int {
+	if index, known := b.outcomes[o]; known {
 		return index
 	}
-	b.gists[g] = len(b.Gists)
-	b.Gists = append(b.Gists, dataGist{g.Status, string(g.Scores[:]), s.tools(g.Wanted), s.tools(g.Called), g.Slips})
-	return b.gists[g]
+	b.outcomes[o] = len(b.Outcomes)
+	outcome := dataOutcome{o.Status, string(o.Scores[:]), s.tools(o.Wanted), s.tools(o.Called), o.Faults}
+	b.Outcomes = append(b.Outcomes, outcome)
+	return b.outcomes[o]
 }
 
-func (s *side) tools(refs []analysis.ToolRef) []dataTool {
+func (s *side) tools(refs []samples.ToolRef) []dataTool {
 	var tools []dataTool
 	for _, ref := range refs {
 		tools = append(tools, dataTool{ref.Name, s.definitionOf(ref.Index)})

@@ -57,7 +57,7 @@ func (b *builder) addCases() {
 	if b.Baseline == nil {
 		return
 	}
-	for c, twin := range b.Summary.Baseline.Twins() {
+	for c, twin := range b.Summary.Gate.Baseline.Twins {
 		if at, known := b.sides[1].cases[twin]; known {
 			b.Cases[b.sides[0].cases[c]].Twin = &at
 		}
@@ -66,7 +66,7 @@ func (b *builder) addCases() {
 
 func (b *builder) caseOf(s *side, c *runfile.Case) dataCase {
 	each := dataCase{
-		Name:     s.summary.Label(c),
+		Name:     s.summary.Run.Label(c),
 		Suite:    c.Suite,
 		Place:    fileAndLine(c.File, c.Line),
 		Tags:     c.Tags,

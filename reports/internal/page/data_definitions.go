@@ -33,7 +33,7 @@ func placeOf(t *runfile.Tool) string {
 func (b *builder) addDefinitions() {
 	for _, s := range b.sides {
 		s.definitions = map[int]int{}
-		for _, t := range s.summary.Tools() {
+		for _, t := range s.summary.Run.Tools() {
 			s.definitions[t.Index] = len(b.Definitions)
 			b.Definitions = append(b.Definitions, definition{
 				Name:     t.Name,

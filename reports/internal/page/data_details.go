@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/samples"
 	"github.com/tooltrial/tooltrial/reports/internal/transcript"
 )
 
@@ -50,13 +51,13 @@ const (
 
 type candidate struct {
 	side   *side
-	record *analysis.Record
+	record *samples.Record
 	reason int
 }
 
 // addDetails returns the index of each record's conversation, for those that have one.
-func (b *builder) addDetails() map[*analysis.Record]int {
-	indexes := map[*analysis.Record]int{}
+func (b *builder) addDetails() map[*samples.Record]int {
+	indexes := map[*samples.Record]int{}
 	size := 0
 	for _, each := range b.candidates() {
 		if len(b.Details) == maxDetails || size > detailBudget {
@@ -80,7 +81,7 @@ func (b *builder) candidates() []candidate {
 		status runfile.Status
 	}
 	shownSides := map[sideOfFlip]bool{}
-	shownGists := map[*analysis.Gist]bool{}
+	shownOutcomes := map[*samples.Outcome]bool{}
 	var all []candidate
 	for _, s := range b.sides {
 		for i := range s.records {
@@ -88,11 +89,11 @@ func (b *builder) candidates() []candidate {
 			if record.Trial == nil {
 				continue
 			}
-			own := sideOfFlip{squareOf(s, record), record.Gist.Status}
-			failed := record.Gist.Status != runfile.Pass
+			own := sideOfFlip{squareOf(s, record), record.Outcome.Status}
+			failed := record.Outcome.Status != runfile.Pass
 			reason := passing
 			switch {
-			case failed && !s.baseline && !shownGists[record.Gist]:
+			case failed && !s.baseline && !shownOutcomes[record.Outcome]:
 				reason = firstOfItsFailure
 			case flipped[own.square] && !shownSides[own]:
 				reason = sideOfAFlip
@@ -101,7 +102,7 @@ func (b *builder) candidates() []candidate {
 			case failed:
 				reason = failing
 			}
-			shownGists[record.Gist] = true
+			shownOutcomes[record.Outcome] = true
 			shownSides[own] = true
 			all = append(all, candidate{s, record, reason})
 		}
@@ -110,9 +111,9 @@ func (b *builder) candidates() []candidate {
 	return all
 }
 
-func detailOf(s *side, record *analysis.Record) detail {
+func detailOf(s *side, record *samples.Record) detail {
 	t := record.Trial
-	d := detail{Shown: analysis.Shown(t)}
+	d := detail{Shown: tally.Shown(t)}
 	for _, turn := range transcript.Of(record.Case, t) {
 		d.Last = turn.Step
 		// The case has these, once for all its trials.
@@ -126,7 +127,7 @@ func detailOf(s *side, record *analysis.Record) detail {
 	if t.Error != nil {
 		d.Faults = append(d.Faults, dataNote{t.Error.Kind, phrase.Clip(t.Error.Message, 2000)})
 	}
-	for _, index := range t.Tools[:min(len(t.Tools), analysis.MaxListedTools)] {
+	for _, index := range t.Tools[:min(len(t.Tools), samples.MaxListedTools)] {
 		d.Offered = append(d.Offered, s.definitionOf(index))
 	}
 	return d
@@ -155,13 +156,13 @@ func (d detail) size() int {
 	return size
 }
 
-func (b *builder) sayMissingDetails(s *side, details map[*analysis.Record]int) {
+func (b *builder) sayMissingDetails(s *side, details map[*samples.Record]int) {
 	var failed, passed int
 	for i := range s.records {
 		_, kept := details[&s.records[i]]
 		switch {
 		case kept:
-		case s.records[i].Gist.Status == runfile.Pass:
+		case s.records[i].Outcome.Status == runfile.Pass:
 			passed++
 		default:
 			failed++

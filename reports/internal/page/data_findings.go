@@ -27,7 +27,7 @@ var rulesOfFiles = []string{"duplicate-name", "name-clash", "naming-style", "man
 // A finding's file is the index of its tool.
 func (in *Input) lint() ([]lint.Finding, error) {
 	byVariant := map[string][]*tool.Definition{}
-	for _, t := range in.Summary.Tools() {
+	for _, t := range in.Summary.Run.Tools() {
 		byVariant[t.Variant] = append(byVariant[t.Variant], parsed(t, strconv.Itoa(t.Index))...)
 	}
 	var findings []lint.Finding

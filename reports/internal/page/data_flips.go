@@ -5,17 +5,16 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/stats"
+	"github.com/tooltrial/tooltrial/reports/internal/samples"
 )
 
 // square is one case in one column, by their indexes in the data.
 type square struct{ c, column int }
 
-func squareOf(s *side, record *analysis.Record) square {
+func squareOf(s *side, record *samples.Record) square {
 	return square{s.cases[record.Case], s.firstColumn + record.Column}
 }
-
-type verdicts struct{ passes, repeats int }
 
 // flippedSquares returns both sides of each pair whose pass rates differ.
 func (b *builder) flippedSquares() map[square]bool {
@@ -30,7 +29,7 @@ func (b *builder) flippedSquares() map[square]bool {
 			if b.Columns[column].Baseline {
 				twin.c = *cmp.Or(b.Cases[own.c].Twin, new(-1))
 			}
-			if before, paired := all[twin]; paired && before.passes*now.repeats != now.passes*before.repeats {
+			if before, paired := all[twin]; paired && before.Passes*now.Repeats != now.Passes*before.Repeats {
 				flipped[own] = true
 				flipped[twin] = true
 			}
@@ -47,20 +46,17 @@ func (c dataColumn) compared() []int {
 	return append(slices.Clip(c.Against), *c.Smallest)
 }
 
-func (b *builder) verdictsBySquare() map[square]verdicts {
-	all := map[square]verdicts{}
+func (b *builder) verdictsBySquare() map[square]stats.Tally {
+	all := map[square]stats.Tally{}
 	for _, s := range b.sides {
 		for i := range s.records {
 			record := &s.records[i]
-			if record.Gist.Status == runfile.Error {
+			if record.Outcome.Status == runfile.Error {
 				continue
 			}
 			at := squareOf(s, record)
 			counted := all[at]
-			counted.repeats++
-			if record.Gist.Status == runfile.Pass {
-				counted.passes++
-			}
+			counted.Add(record.Outcome.Status == runfile.Pass)
 			all[at] = counted
 		}
 	}

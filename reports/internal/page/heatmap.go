@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -32,7 +32,7 @@ type heatCell struct {
 }
 
 // heatMapOf is nil without confusions. It relies on the most frequent coming first.
-func (in *Input) heatMapOf(b analysis.Breakdown) *heatMap {
+func (in *Input) heatMapOf(b breakdown.Breakdown) *heatMap {
 	if len(b.Confusions) == 0 {
 		return nil
 	}
@@ -50,7 +50,7 @@ func (in *Input) heatMapOf(b analysis.Breakdown) *heatMap {
 	for _, got := range columns {
 		m.Columns = append(m.Columns, toolField(got))
 	}
-	m.HasExtra = slices.Contains(rows, analysis.ExtraCall)
+	m.HasExtra = slices.Contains(rows, breakdown.ExtraCall)
 	most := b.Confusions[0].Count
 	for _, want := range rows {
 		row := heatRow{Want: toolField(want)}

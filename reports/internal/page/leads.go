@@ -6,18 +6,20 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/samples"
 )
 
 // maxLeads is how many of the commonest faults follow the verdict.
 const maxLeads = 5
 
-// tally counts the trials by their status, failures first.
-func tally(records []analysis.Record) []field {
+// statusCounts counts the trials by their status, failures first.
+func statusCounts(records []samples.Record) []field {
 	counts := map[runfile.Status]int{}
 	for _, record := range records {
-		counts[record.Gist.Status]++
+		counts[record.Outcome.Status]++
 	}
 	var fields []field
 	add := func(status runfile.Status, words string) {
@@ -34,7 +36,7 @@ func tally(records []analysis.Record) []field {
 
 // lead is one fault, with the trials and the cases that have it. A tool that takes calls is one, whosever they are.
 type lead struct {
-	analysis.Slip
+	samples.Fault
 	trials int
 	cases  map[*runfile.Case]bool
 	// broke holds the cases that a regression lost, and losers counts the trials by the tool that was wanted.
@@ -46,7 +48,7 @@ type lead struct {
 
 // leads lists the faults behind a regression and then the commonest, each as its words, its size, and the places
 // of its definitions. It is nil where nothing failed.
-func (in *Input) leads(records []analysis.Record) *card {
+func (in *Input) leads(records []samples.Record) *card {
 	all := in.leadsOf(records)
 	if len(all) == 0 {
 		return nil
@@ -62,18 +64,18 @@ func (in *Input) leads(records []analysis.Record) *card {
 	return c
 }
 
-func (in *Input) leadsOf(records []analysis.Record) []*lead {
-	bySlip := map[analysis.Slip]*lead{}
+func (in *Input) leadsOf(records []samples.Record) []*lead {
+	byFault := map[samples.Fault]*lead{}
 	lost := in.lostCases()
 	for _, record := range records {
 		var met []*lead
-		for _, slip := range record.Gist.Slips {
+		for _, fault := range record.Outcome.Faults {
 			// What a model calls for want of the right tool says nothing about any definition.
-			if followsMiss(slip) {
+			if followsMiss(fault) {
 				continue
 			}
-			each := leadFor(bySlip, slip)
-			each.losers[slip.Want]++
+			each := leadFor(byFault, fault)
+			each.losers[fault.Want]++
 			if !slices.Contains(met, each) {
 				met = append(met, each)
 			}
@@ -81,22 +83,22 @@ func (in *Input) leadsOf(records []analysis.Record) []*lead {
 		for _, each := range met {
 			each.add(record)
 			cell := &in.Summary.Cells[record.Column]
-			if lost[in.lostCaseOf(cell.Arm, cell.ToolCount, in.Summary.Label(record.Case))] {
+			if lost[in.lostCaseOf(cell.Arm, cell.ToolCount, in.Summary.Run.Label(record.Case))] {
 				each.broke[record.Case] = true
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(bySlip), func(a, b *lead) int {
+	return slices.SortedFunc(maps.Values(byFault), func(a, b *lead) int {
 		return cmp.Or(len(b.broke)-len(a.broke), b.trials-a.trials,
 			cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Want, b.Want),
 			cmp.Compare(a.Got, b.Got), cmp.Compare(a.Path, b.Path))
 	})
 }
 
-func (l *lead) add(record analysis.Record) {
+func (l *lead) add(record samples.Record) {
 	l.trials++
 	l.cases[record.Case] = true
-	for _, ref := range slices.Concat(record.Gist.Wanted, record.Gist.Called) {
+	for _, ref := range slices.Concat(record.Outcome.Wanted, record.Outcome.Called) {
 		if _, known := l.offered[ref.Name]; !known && ref.Index >= 0 {
 			l.offered[ref.Name] = ref.Index
 		}
@@ -104,27 +106,27 @@ func (l *lead) add(record analysis.Record) {
 }
 
 // leadFor finds the lead to which a fault belongs, or adds it.
-func leadFor(bySlip map[analysis.Slip]*lead, slip analysis.Slip) *lead {
-	if runfile.FaultKind(slip.Kind) == runfile.WrongTool {
-		slip.Want = ""
+func leadFor(byFault map[samples.Fault]*lead, fault samples.Fault) *lead {
+	if runfile.FaultKind(fault.Kind) == runfile.WrongTool {
+		fault.Want = ""
 	}
-	if bySlip[slip] == nil {
-		bySlip[slip] = &lead{
-			Slip: slip, cases: map[*runfile.Case]bool{}, broke: map[*runfile.Case]bool{},
+	if byFault[fault] == nil {
+		byFault[fault] = &lead{
+			Fault: fault, cases: map[*runfile.Case]bool{}, broke: map[*runfile.Case]bool{},
 			losers: map[string]int{}, offered: map[string]int{},
 		}
 	}
-	return bySlip[slip]
+	return byFault[fault]
 }
 
 type lostCase struct {
-	analysis.Arm
+	tally.Arm
 	toolCount int
 	label     string
 }
 
 // lostCaseOf leaves out the count, unless it is a sweep's.
-func (in *Input) lostCaseOf(arm analysis.Arm, toolCount int, label string) lostCase {
+func (in *Input) lostCaseOf(arm tally.Arm, toolCount int, label string) lostCase {
 	if !in.Summary.Header.Sweep {
 		toolCount = 0
 	}
@@ -139,7 +141,7 @@ func (in *Input) lostCases() map[lostCase]bool {
 	}
 	lost := map[lostCase]bool{}
 	for _, c := range comparisons {
-		if c.Outcome != analysis.Worse {
+		if c.Outcome != compare.Worse {
 			continue
 		}
 		for _, change := range c.Broke {
@@ -150,9 +152,9 @@ func (in *Input) lostCases() map[lostCase]bool {
 }
 
 // followsMiss reports whether a fault would be a confusion, had the search found the needed tool.
-func followsMiss(slip analysis.Slip) bool {
+func followsMiss(fault samples.Fault) bool {
 	confusions := []runfile.FaultKind{runfile.WrongTool, runfile.MissingCall, runfile.ExtraCall, runfile.ForbiddenCall}
-	return slip.Tool != "" && slip.Got == "" && slices.Contains(confusions, runfile.FaultKind(slip.Kind))
+	return fault.Tool != "" && fault.Got == "" && slices.Contains(confusions, runfile.FaultKind(fault.Kind))
 }
 
 // filter chooses the lead's trials and no other's.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -22,7 +22,7 @@ func (l *lead) words() string {
 		return l.Tool + " was not called"
 	case kind == runfile.NotRetrieved:
 		return "the search missed " + l.Tool
-	case kind == runfile.ExtraCall && l.Want == analysis.NoCall:
+	case kind == runfile.ExtraCall && l.Want == breakdown.NoCall:
 		return l.Tool + " was called where no call was wanted"
 	case kind == runfile.ExtraCall:
 		return l.Tool + " was called beside the wanted calls"
@@ -77,7 +77,7 @@ func (in *Input) placeFields(l *lead) []field {
 // placeField leads to a tool's page, by the place of its definition or else by its name.
 func (in *Input) placeField(l *lead, name string) field {
 	index, wasOffered := l.offered[name]
-	for _, t := range in.Summary.Tools() {
+	for _, t := range in.Summary.Run.Tools() {
 		if t.Name == name && (t.Index == index || !wasOffered) {
 			return field{cmp.Or(placeOf(t), name), toolField(name).Link}
 		}

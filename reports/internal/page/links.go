@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
+	"github.com/tooltrial/tooltrial/internal/results/rates"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 )
 
 // filter chooses trials. Each item is name=value, with a name from web/filter.js.
@@ -27,50 +29,50 @@ func (f filter) link() string { return strings.Join(slices.Concat([]string{"#vie
 func (f filter) field(text string) field { return field{Text: text, Link: f.link()} }
 
 // ofArm leaves out what all of the run's trials share.
-func (in *Input) ofArm(arm analysis.Arm) filter {
+func (in *Input) ofArm(arm tally.Arm) filter {
 	var f filter
 	cells := in.Summary.Cells
-	if slices.ContainsFunc(cells, func(c analysis.Cell) bool { return c.Model != arm.Model }) {
+	if slices.ContainsFunc(cells, func(c rates.Cell) bool { return c.Model != arm.Model }) {
 		f = f.with("model", arm.Model)
 	}
-	if slices.ContainsFunc(cells, func(c analysis.Cell) bool { return c.Variant != arm.Variant }) {
+	if slices.ContainsFunc(cells, func(c rates.Cell) bool { return c.Variant != arm.Variant }) {
 		f = f.with("variant", arm.Variant)
 	}
 	return f
 }
 
-func ofBaseline(arm analysis.Arm) filter {
+func ofBaseline(arm tally.Arm) filter {
 	return filter{}.with("run", "baseline").with("model", arm.Model).with("variant", arm.Variant)
 }
 
 // columnOf returns the index of an arm's cell at one count, or -1.
-func (in *Input) columnOf(arm analysis.Arm, toolCount int) int {
-	return slices.IndexFunc(in.Summary.Cells, func(c analysis.Cell) bool {
+func (in *Input) columnOf(arm tally.Arm, toolCount int) int {
+	return slices.IndexFunc(in.Summary.Cells, func(c rates.Cell) bool {
 		return c.Arm == arm && c.ToolCount == toolCount
 	})
 }
 
 // ofCount chooses an arm's trials at one count.
-func (in *Input) ofCount(arm analysis.Arm, toolCount int) filter {
+func (in *Input) ofCount(arm tally.Arm, toolCount int) filter {
 	at := in.columnOf(arm, toolCount)
 	if at < 0 || !in.Summary.Header.Sweep {
 		return in.ofArm(arm)
 	}
-	return in.ofArm(arm).with("count", in.CountName(&in.Summary.Cells[at]))
+	return in.ofArm(arm).with("count", in.Summary.CountName(&in.Summary.Cells[at]))
 }
 
 // ofColumn chooses the trials behind a cell's rates.
 func (in *Input) ofColumn(c column) filter {
 	f := in.ofArm(c.Arm)
-	summary := in.Summary
+	side := in.Summary
 	if c.baseline {
 		f = ofBaseline(c.Arm)
-		summary = in.Baseline
+		side = in.Baseline
 	}
-	if summary.Header.Sweep {
-		f = f.with("count", in.CountName(c.Cell))
+	if side.Header.Sweep {
+		f = f.with("count", in.Summary.CountName(c.Cell))
 	}
-	return f.onCurve(summary.Header)
+	return f.onCurve(side.Header)
 }
 
 // onCurve leaves out the cases that ran for a gate alone, and are in no cell's rates.
@@ -83,7 +85,7 @@ func (f filter) onCurve(h *runfile.Header) filter {
 
 // toolField leads to a tool's own page, unless the name stands for no tool.
 func toolField(name string) field {
-	if name == analysis.NoCall || name == analysis.ExtraCall {
+	if name == breakdown.NoCall || name == breakdown.ExtraCall {
 		return field{Text: name}
 	}
 	return field{Text: name, Link: "#view=tool&" + strings.Join(filter{}.with("name", name), "")}
@@ -91,7 +93,7 @@ func toolField(name string) field {
 
 // column is a cell of the run or of its baseline.
 type column struct {
-	*analysis.Cell
+	*rates.Cell
 	baseline bool
 }
 

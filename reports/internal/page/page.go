@@ -9,29 +9,30 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/samples"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
 // Input is a judged run, with the tables and the wording that the page shares with the other formats.
 type Input struct {
 	Title string
 	// Baseline is nil where the run was compared with none.
-	Summary, Baseline *analysis.Summary
+	Summary, Baseline *summary.Summary
 	// Cells holds the tables about each cell. The others are named for their part of the Summary.
 	Budgets, Designs, Effects, Cells, Floors []Section
 
-	RateText              func(*analysis.Rate) string
-	CountName, CountLabel func(*analysis.Cell) string
-	Rerun                 func(analysis.Row) string
+	Rerun func(summary.Row) string
 }
 
-// Section is a table or some sentences, in plain text.
+// Section is a part of a report in plain text, which each format escapes in its own way.
 type Section struct {
 	Title string
 	Table *display.Table
 	Lines []string
+	// Code is shown as it is, in a fixed-width font. The page is given none.
+	Code string
 }
 
 // document is what the template is given.
@@ -47,7 +48,7 @@ type document struct {
 	Chart, Costs   *chart
 
 	Designs, Decisions, Effects, Changes, Scores []card
-	Comparisons                                  []comparison
+	Comparisons                                  []comparisonCards
 	Arms                                         []armCards
 
 	Data   *data
@@ -81,7 +82,7 @@ func Write(w io.Writer, in *Input) error {
 	return parsed.ExecuteTemplate(w, "page.html", d)
 }
 
-func (in *Input) overview(records []analysis.Record) *document {
+func (in *Input) overview(records []samples.Record) *document {
 	s := in.Summary
 	d := &document{
 		Title:       in.Title,
@@ -90,7 +91,7 @@ func (in *Input) overview(records []analysis.Record) *document {
 		Answers:     in.answers(),
 		Models:      in.modelNames(),
 		Notes:       s.Notes,
-		Tally:       tally(records),
+		Tally:       statusCounts(records),
 		Advice:      in.advice(),
 		Leads:       in.leads(records),
 		Chart:       in.chart(),

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/rates"
 )
 
 // plotMargin is the room at each side of the plot.
@@ -21,7 +21,7 @@ type plotScale struct {
 func newScale() plotScale { return plotScale{lowest: 0.8} }
 
 // reach lowers the bottom of the plot until a rate's interval fits.
-func (s *plotScale) reach(pass *analysis.Rate) { s.lowest = min(s.lowest, math.Floor(pass.Low*5)/5) }
+func (s *plotScale) reach(pass *rates.Rate) { s.lowest = min(s.lowest, math.Floor(pass.Low*5)/5) }
 
 func scaleOf(columns []column) plotScale {
 	s := newScale()
@@ -56,7 +56,7 @@ func (s plotScale) edgeBefore(count int) float64 {
 	return max(0.01, hundredths(edge))
 }
 
-func (s plotScale) pointOf(x float64, pass *analysis.Rate) point {
+func (s plotScale) pointOf(x float64, pass *rates.Rate) point {
 	return point{X: x, Y: s.y(pass.Rate), Top: s.y(pass.High), Bottom: s.y(pass.Low)}
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
@@ -35,7 +35,7 @@ type transcript struct {
 
 // Of returns a trial's turns.
 func Of(c *runfile.Case, t *runfile.Trial) []Turn {
-	told := transcript{trial: t, steps: analysis.Steps(c, t.Variant), step: -1}
+	told := transcript{trial: t, steps: breakdown.Steps(c, t.Variant), step: -1}
 	missed := slices.DeleteFunc(slices.Clone(t.Faults), func(f runfile.Fault) bool {
 		return f.Kind != runfile.NotRetrieved
 	})

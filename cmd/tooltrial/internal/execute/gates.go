@@ -9,7 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/harness"
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/gate"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/reports"
 	"github.com/tooltrial/tooltrial/suites"
@@ -67,7 +67,7 @@ func (r *Run) hasGate(header *runfile.Header) bool {
 
 // warnOfSweep says what would disappoint, while nothing has been spent.
 func (r *Run) warnOfSweep(console Console, plan *harness.Plan) {
-	tooSmall := analysis.TooSmall(plan.Cases(), cmp.Or(r.Margin, analysis.DefaultMargin))
+	tooSmall := reports.SweepWarning(plan.Cases(), r.Margin)
 	if tooSmall != "" && len(plan.Header.Counts) > 1 {
 		console.Say("warning: %s", tooSmall)
 	}
@@ -165,7 +165,7 @@ func (r *Run) conclude(console Console, results *reports.Results, trouble error)
 
 // onlyUndecided reports whether a run that asked in rounds has a verdict for every trial.
 func onlyUndecided(report *reports.Report) bool {
-	isError := func(share reports.Share) bool { return share.Name == analysis.NoAnswer }
+	isError := func(share reports.Share) bool { return share.Name == gate.NoAnswer }
 	return report.Decision != "" && !slices.ContainsFunc(report.Verdict.Account.NotJudged, isError)
 }
 

@@ -7,7 +7,9 @@ import (
 	"fmt"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/changes"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/revision"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -25,7 +27,7 @@ func (r *Run) explainMisfits(ctx context.Context) error {
 	if err != nil {
 		return nil
 	}
-	var base analysis.Run
+	var base tally.Run
 	name := cmp.Or(r.Against, "the baseline")
 	if r.Against == "" {
 		err = r.sendBaseline(base.Add)
@@ -42,8 +44,11 @@ func (r *Run) explainMisfits(ctx context.Context) error {
 		}
 	}
 	var causes []error
-	for _, misfit := range base.Misfits(tools) {
-		causes = append(causes, fmt.Errorf("since %s, %s", name, misfit))
+	for _, c := range changes.Edits(&base, tools) {
+		if len(c.Touches) > 0 {
+			causes = append(causes, fmt.Errorf("since %s, %s. In %s (%s), %s",
+				name, c.Edit, phrase.Count(len(c.Touches), "case"), phrase.Some(c.Touches, 20), c.Edit.Advice()))
+		}
 	}
 	return errors.Join(causes...)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/reports"
 )
 
@@ -29,7 +29,7 @@ func (r *Reporting) allowSuggestions(runLine string, runFiles ...string) {
 	if r.MinPass != nil {
 		words = append(words, "--min-pass", strconv.FormatFloat(*r.MinPass, 'g', -1, 64))
 	}
-	if r.Margin != 0 && r.Margin != analysis.DefaultMargin {
+	if r.Margin != 0 && r.Margin != compare.DefaultMargin {
 		words = append(words, "--margin", strconv.FormatFloat(r.Margin, 'g', -1, 64))
 	}
 	r.ReportCommand = shellquote.Join(words...)
