@@ -1,6 +1,8 @@
 package reports_test
 
 import (
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/tidwall/gjson"
@@ -60,4 +62,39 @@ var _ = It("does not doubt a sweep whose counts were judged on the very same rep
 	Expect(budget.Get("these_cases_sentence").String()).
 		To(Equal("no change shown at 20 tools (the replies are the very same)"))
 	Expect(budget.Get("counts.0.more_repeats").Exists()).To(BeFalse())
+})
+
+var _ = Describe("a report's budgets", func() {
+	It("give each count's outcome, and the largest that is safe", func() {
+		run := contest{designs: []design{{name: "base", outcomes: strings.Repeat("P", 100)}}, counts: []int{5, 10, 20}}
+		run.change = func(line runfile.Line) {
+			if t, isTrial := line.(*runfile.Trial); isTrial && t.ToolCount == 20 {
+				t.Status = runfile.Fail
+			}
+		}
+		budgets := run.report().Budgets()
+		Expect(budgets).To(HaveLen(1))
+		b := budgets[0]
+		Expect(b.Variant).To(Equal("base"))
+		Expect([]any{b.Reference, b.Tools, b.Margin}).To(HaveExactElements(5, 10, 0.05))
+		Expect(b.Sentence).To(Equal("safe up to 10 tools, drops at 20"))
+		Expect(b.TheseCases).To(ContainSubstring("dropped at 20 (100 cases lost"))
+		Expect(b.Counts).To(HaveExactElements(
+			And(HaveField("ToolCount", 10), HaveField("Outcome", "holds"), HaveField("OnTheseCases", "not shown"),
+				HaveField("Change", 0.0), HaveField("Low", BeNumerically("<", 0)),
+				HaveField("High", BeNumerically(">", 0))),
+			And(HaveField("ToolCount", 20), HaveField("Outcome", "drops"), HaveField("OnTheseCases", "worse"),
+				HaveField("Change", -1.0)),
+		))
+	})
+
+	It("are none for a plain run", func() {
+		Expect(made{cases: 3, repeat: 1, passes: always}.report(nil).Budgets()).To(BeEmpty())
+	})
+})
+
+var _ = It("warns of a sweep that is too small for its margin", func() {
+	Expect(reports.SweepWarning(45, 0)).To(ContainSubstring("within 5 points"))
+	Expect(reports.SweepWarning(46, 0)).To(BeEmpty())
+	Expect(reports.SweepWarning(45, 0.1)).To(BeEmpty())
 })
