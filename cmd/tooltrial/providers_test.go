@@ -17,15 +17,15 @@ import (
 	"github.com/tooltrial/tooltrial/mockmodel"
 )
 
-// gate stands before the mock. It keeps each request, and answers 400 with what refuse returns, unless that is "".
-type gate struct {
+// doorman stands before the mock. It keeps each request, and answers 400 with what refuse returns, unless that is "".
+type doorman struct {
 	*Server
 	mutex sync.Mutex
 	heard []*http.Request
 }
 
-func newGate(refuse func(request gjson.Result) string) *gate {
-	g := new(gate)
+func newDoorman(refuse func(request gjson.Result) string) *doorman {
+	g := new(doorman)
 	mock := mockmodel.New(nil)
 	g.Server = Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		g.mutex.Lock()
@@ -45,7 +45,7 @@ func newGate(refuse func(request gjson.Result) string) *gate {
 	return g
 }
 
-func (g *gate) sent(path string) string { return gjson.Get(g.Requests()[0], path).Raw }
+func (g *doorman) sent(path string) string { return gjson.Get(g.Requests()[0], path).Raw }
 
 func failingWith(status int, body string) *Server {
 	return Serve(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -56,13 +56,13 @@ func failingWith(status int, body string) *Server {
 
 var _ = Describe("a provider's rules", func() {
 	var s *stall
-	var g *gate
+	var g *doorman
 	run := func(flags string) string {
 		return s.do("run example:basics --case weather --min-pass 0 --base-url " + g.URL + " " + flags)
 	}
 	BeforeEach(func() {
 		s = newStall()
-		g = newGate(nil)
+		g = newDoorman(nil)
 	})
 
 	It("name no model that is shut down, and the others in two places", func() {
@@ -76,7 +76,7 @@ var _ = Describe("a provider's rules", func() {
 	})
 
 	It("let a writer that cannot be forced draft cases", func() {
-		g = newGate(func(r gjson.Result) string {
+		g = newDoorman(func(r gjson.Result) string {
 			if r.Get("tool_choice.type").Str == "any" {
 				return `tool_choice: type "any" is not supported for this model.`
 			}
@@ -134,13 +134,13 @@ var _ = Describe("a provider's rules", func() {
 		s.write("s.yaml", "system: Be brief.\ntools: tools.json\n"+appleCases(3))
 		s.do("run s.yaml --model gpt-6-luna --api responses --base-url " + g.URL)
 		Expect(g.sent("input.0.content.0.prompt_cache_breakpoint")).To(Equal(`{"mode":"explicit"}`))
-		g = newGate(nil)
+		g = newDoorman(nil)
 		s.do("run s.yaml --model m --api anthropic --base-url " + g.URL)
 		Expect(g.sent("tools.1.cache_control.type")).To(Equal(`"ephemeral"`))
 	})
 
 	It("do without a mark or a setting that a gateway refuses", func() {
-		g = newGate(func(r gjson.Result) string {
+		g = newDoorman(func(r gjson.Result) string {
 			if r.Get("store").Exists() {
 				return "Unknown parameter: 'store'."
 			}

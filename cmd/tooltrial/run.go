@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/gate"
 	"github.com/tooltrial/tooltrial/internal/runs"
 	"github.com/tooltrial/tooltrial/internal/workspace"
 	"github.com/tooltrial/tooltrial/reports"
@@ -167,7 +167,7 @@ func (t *trials) conclude(ran *execute.Ran, writing error) error {
 
 // onlyUndecided reports whether a run that asked in rounds has a verdict for every trial.
 func onlyUndecided(report *reports.Report) bool {
-	isError := func(share reports.Share) bool { return share.Name == analysis.NoAnswer }
+	isError := func(share reports.Share) bool { return share.Name == gate.NoAnswer }
 	return report.Decision != "" && !slices.ContainsFunc(report.Verdict.Account.NotJudged, isError)
 }
 

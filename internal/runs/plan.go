@@ -12,7 +12,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/answers"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
@@ -97,7 +97,7 @@ func (p *Plan) settle() (_ plan.Settings, err error) {
 	// The recording may have had the run ask in rounds, or select cases.
 	err = cmp.Or(settled.checkRounds(&w.Access), settled.checkPruning(&w.Access))
 	if settled.Auto != nil {
-		settled.Auto = &runfile.Auto{Margin: cmp.Or(settled.Margin, analysis.DefaultMargin)}
+		settled.Auto = &runfile.Auto{Margin: cmp.Or(settled.Margin, compare.DefaultMargin)}
 	}
 	return settled.Settings, err
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
+	"github.com/tooltrial/tooltrial/internal/results/referee"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -30,7 +31,7 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (outcome Outcome, err
 	if err := p.extendRecording(); err != nil {
 		return outcome, err
 	}
-	var seen analysis.Run
+	var seen tally.Run
 	if p.Header.Auto != nil {
 		sink = both(seen.Add, sink)
 	}
@@ -58,7 +59,7 @@ func (p *Plan) Run(ctx context.Context, sink runfile.Sink) (outcome Outcome, err
 }
 
 // ask is the policy of a run: the plan as one round, and then the rounds that its comparisons need.
-func (p *Plan) ask(e *engine.Engine, lines *trialLines, seen *analysis.Run) (end *runfile.End, stopped error) {
+func (p *Plan) ask(e *engine.Engine, lines *trialLines, seen *tally.Run) (end *runfile.End, stopped error) {
 	end = new(runfile.End)
 	cause := e.Round(p.jobs(), lines.add)
 	if lines.ended < p.Header.Planned {
@@ -146,7 +147,7 @@ func (l *trialLines) add(_ int, job plan.Job, t *runfile.Trial) error {
 	return nil
 }
 
-func (l *trialLines) confirm(t *runfile.Trial, ask analysis.Ask) error {
+func (l *trialLines) confirm(t *runfile.Trial, ask referee.Ask) error {
 	line := &runfile.Confirmation{Trial: *t, Variation: ask.Variation, OfBaseline: ask.Base != nil}
 	if line.OfBaseline {
 		line.Tools = []int{} // this run has no numbers for the base side's definitions

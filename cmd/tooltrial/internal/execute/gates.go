@@ -1,12 +1,10 @@
 package execute
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
-	"github.com/tooltrial/tooltrial/internal/results/analysis"
 	"github.com/tooltrial/tooltrial/internal/runs"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/workspace"
@@ -64,7 +62,7 @@ func (r *Run) canFail(header *runfile.Header) bool {
 
 // warnOfSweep says what would disappoint, while nothing has been spent.
 func warnOfSweep(say Say, plan *runs.Plan) {
-	tooSmall := analysis.TooSmall(plan.Cases(), cmp.Or(plan.Header.Margin, analysis.DefaultMargin))
+	tooSmall := reports.SweepWarning(plan.Cases(), plan.Header.Margin)
 	if tooSmall != "" && len(plan.Header.Counts) > 1 {
 		say("warning: %s", tooSmall)
 	}
