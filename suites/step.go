@@ -8,6 +8,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -32,7 +33,7 @@ func (p caseParser) readStep(levels scope) *Step {
 	}
 	p.readRelax(step, levels.get("relax"))
 	if step.ResponseSchema != nil {
-		step.Output.Check(p.nodeOf(step.ResponseSchema), "the output", p.report)
+		match.Of(step.Output).Check(p.nodeOf(step.ResponseSchema), "the output", p.report)
 	}
 	forced := p.readToolChoice(step, levels.get("tool_choice"))
 	p.readExpectations(step, v)
@@ -45,7 +46,7 @@ func (p caseParser) readStep(levels scope) *Step {
 		p.implyExpectation(step, forced, v.Position)
 	}
 	if forced != nil && step.ResponseSchema == nil {
-		step.Output.Check(p.nodeOf(forced), forced.Name, p.report)
+		match.Of(step.Output).Check(p.nodeOf(forced), forced.Name, p.report)
 	}
 	return step
 }
@@ -177,7 +178,7 @@ func (p *parser) readArguments(v *jsonx.Value, t *Tool) *Matcher {
 	}
 	matcher := p.compile(v)
 	if t != nil && wire.HostedType(t) == "" {
-		matcher.Check(p.nodeOf(t), t.Name, p.report)
+		match.Of(matcher).Check(p.nodeOf(t), t.Name, p.report)
 	}
 	return matcher
 }

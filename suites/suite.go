@@ -12,18 +12,14 @@ import (
 	"time"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/attach"
 	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
+	"github.com/tooltrial/tooltrial/suites/definition"
 )
 
-// Tool is a tool's definition, as a model is shown it. It may be edited between runs, but not during one.
-// Its fields are:
-//
-//	Name        string
-//	Description string
-//	Parameters  json.RawMessage // the arguments' JSON Schema, in the author's order; nil means no arguments
-//	Strict      bool            // asks the server to enforce the schema
-type Tool = tool.Definition
+// Tool is a tool's definition, as a model is shown it.
+type Tool = definition.Tool
 
 // Suite is a checked set of cases and the tools that they are offered. Treat it as read-only.
 type Suite struct {
@@ -116,15 +112,14 @@ func (s *Suite) Files() []string { return s.files }
 // It is the same type as [runfile.Floor], which lists its fields.
 type Floor = runfile.Floor
 
-// Matcher is a compiled expectation about a value. A nil *Matcher accepts anything. Its methods are:
-//
-//	String() string      // the expectation as JSON
-//	Source() *jsonx.Value // the expectation as it was written
-//	Match(*jsonx.Value, *schema.Node) ([]match.Mismatch, error) // how a value differs
-//	Check(*schema.Node, string, func(jsonx.Position, string, ...any)) // reports what a schema makes impossible
-//
-// Match and Check take internal types, and serve the harness.
-type Matcher = match.Matcher
+// Matcher is an expectation about a value. A nil *Matcher accepts anything.
+type Matcher struct{ slot }
+
+// slot holds the compiled expectation, which [match.Of] returns.
+type slot = attach.Slot
+
+// String returns the expectation as JSON.
+func (m *Matcher) String() string { return match.Of(m).String() }
 
 func distinct(tools []*Tool) []*Tool {
 	seen := make(map[string]bool, len(tools))

@@ -43,5 +43,5 @@ func (p *parser) compile(v *jsonx.Value) *Matcher {
 	if p.today != nil {
 		v = match.Dated(v, *p.today)
 	}
-	return match.Compile(v, p.report)
+	return match.As[Matcher](match.Compile(v, p.report))
 }

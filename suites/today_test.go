@@ -6,6 +6,7 @@ import (
 
 	. "github.com/tooltrial/tooltrial/internal/testkit"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/suites"
 )
 
@@ -34,7 +35,8 @@ cases: [{messages: [{role: developer, content: "{{today}}"}, {role: user, conten
 
 	DescribeTable("is what days are counted from", func(written, want string) {
 		suite := Must(wanting("today: 2031-01-31", `{$not: {$time: "`+written+`"}}`))
-		Expect(suite.Cases[0].Steps[0].Expect[0][0].Arguments.Source().At("/city/$not/$time").Text).To(Equal(want))
+		Expect(match.Of(suite.Cases[0].Steps[0].Expect[0][0].Arguments).Source().At("/city/$not/$time").Text).
+			To(Equal(want))
 	},
 		EntryDescription("%s is %s"),
 		Entry(nil, "today", "2031-01-31"),
@@ -50,7 +52,7 @@ cases: [{messages: [{role: developer, content: "{{today}}"}, {role: user, conten
 
 	DescribeTable("decides a match", func(matcher, value string, holds bool) {
 		arguments := Must(wanting("today: 2031-03-01", matcher)).Cases[0].Steps[0].Expect[0][0].Arguments
-		found := Must(arguments.Match(jsonx.Pair("city", jsonx.NewString(value)), nil))
+		found := Must(match.Of(arguments).Match(jsonx.Pair("city", jsonx.NewString(value)), nil))
 		matched := len(found) == 0
 		Expect(matched).To(Equal(holds))
 	},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 )
 
 // rewrite makes the steps of a case that the design has under cases. What it leaves unsaid is the suite's.
@@ -139,7 +140,7 @@ func (p caseParser) overlay(step *Step, levels scope) {
 	if output := v.Get("output"); output != nil {
 		step.Output = p.compile(output)
 		if shape := cmp.Or(step.ResponseSchema, forced); shape != nil {
-			step.Output.Check(p.nodeOf(shape), shape.Name, p.report)
+			match.Of(step.Output).Check(p.nodeOf(shape), shape.Name, p.report)
 		}
 	}
 	p.readExpectations(step, v)
@@ -194,7 +195,7 @@ func (s *Step) yieldToExpected() {
 			if expected.Tool != banned.Tool || expected.Arguments == nil {
 				return false
 			}
-			mismatches, err := banned.Arguments.Match(expected.Arguments.Source(), nil)
+			mismatches, err := match.Of(banned.Arguments).Match(match.Of(expected.Arguments).Source(), nil)
 			return len(mismatches) == 0 && err == nil
 		})
 	})

@@ -75,17 +75,18 @@ func (t *caseTranslator) followCall(old Expected) Expected {
 		return call
 	}
 	report := func(_ jsonx.Position, format string, args ...any) { t.mistake(c.at, format, args...) }
-	if name := c.overwritten(old.Arguments.Source()); name != "" {
+	if name := c.overwritten(match.Of(old.Arguments).Source()); name != "" {
 		t.mistake(c.at, "it has a value of its own for %q, which the map of %s sets; rename that parameter",
 			name, old.Tool)
 	}
 	if c.changesArguments() {
-		call.Arguments = match.Compile(c.expectation(old.Arguments.Source(), t.nodeOf(d)), report)
+		expectation := c.expectation(match.Of(old.Arguments).Source(), t.nodeOf(d))
+		call.Arguments = match.As[Matcher](match.Compile(expectation, report))
 	}
 	// The constants alone have been checked, and the leaderboard's answers may break its own schemas.
 	redefined := c.added != nil || c.target != nil
 	if redefined && old.Arguments != nil && t.old.Leaderboard == nil && wire.HostedType(d) == "" {
-		call.Arguments.Check(t.nodeOf(d), d.Name, report)
+		match.Of(call.Arguments).Check(t.nodeOf(d), d.Name, report)
 	}
 	return call
 }

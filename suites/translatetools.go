@@ -7,6 +7,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire/rules"
 )
@@ -138,7 +139,7 @@ func (t *translator) connect(c *change, m mapping) {
 		c.name = m.to.Text // the cases that need it have no mistake of their own
 		return
 	}
-	t.compile(asExpected(m.constants)).Check(t.nodeOf(target), target.Name, t.report)
+	match.Of(t.compile(asExpected(m.constants))).Check(t.nodeOf(target), target.Name, t.report)
 	if c.name == target.Name {
 		return // it is mapped to the tool that replaces it
 	}

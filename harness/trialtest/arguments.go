@@ -46,7 +46,7 @@ func (c ExpectedCall) compile() (suites.Expected, error) {
 		return expected, err
 	}
 	var problems document.Problems
-	expected.Arguments = match.CompileWith(source, nested, problems.In(c.tool))
+	expected.Arguments = match.As[suites.Matcher](match.CompileWith(source, nested, problems.In(c.tool)))
 	return expected, problems.Err()
 }
 

@@ -36,7 +36,8 @@ var layers = [][]string{
 	{"harness/runfile"},
 	{"internal/wire", "internal/system"},
 	{"internal/value"},
-	{"internal/text"},
+	{"suites/definition"},
+	{"internal/text", "internal/attach"},
 }
 
 // place returns the listed folder that holds a package, and its row. The row is -1 where there is none.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -48,7 +49,7 @@ func argumentsOf(call suites.Expected) *jsonx.Value {
 	if call.Arguments == nil {
 		return nil
 	}
-	source := call.Arguments.Source()
+	source := match.Of(call.Arguments).Source()
 	if exact := source.Get("$exact"); exact != nil {
 		return exact
 	}

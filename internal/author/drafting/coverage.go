@@ -9,6 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -118,7 +119,7 @@ func (s *subject) cover(c *suites.Case) {
 		if call.Tool != s.Name || call.Arguments == nil {
 			continue
 		}
-		arguments := call.Arguments.Source()
+		arguments := match.Of(call.Arguments).Source()
 		if exact := arguments.Get("$exact"); exact != nil {
 			arguments = exact
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/trial/score"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
@@ -112,7 +113,7 @@ func scripted(step *suites.Step, offered []*tool.Definition, call wire.Call) (co
 		if result.When != nil {
 			arguments, _ := jsonx.Parse([]byte(call.Arguments))
 			node := tool.SchemaOf(tool.Find(offered, call.Name)).Node
-			if mismatches, err := result.When.Match(arguments, node); len(mismatches) > 0 || err != nil {
+			if mismatches, err := match.Of(result.When).Match(arguments, node); len(mismatches) > 0 || err != nil {
 				continue
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -35,7 +36,7 @@ func stepParts(step *suites.Step) []string {
 	for _, calls := range step.Expect {
 		texts := []string{"calls"}
 		for _, expected := range calls {
-			texts = append(texts, expected.Tool+canonical(expected.Arguments.Source()))
+			texts = append(texts, expected.Tool+canonical(match.Of(expected.Arguments).Source()))
 		}
 		alternative := sorted(texts)
 		if step.Ordered {
@@ -46,20 +47,20 @@ func stepParts(step *suites.Step) []string {
 	parts := []string{
 		step.User, sorted(alternatives), sorted(step.Forbid), sorted(step.Ignore),
 		strconv.FormatBool(step.Serial), strconv.FormatBool(step.AnyCall),
-		canonical(step.Reply.Source()), canonical(step.Output.Source()),
+		canonical(match.Of(step.Reply).Source()), canonical(match.Of(step.Output).Source()),
 	}
 	if len(step.Relax) > 0 {
 		parts = append(parts, "relax", sorted(step.Relax))
 	}
 	for _, banned := range step.ForbidCalls {
-		parts = append(parts, "forbid", banned.Tool, canonical(banned.Arguments.Source()))
+		parts = append(parts, "forbid", banned.Tool, canonical(match.Of(banned.Arguments).Source()))
 	}
 	for _, ignored := range step.IgnoreCalls {
-		parts = append(parts, "ignore", ignored.Tool, canonical(ignored.Arguments.Source()))
+		parts = append(parts, "ignore", ignored.Tool, canonical(match.Of(ignored.Arguments).Source()))
 	}
 	byTool := func(a, b suites.Result) int { return strings.Compare(a.Tool, b.Tool) }
 	for _, result := range slices.SortedStableFunc(slices.Values(step.Results), byTool) {
-		parts = append(parts, result.Tool, canonical(result.When.Source()), result.Content)
+		parts = append(parts, result.Tool, canonical(match.Of(result.When).Source()), result.Content)
 	}
 	return parts
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -225,7 +226,7 @@ func Expressible(c *suites.Case, tools []*suites.Tool) bool {
 			if d == nil {
 				return false
 			}
-			call.Arguments.Check(tool.SchemaOf(d).Node, d.Name, misfit)
+			match.Of(call.Arguments).Check(tool.SchemaOf(d).Node, d.Name, misfit)
 		}
 	}
 	return fits

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -31,7 +32,7 @@ func ignores(step *suites.Step, used *tool.Definition, made wire.Call) bool {
 		if listed.Tool != made.Name || !arguments.Is(jsonx.Object) {
 			return false
 		}
-		mismatches, err := listed.Arguments.Match(arguments, tool.SchemaOf(used).Node)
+		mismatches, err := match.Of(listed.Arguments).Match(arguments, tool.SchemaOf(used).Node)
 		return len(mismatches) == 0 && err == nil
 	}
 	return slices.ContainsFunc(step.IgnoreCalls, fits) && !slices.ContainsFunc(slices.Concat(step.Expect...), fits)
@@ -57,7 +58,7 @@ func forbids(step *suites.Step, used *tool.Definition, made wire.Call) bool {
 		// Under a strict schema, null is how a model leaves an argument to its default.
 		given := arguments.Keep(func(key string) bool { return arguments.Get(key).Given() })
 		return slices.ContainsFunc([]*jsonx.Value{arguments, given}, func(v *jsonx.Value) bool {
-			mismatches, err := banned.Arguments.Match(v, node)
+			mismatches, err := match.Of(banned.Arguments).Match(v, node)
 			return len(mismatches) == 0 || err != nil
 		})
 	})

@@ -15,14 +15,14 @@ import (
 func (j *judge) checkContent(reply *wire.Reply) {
 	text := Spoken(reply)
 	if j.Reply != nil {
-		j.hold(runfile.WrongReply, "", j.Reply, jsonx.NewString(text), nil)
+		j.hold(runfile.WrongReply, "", match.Of(j.Reply), jsonx.NewString(text), nil)
 	}
 	switch {
 	case j.ResponseSchema == nil && j.Output == nil:
 	case j.ResponseSchema == nil && slices.ContainsFunc(j.calls, func(made call) bool { return !made.hosted }):
 		for _, made := range j.calls {
 			if made.arguments != nil && !made.hosted {
-				j.hold(runfile.WrongOutput, made.Name, j.Output, made.arguments, j.schemaOf(made.tool).Node)
+				j.hold(runfile.WrongOutput, made.Name, match.Of(j.Output), made.arguments, j.schemaOf(made.tool).Node)
 			}
 		}
 	case reply.Waits():
@@ -48,7 +48,7 @@ func (j *judge) checkOutput(text string, truncated bool) {
 		j.conform("", output, s)
 		node = s.Node
 	}
-	j.hold(runfile.WrongOutput, "", j.Output, output, node)
+	j.hold(runfile.WrongOutput, "", match.Of(j.Output), output, node)
 }
 
 func (j *judge) hold(kind runfile.FaultKind, name string, m *match.Matcher, v *jsonx.Value, node *schema.Node) {

@@ -7,6 +7,7 @@ package match
 import (
 	"strconv"
 
+	"github.com/tooltrial/tooltrial/internal/attach"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
 )
@@ -139,3 +140,27 @@ func (m *Matcher) describe() string {
 
 // String returns the expectation as JSON.
 func (m *Matcher) String() string { return m.Source().String() }
+
+// Of returns the matcher that a suite's Matcher holds, or nil for nil.
+func Of[T any, Holder interface {
+	*T
+	attach.Holder
+}](holder Holder) *Matcher {
+	if holder == nil {
+		return nil
+	}
+	return attach.Get[Matcher](holder)
+}
+
+// As returns a matcher as a suite's Matcher, or nil for nil.
+func As[T any, Holder interface {
+	*T
+	attach.Holder
+}](m *Matcher) Holder {
+	if m == nil {
+		return nil
+	}
+	holder := Holder(new(T))
+	attach.Set(holder, m)
+	return holder
+}

@@ -49,8 +49,8 @@ func anthropicFunction(d *Definition, _ string) []byte {
 	if d.Strict {
 		head = append(head, `,"strict":true`...)
 	}
-	return slices.Concat(head, d.anthropic.shared, d.anthropic.own, []byte("}"))
+	return slices.Concat(head, detailsOf(d).anthropic.shared, detailsOf(d).anthropic.own, []byte("}"))
 }
 
 // IsDeferred reports whether a function asks to be hidden from the model until a search finds it.
-func IsDeferred(d *Definition) bool { return d.anthropic.deferred }
+func IsDeferred(d *Definition) bool { return detailsOf(d).anthropic.deferred }

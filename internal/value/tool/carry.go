@@ -19,24 +19,24 @@ const (
 
 // carry keeps what a function's file says beyond its name, description, parameters and strict.
 func carry(d *Definition, v, wrapper *jsonx.Value) {
-	d.extra = members(v, responsesKeys)
-	d.anthropic = anthropicMembersOf(v, wrapper)
+	detailsOf(d).extra = members(v, responsesKeys)
+	detailsOf(d).anthropic = anthropicMembersOf(v, wrapper)
 	if wrapper != nil {
-		d.within = d.extra
-		d.beside = members(wrapper.Without(v.Keys()...), responsesKeys)
-		d.extra = slices.Concat(d.within, d.beside)
+		detailsOf(d).within = detailsOf(d).extra
+		detailsOf(d).beside = members(wrapper.Without(v.Keys()...), responsesKeys)
+		detailsOf(d).extra = slices.Concat(detailsOf(d).within, detailsOf(d).beside)
 	}
 	if wrapper == nil && v.Get("type").Str() == "function" && v.Get("strict") == nil {
-		d.openStrict = true // the Responses API then tries strict mode, as it does for the application
+		detailsOf(d).openStrict = true // the Responses API then tries strict mode, as it does for the application
 	}
 	if wrapper == nil && v.Get("defer_loading").True() {
-		d.cautions = append(d.cautions, cautionDeferred)
+		detailsOf(d).cautions = append(detailsOf(d).cautions, cautionDeferred)
 	}
 	if v.Get("input_examples").Given() || wrapper.Get("input_examples").Given() {
-		d.cautions = append(d.cautions, cautionExamples)
+		detailsOf(d).cautions = append(detailsOf(d).cautions, cautionExamples)
 	}
-	if len(d.extra) == 0 {
-		d.extra = nil
+	if len(detailsOf(d).extra) == 0 {
+		detailsOf(d).extra = nil
 	}
 }
 

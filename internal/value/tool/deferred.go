@@ -18,16 +18,17 @@ func Deferred(d *Definition) *Definition {
 
 func deferredCopy(d *Definition) *Definition {
 	copied := clone(d)
-	copied.anthropic.deferred = true
+	detailsOf(copied).anthropic.deferred = true
 	switch {
 	case IsFunction(d):
 		member := []byte(`,"` + deferKey + `":true`)
-		copied.extra = slices.Concat(withoutMember(d.extra, deferKey), member)
-		copied.anthropic.shared = slices.Concat(withoutMember(d.anthropic.shared, deferKey), member)
+		detailsOf(copied).extra = slices.Concat(withoutMember(detailsOf(d).extra, deferKey), member)
+		detailsOf(copied).anthropic.shared = slices.Concat(withoutMember(detailsOf(d).anthropic.shared, deferKey),
+			member)
 		// Anthropic refuses a cache breakpoint on a tool that is not in the prompt.
-		copied.anthropic.own = withoutMember(d.anthropic.own, "cache_control")
-	case d.foreign.Get("type").Str() == "custom":
-		copied.foreign = d.foreign.Clone().Set(deferKey, jsonx.NewBool(true))
+		detailsOf(copied).anthropic.own = withoutMember(detailsOf(d).anthropic.own, "cache_control")
+	case detailsOf(d).foreign.Get("type").Str() == "custom":
+		detailsOf(copied).foreign = detailsOf(d).foreign.Clone().Set(deferKey, jsonx.NewBool(true))
 	default:
 		return d
 	}
@@ -50,6 +51,6 @@ func Hosted(kind, name string) *Definition {
 		whole.Add("name", jsonx.NewString(name))
 	}
 	d := &Definition{Name: foreignName(whole)}
-	d.foreign = whole
+	detailsOf(d).foreign = whole
 	return d
 }

@@ -5,26 +5,25 @@ package tool
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/tooltrial/tooltrial/internal/attach"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
+	"github.com/tooltrial/tooltrial/suites/definition"
 )
 
-// Definition is a tool as a model is shown it. It may be edited between runs, but not during one.
-type Definition struct {
-	Name        string
-	Description string
-	// Parameters is the JSON Schema of the arguments, in the author's order. Nil means no arguments.
-	Parameters json.RawMessage
-	// Strict asks the server to enforce the schema.
-	Strict bool
+// Definition is a tool as a model is shown it.
+type Definition = definition.Tool
 
+// detailsOf returns what we keep with a definition.
+func detailsOf(d *Definition) *details { return attach.Get[details](d) }
+
+type details struct {
 	origin Origin
 	carried
 	cache atomic.Pointer[derived]
@@ -62,13 +61,13 @@ type derived struct {
 
 // derive returns the cache, which starts afresh when a field has been edited.
 func derive(d *Definition) *derived {
-	known := d.cache.Load()
+	known := detailsOf(d).cache.Load()
 	if known != nil && known.name == d.Name && known.description == d.Description && known.strict == d.Strict &&
 		bytes.Equal(known.parameters, d.Parameters) {
 		return known
 	}
 	fresh := &derived{name: d.Name, description: d.Description, parameters: bytes.Clone(d.Parameters), strict: d.Strict}
-	d.cache.Store(fresh)
+	detailsOf(d).cache.Store(fresh)
 	return fresh
 }
 
@@ -82,13 +81,13 @@ type Origin struct {
 }
 
 // OriginOf returns where a definition was read.
-func OriginOf(d *Definition) Origin { return d.origin }
+func OriginOf(d *Definition) Origin { return detailsOf(d).origin }
 
 // SetServer notes which MCP server listed a definition that has just been read.
-func SetServer(d *Definition, server string) { d.origin.Server = server }
+func SetServer(d *Definition, server string) { detailsOf(d).origin.Server = server }
 
 // IsServed reports whether an MCP server listed a definition.
-func IsServed(d *Definition) bool { return d.origin.Server != "" }
+func IsServed(d *Definition) bool { return detailsOf(d).origin.Server != "" }
 
 // Served returns those of the definitions that MCP servers listed.
 func Served(definitions []*Definition) []*Definition {
@@ -96,7 +95,7 @@ func Served(definitions []*Definition) []*Definition {
 }
 
 // IsFunction reports whether d is a function, rather than a hosted or custom tool.
-func IsFunction(d *Definition) bool { return d.foreign == nil }
+func IsFunction(d *Definition) bool { return detailsOf(d).foreign == nil }
 
 const (
 	noParameters       = `{"type":"object","properties":{}}`
@@ -112,7 +111,7 @@ func SchemaOf(d *Definition) *schema.Schema {
 
 // parametersTree prefers the tree that was read, which knows its places in the file.
 func parametersTree(d *Definition) *jsonx.Value {
-	if read := d.origin.Parameters; read != nil && bytes.Equal(read.Append(nil), d.Parameters) {
+	if read := detailsOf(d).origin.Parameters; read != nil && bytes.Equal(read.Append(nil), d.Parameters) {
 		return read
 	}
 	root, err := jsonx.Parse(parametersOrNone(d))
@@ -123,7 +122,7 @@ func parametersTree(d *Definition) *jsonx.Value {
 }
 
 // Cautions says how what is sent for a definition may differ from what its author's application sends.
-func Cautions(d *Definition) []string { return d.cautions }
+func Cautions(d *Definition) []string { return detailsOf(d).cautions }
 
 // Arguments parses a call's arguments. The error says every way in which they break the tool's schema.
 func Arguments(d *Definition, text string) (*jsonx.Value, error) {
@@ -150,7 +149,8 @@ func parametersOrNone(d *Definition) []byte {
 
 // Same reports whether a model would be shown the same thing by both.
 func Same(a, b *Definition) bool {
-	return bytes.Equal(Flat.Of(a), Flat.Of(b)) && jsonx.Equal(a.anthropic.examples, b.anthropic.examples)
+	return bytes.Equal(Flat.Of(a), Flat.Of(b)) && jsonx.Equal(detailsOf(a).anthropic.examples,
+		detailsOf(b).anthropic.examples)
 }
 
 // Described returns a copy of d with another description.
@@ -169,10 +169,9 @@ func Strictly(d *Definition, parameters []byte) *Definition {
 }
 
 func clone(d *Definition) *Definition {
-	return &Definition{
-		Name: d.Name, Description: d.Description, Parameters: d.Parameters, Strict: d.Strict,
-		origin: d.origin, carried: d.carried,
-	}
+	copied := &Definition{Name: d.Name, Description: d.Description, Parameters: d.Parameters, Strict: d.Strict}
+	attach.Set(copied, &details{origin: detailsOf(d).origin, carried: detailsOf(d).carried})
+	return copied
 }
 
 // Names returns the definitions' names in order.

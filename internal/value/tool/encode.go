@@ -41,7 +41,7 @@ func (s *Shape) Of(d *Definition) []byte {
 
 // MCP returns the definition as an MCP server lists it.
 func MCP(d *Definition) []byte {
-	source := d.origin.Source
+	source := detailsOf(d).origin.Source
 	if Fitted(source.Get("name").Str()) == d.Name && source.Get("description").Str() == d.Description &&
 		bytes.Equal(source.Get("inputSchema").Append(nil), d.Parameters) {
 		return source.Without(InstructionsKey).Append(nil)
@@ -52,10 +52,10 @@ func MCP(d *Definition) []byte {
 // Bare returns the definition as a suite would write it.
 func Bare(d *Definition) []byte {
 	bare := bareForOpenAI(d)
-	if d.anthropic.own == nil {
+	if detailsOf(d).anthropic.own == nil {
 		return bare
 	}
-	return slices.Concat(bare[:len(bare)-1], d.anthropic.own, []byte("}"))
+	return slices.Concat(bare[:len(bare)-1], detailsOf(d).anthropic.own, []byte("}"))
 }
 
 func bareForOpenAI(d *Definition) []byte {
@@ -64,20 +64,20 @@ func bareForOpenAI(d *Definition) []byte {
 		strict = `,"strict":null`
 	}
 	switch {
-	case d.foreign != nil:
+	case detailsOf(d).foreign != nil:
 		return Flat.Of(d)
-	case d.beside != nil || d.within != nil:
+	case detailsOf(d).beside != nil || detailsOf(d).within != nil:
 		return nestedFunction(d, strict)
-	case d.extra != nil:
+	case detailsOf(d).extra != nil:
 		return flatFunction(d, strict)
-	case !d.Strict && !d.openStrict:
+	case !d.Strict && !detailsOf(d).openStrict:
 		strict = ""
 	}
 	return append(appendMembers([]byte("{"), d, "parameters", d.Parameters), strict+"}"...)
 }
 
 func functionOrForeign(d *Definition, function func(d *Definition, strict string) []byte) []byte {
-	if d.foreign != nil {
+	if detailsOf(d).foreign != nil {
 		return editedForeign(d).Append(nil)
 	}
 	return function(d, strictMember(d))
@@ -85,7 +85,7 @@ func functionOrForeign(d *Definition, function func(d *Definition, strict string
 
 // strictMember states strict unless asked not to: left out, Responses rewrites the schema to fit strict mode.
 func strictMember(d *Definition) string {
-	if d.openStrict && !d.Strict {
+	if detailsOf(d).openStrict && !d.Strict {
 		return ""
 	}
 	return `,"strict":` + strconv.FormatBool(d.Strict)
@@ -93,7 +93,7 @@ func strictMember(d *Definition) string {
 
 func nestedFunction(d *Definition, strict string) []byte {
 	head := appendMembers([]byte(`{"type":"function","function":{`), d, "parameters", d.Parameters)
-	return slices.Concat(head, []byte(strict), d.within, []byte("}"), d.beside, []byte("}"))
+	return slices.Concat(head, []byte(strict), detailsOf(d).within, []byte("}"), detailsOf(d).beside, []byte("}"))
 }
 
 func flatFunction(d *Definition, strict string) []byte {
@@ -102,12 +102,12 @@ func flatFunction(d *Definition, strict string) []byte {
 		parameters = []byte(noStrictParameters)
 	}
 	head := appendMembers([]byte(`{"type":"function",`), d, "parameters", parameters)
-	return slices.Concat(head, []byte(strict), d.extra, []byte("}"))
+	return slices.Concat(head, []byte(strict), detailsOf(d).extra, []byte("}"))
 }
 
 // editedForeign returns a tool that is not a function, with the fields that have been set since it was read.
 func editedForeign(d *Definition) *jsonx.Value {
-	whole := d.foreign.Clone()
+	whole := detailsOf(d).foreign.Clone()
 	fields := whole
 	if nested := whole.Get(whole.Get("type").Str()); nested.Is(jsonx.Object) {
 		fields = nested

@@ -35,7 +35,7 @@ func isHostedKind(kind string) bool {
 
 // isKnownKind is false for a type that is passed on unseen, which alone does not make a file a tool file.
 func isKnownKind(d *Definition) bool {
-	return IsFunction(d) || isHostedKind(d.foreign.Get("type").Str())
+	return IsFunction(d) || isHostedKind(detailsOf(d).foreign.Get("type").Str())
 }
 
 func whyRecord(v *jsonx.Value) string {

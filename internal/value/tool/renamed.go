@@ -21,11 +21,11 @@ func Renamed(d *Definition, name string, parameters map[string]string) *Definiti
 	r.schema(r.root, "#")
 	r.references(r.root)
 	copied.Parameters = r.root.Append(nil)
-	if d.anthropic.examples != nil {
-		own, _ := jsonx.ParseLoose(slices.Concat([]byte("{"), d.anthropic.own[1:], []byte("}")))
-		copied.anthropic.examples = own.Get("input_examples")
-		r.keys(copied.anthropic.examples.List()...)
-		copied.anthropic.own = members(own, own.Keys())
+	if detailsOf(d).anthropic.examples != nil {
+		own, _ := jsonx.ParseLoose(slices.Concat([]byte("{"), detailsOf(d).anthropic.own[1:], []byte("}")))
+		detailsOf(copied).anthropic.examples = own.Get("input_examples")
+		r.keys(detailsOf(copied).anthropic.examples.List()...)
+		detailsOf(copied).anthropic.own = members(own, own.Keys())
 	}
 	return copied
 }

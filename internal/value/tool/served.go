@@ -20,8 +20,8 @@ const InstructionsKey = "server_instructions"
 func Instructions(tools []*Definition) string {
 	byServer := map[string]string{}
 	for _, d := range tools {
-		if server := toolname.Server(d.Name); d.instructions != "" && byServer[server] == "" {
-			byServer[server] = d.instructions
+		if server := toolname.Server(d.Name); detailsOf(d).instructions != "" && byServer[server] == "" {
+			byServer[server] = detailsOf(d).instructions
 		}
 	}
 	var parts []string
@@ -34,7 +34,7 @@ func Instructions(tools []*Definition) string {
 // Instruct gives the tools that a server has just listed its instructions.
 func Instruct(tools []*Definition, instructions string) {
 	for _, d := range tools {
-		d.instructions = strings.TrimSpace(instructions)
+		detailsOf(d).instructions = strings.TrimSpace(instructions)
 	}
 }
 
@@ -43,10 +43,10 @@ func shareInstructions(tools []*Definition) {
 	byServer := map[string]string{}
 	for _, d := range tools {
 		server := toolname.Server(d.Name)
-		byServer[server] = cmp.Or(byServer[server], d.instructions)
+		byServer[server] = cmp.Or(byServer[server], detailsOf(d).instructions)
 	}
 	for _, d := range tools {
-		d.instructions = byServer[toolname.Server(d.Name)]
+		detailsOf(d).instructions = byServer[toolname.Server(d.Name)]
 	}
 }
 
@@ -55,12 +55,12 @@ func Instructing(shape func(*Definition) []byte) func(*Definition) []byte {
 	written := map[string]bool{}
 	return func(d *Definition) []byte {
 		server := toolname.Server(d.Name)
-		if d.instructions == "" || written[server] {
+		if detailsOf(d).instructions == "" || written[server] {
 			return shape(d)
 		}
 		written[server] = true
 		v, _ := jsonx.ParseLoose(shape(d)) // we wrote it
-		return v.Set(InstructionsKey, jsonx.NewString(d.instructions)).Append(nil)
+		return v.Set(InstructionsKey, jsonx.NewString(detailsOf(d).instructions)).Append(nil)
 	}
 }
 
@@ -71,7 +71,7 @@ func Hidden(tools []*Definition) string {
 	var cautions []string
 	for _, d := range tools {
 		isOther := func(caution string) bool { return !strings.HasPrefix(caution, cautionAppOnly) }
-		cautions = append(cautions, slices.DeleteFunc(slices.Clone(d.cautions), isOther)...)
+		cautions = append(cautions, slices.DeleteFunc(slices.Clone(detailsOf(d).cautions), isOther)...)
 	}
 	return strings.Join(cautions, "; ")
 }

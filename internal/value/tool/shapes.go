@@ -60,7 +60,8 @@ func Extract(v *jsonx.Value, file string, report document.Reporter) []*Definitio
 	shareInstructions(found)
 	found = slices.DeleteFunc(found, func(d *Definition) bool { return slices.Contains(e.hidden, d) })
 	if len(e.hidden) > 0 && len(found) > 0 {
-		found[0].cautions = append(found[0].cautions, cautionAppOnly+": "+phrase.Some(Names(e.hidden), 5))
+		detailsOf(found[0]).cautions = append(detailsOf(found[0]).cautions,
+			cautionAppOnly+": "+phrase.Some(Names(e.hidden), 5))
 	}
 	return found
 }
@@ -97,7 +98,7 @@ func (e *extractor) extract(v *jsonx.Value) []*Definition {
 		if kind == "namespace" {
 			for _, d := range found {
 				d.Description = InNamespace(v, d.Description)
-				d.cautions = append(d.cautions, cautionNamespace)
+				detailsOf(d).cautions = append(detailsOf(d).cautions, cautionNamespace)
 			}
 		}
 	case v.Get("function").Is(jsonx.Object):
@@ -151,8 +152,9 @@ func (e *extractor) foreign(v *jsonx.Value, kind string) []*Definition {
 		e.refuseRecord(v, reason)
 		return nil
 	}
-	d := &Definition{Name: foreignName(v), origin: Origin{File: e.file, Source: v}}
-	d.foreign = v
+	d := &Definition{Name: foreignName(v)}
+	detailsOf(d).origin = Origin{File: e.file, Source: v}
+	detailsOf(d).foreign = v
 	return []*Definition{d}
 }
 
@@ -166,8 +168,8 @@ func (e *extractor) define(v, wrapper *jsonx.Value, geminiSpelling bool) []*Defi
 	d := &Definition{
 		Name:        e.report.Text(v.Get("name"), "a tool's name"),
 		Description: e.report.Text(v.Get("description"), "a tool's description"),
-		origin:      Origin{File: e.file, Source: v},
 	}
+	detailsOf(d).origin = Origin{File: e.file, Source: v}
 	if d.Name == "" {
 		e.report(v.Position, "this is not a tool definition: it has no name")
 		return nil
@@ -179,17 +181,17 @@ func (e *extractor) define(v, wrapper *jsonx.Value, geminiSpelling bool) []*Defi
 		e.hidden = append(e.hidden, d)
 	}
 	instructions := cmp.Or(v.Get(InstructionsKey), wrapper.Get(InstructionsKey))
-	d.instructions = strings.TrimSpace(e.report.Text(instructions, InstructionsKey))
+	detailsOf(d).instructions = strings.TrimSpace(e.report.Text(instructions, InstructionsKey))
 	strict := cmp.Or(v.Get("strict"), wrapper.Get("strict"))
 	d.Strict = e.report.On(strict, "strict")
-	d.openStrict = strict.Is(jsonx.Null)
+	detailsOf(d).openStrict = strict.Is(jsonx.Null)
 	// After a misspelt "parameters", advice on where parameters go would only repeat it.
 	misspelt := e.reportMisspelt(v, d.Name)
 	if !misspelt {
-		d.origin.Parameters = readParameters(v, d.Name, geminiSpelling, e.report)
+		detailsOf(d).origin.Parameters = readParameters(v, d.Name, geminiSpelling, e.report)
 	}
-	if d.origin.Parameters != nil {
-		d.Parameters = d.origin.Parameters.Append(nil)
+	if detailsOf(d).origin.Parameters != nil {
+		d.Parameters = detailsOf(d).origin.Parameters.Append(nil)
 	}
 	carry(d, v, wrapper)
 	return []*Definition{d}
