@@ -118,6 +118,8 @@ type Matcher struct{ slot }
 // slot holds the compiled expectation, which [match.Of] returns.
 type slot = attach.Slot
 
+var _ attach.Holder = (*Matcher)(nil)
+
 // String returns the expectation as JSON.
 func (m *Matcher) String() string { return match.Of(m).String() }
 

@@ -46,7 +46,10 @@ func NewExperiment(w *workspace.Workspace, command string, settings plan.Setting
 		return x, nil
 	}
 	settings.Models = []*runfile.Model{x.Model}
-	return x, x.plan(settings)
+	if err := x.plan(settings); err != nil {
+		return nil, err
+	}
+	return x, nil
 }
 
 // recordedExperiment returns how a replayed command was last run on the workspace's model. Where the recording has no

@@ -19,5 +19,7 @@ type Tool struct {
 	slot
 }
 
+var _ attach.Holder = (*Tool)(nil)
+
 // slot holds where a tool was read, and what its file says beyond the exported fields.
 type slot = attach.Slot
