@@ -23,6 +23,14 @@ var _ = Describe("Gate", func() {
 		Expect(gate(ctx, Says("No."), floor).Verdict.Status).NotTo(Equal(reports.Failed))
 	})
 
+	It("refuses a floor out of range before any request", func(ctx SpecContext) {
+		server := Serve(InTurn(Says("No.")))
+		options := at(server)
+		options.MinPass = new(90.0)
+		Expect(harness.Gate(ctx, options, oneCase("expect: []"))).Error().To(HaveOccurred())
+		Expect(server.Requests()).To(BeEmpty())
+	})
+
 	It("follows a baseline that is given once, and fails against it", func(ctx SpecContext) {
 		options := at(Serve(InTurn(Calls("a {}"))))
 		options.Repeat = 12

@@ -19,13 +19,17 @@ func Gate(ctx context.Context, options *Options, all ...*suites.Suite) (*reports
 	if err != nil {
 		return nil, err
 	}
+	gates := &reports.Options{MinPass: p.Header.MinPass, Baseline: p.baseline, OneShard: p.Header.Shard.Of > 1}
+	if err := p.planned.CheckGates(gates); err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
 	var results reports.Results
 	_, err = p.Run(ctx, results.Add)
 	err = errors.Join(err, p.Close())
 	if results.Header() == nil {
 		return nil, err
 	}
-	report, judging := results.Report(&reports.Options{MinPass: p.Header.MinPass, Baseline: p.baseline})
+	report, judging := results.Report(gates)
 	return report, errors.Join(err, judging)
 }
 

@@ -38,6 +38,60 @@ var _ = Describe("a bare replay", func() {
 		Expect(s.do("run s.yaml --replay a.jsonl")).To(exitsWith(0, "20 of 20"))
 	})
 
+	Describe("is not narrowed", func() {
+		var s *stall
+		BeforeEach(func() {
+			s = newStall()
+			s.write("s.yaml", s.read("s.yaml")+"  - {id: bad, prompt: Delete all., expect: [b]}\n")
+		})
+
+		DescribeTable("by the last of several selections", func(first, firstFile, files string) {
+			s.ask("run s.yaml --record " + firstFile + first)
+			s.ask("run s.yaml --record a.jsonl --case c1")
+			Expect(s.do("run s.yaml --replay a.jsonl" + files)).To(exitsWith(1, "1 of "))
+		},
+			Entry(nil, " --case bad", "a.jsonl", ""), Entry(nil, " --case *", "a.jsonl", ""),
+			Entry(nil, "", "b.jsonl", " --replay b.jsonl --replay a.jsonl"),
+			Entry(nil, " --case bad", "b.jsonl", " --replay b.jsonl"),
+		)
+
+		It("under a baseline that the recorded run did not have", func() {
+			s.ask("run s.yaml --out base.jsonl")
+			s.ask("run s.yaml --record a.jsonl --case c1")
+			Expect(s.do("run s.yaml --replay a.jsonl --baseline base.jsonl")).To(HavePrefix("3: "))
+		})
+
+		It("to the counts of its last run, where only an earlier one had a variant", func() {
+			s.write("v.json", toolJSON("a", sellsPears))
+			s.ask("sweep s.yaml --record a.jsonl --counts 3 --variant v=v.json --only v")
+			s.ask("sweep s.yaml --record a.jsonl --counts 2")
+			Expect(s.do("sweep s.yaml --replay a.jsonl --min-pass 0.5")).To(exitsWith(1, "m / v"))
+		})
+	})
+
+	It("is not widened by an earlier try of one case", func() {
+		s := newStall()
+		s.write("v.json", toolJSON("a", sellsPears))
+		s.ask("run s.yaml --record a.jsonl --case c1 --variant v=v.json")
+		s.ask("run s.yaml --record a.jsonl")
+		Expect(s.do("run s.yaml --replay a.jsonl")).To(exitsWith(0, "20 of 20"))
+	})
+
+	It("does not gate by the margin of a run that decided nothing", func() {
+		s := newStall()
+		s.ask("run s.yaml --out base.jsonl")
+		s.ask("run s.yaml --record a.jsonl --margin 0.6")
+		s.do("run s.yaml --replay a.jsonl --baseline base.jsonl --repeat auto --out new.jsonl")
+		Expect(gjson.Get(s.read("new.jsonl"), "auto.margin").Num).To(Equal(0.05))
+	})
+
+	It("asks two models in rounds again", func() {
+		s := newStall()
+		s.ask("run s.yaml --model other --repeat auto --margin 0.3 --record a.jsonl")
+		s.do("run s.yaml --replay a.jsonl --out new.jsonl")
+		Expect(gjson.Get(s.read("new.jsonl"), "auto.margin").Num).To(Equal(0.3))
+	})
+
 	DescribeTable("of an experiment prints what the experiment did", func(command, flags string) {
 		s := newStall()
 		output := func(more string) string {

@@ -27,6 +27,9 @@ type Experiment struct {
 // settings
 // leave unsaid from how the command was recorded.
 func NewExperiment(w *workspace.Workspace, command string, settings plan.Settings) (*Experiment, error) {
+	if len(w.Models) > 1 {
+		return nil, errors.New("give one --model here")
+	}
 	if err := w.Check(); err != nil {
 		return nil, err
 	}

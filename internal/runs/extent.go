@@ -16,29 +16,27 @@ import (
 type modelVariant struct{ model, variant string }
 
 // takeRuns notes what each model owes, and widens the settings to its earlier runs.
-func (p *Plan) takeRuns(settings *plan.Settings, last []recording.Setup) error {
-	others, err := p.recording.OtherSetups()
-	if err != nil {
-		return err
-	}
+func (p *Plan) takeRuns(settings *plan.Settings, last, others []recording.Setup) (err error) {
+	// Recording a few cases must not change how the whole suite is replayed.
+	others = slices.DeleteFunc(others, func(s recording.Setup) bool {
+		return s.Partial || s.Selects() && !settings.Selects()
+	})
 	p.owed = map[modelVariant]recording.Setup{}
 	var owed []recording.Variant
-	var earlier []recording.Setup
 	for _, setup := range last {
-		if setup.Case != "" {
-			continue
+		isAnothers := func(s recording.Setup) bool { return s.Model.Name != setup.Model.Name }
+		if setup.Case == "" {
+			owed = append(owed, p.noteOwed(setup, slices.DeleteFunc(slices.Clone(others), isAnothers))...)
 		}
-		own := slices.DeleteFunc(slices.Clone(others), func(s recording.Setup) bool {
-			return s.Model.Name != setup.Model.Name || s.Sweep != setup.Sweep || s.Partial || s.Case != ""
-		})
-		earlier = append(earlier, own...)
-		owed = append(owed, p.noteOwed(setup, own)...)
 	}
 	if len(p.request.Variants) == 0 {
 		settings.Variants, err = p.readVariants(owed)
 	}
-	for _, setup := range slices.Backward(earlier) {
+	for _, setup := range slices.Backward(others) {
 		err = errors.Join(err, p.widen(settings, setup))
+	}
+	if len(others) > 0 {
+		p.trim(settings)
 	}
 	p.leaveOutBase(settings)
 	return err
@@ -60,41 +58,74 @@ func (p *Plan) noteOwed(last recording.Setup, earlier []recording.Setup) (varian
 	return variants
 }
 
-// widen adds those of an earlier run's repeats, counts and variants that the request leaves open and that give the
-// replay more trials.
+// widen adds those of an earlier run's repeats, counts and variants that the request leaves open and the suites allow.
 func (p *Plan) widen(settings *plan.Settings, run recording.Setup) error {
 	r := &p.request
-	try := func(change func(wider *plan.Settings)) bool {
-		wider := *settings
-		change(&wider)
-		gains := p.replayable(wider) > p.replayable(*settings)
-		if gains {
+	take := func(wider plan.Settings) bool {
+		_, err := plan.New(p.workspace.Suites, wider)
+		if err == nil {
 			*settings = wider
 		}
-		return gains
+		return err == nil
+	}
+	if r.Repeat == 0 && settings.Auto == nil {
+		settings.Repeat = max(settings.Repeat, run.Repeat)
 	}
 	for _, count := range run.Counts {
+		wider := *settings
+		wider.Counts = append(slices.Clip(wider.Counts), count)
 		if len(r.Counts) == 0 && !slices.Contains(settings.Counts, count) {
-			try(func(wider *plan.Settings) { wider.Counts = append(slices.Clip(wider.Counts), count) })
+			take(wider)
 		}
 	}
 	if len(r.Variants)+len(r.Only) > 0 {
-		run.Variants = nil
+		return nil
 	}
 	variants, err := p.readVariants(run.Variants)
 	for _, variant := range variants {
-		all := withVariants(settings.Variants, []plan.Variant{variant})
-		warning := "an earlier run's variant " + variant.Name + " is not replayed, as it no longer answers the suite"
-		isNew := len(all) > len(settings.Variants) && !slices.Contains(p.warnings, warning)
-		if isNew && !try(func(wider *plan.Settings) { wider.Variants = all }) {
-			p.warnings = append(p.warnings, warning)
+		wider := *settings
+		wider.Variants = withVariants(settings.Variants, []plan.Variant{variant})
+		if len(wider.Variants) > len(settings.Variants) && !take(wider) {
+			p.warnOfStale(variant.Name)
 		}
 	}
-	// These come last, as only the run's own counts and variants may have them.
-	if r.Repeat == 0 && settings.Auto == nil && run.Repeat > settings.Repeat {
-		try(func(wider *plan.Settings) { wider.Repeat = run.Repeat })
-	}
 	return err
+}
+
+// trim drops the repeats, counts and variants that have no trial to replay in any shard.
+func (p *Plan) trim(settings *plan.Settings) {
+	whole := *settings
+	whole.Shard = runfile.Shard{}
+	trials, err := plan.New(p.workspace.Suites, whole)
+	if err != nil {
+		return // the plan itself reports it
+	}
+	repeat := 0
+	counts := map[int]bool{plan.All: true}
+	variants := map[string]bool{}
+	for job := range trials.Jobs() {
+		if p.replays(job) {
+			repeat = max(repeat, job.Repeat+1)
+			counts[job.Count] = true
+			variants[job.Variant] = true
+		}
+	}
+	settings.Repeat = min(settings.Repeat, repeat)
+	settings.Counts = slices.DeleteFunc(slices.Clone(settings.Counts), func(count int) bool { return !counts[count] })
+	var kept []plan.Variant
+	for _, variant := range settings.Variants {
+		if variants[variant.Name] || !settings.Runs(variant.Name) {
+			kept = append(kept, variant)
+		} else {
+			p.warnOfStale(variant.Name)
+		}
+	}
+	settings.Variants = kept
+}
+
+func (p *Plan) warnOfStale(variant string) {
+	warning := "an earlier run's variant " + variant + " is not replayed, as it no longer answers the suite"
+	p.warnings = appendNew(p.warnings, []string{warning})
 }
 
 // leaveOutBase does so where every run passed it over.
@@ -110,21 +141,6 @@ func (p *Plan) leaveOutBase(settings *plan.Settings) {
 	for _, variant := range settings.Variants {
 		settings.Only = append(settings.Only, variant.Name)
 	}
-}
-
-// replayable counts the trials that a replay with these settings would have, in all shards.
-func (p *Plan) replayable(settings plan.Settings) (count int) {
-	settings.Shard = runfile.Shard{}
-	trials, err := plan.New(p.workspace.Suites, settings)
-	if err != nil {
-		return 0
-	}
-	for job := range trials.Jobs() {
-		if p.replays(job) {
-			count++
-		}
-	}
-	return count
 }
 
 // jobs yields the trials to run.

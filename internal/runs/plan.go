@@ -17,6 +17,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/workspace"
+	"github.com/tooltrial/tooltrial/reports"
 )
 
 // Plan is a run that has been checked, and has asked nothing yet. It runs once.
@@ -94,8 +95,8 @@ func (p *Plan) settle() (_ plan.Settings, err error) {
 	if err != nil {
 		return plan.Settings{}, err
 	}
-	// The recording may have had the run ask in rounds, or select cases.
-	err = cmp.Or(settled.checkRounds(&w.Access), settled.checkPruning(&w.Access))
+	// The recording may have had the run ask in rounds.
+	err = settled.checkRounds(&w.Access)
 	if settled.Auto != nil {
 		settled.Auto = &runfile.Auto{Margin: cmp.Or(settled.Margin, compare.DefaultMargin)}
 	}
@@ -150,6 +151,23 @@ func (p *Plan) readBaseSide() (err error) {
 
 // asksNothing reports whether the run can pass unasked, as no request differs from its revision's.
 func (p *Plan) asksNothing() bool { return p.revision != nil && p.revision.line.Unchanged }
+
+// CheckGates refuses, before any request, gates that the run could not be held to.
+func (p *Plan) CheckGates(gates *reports.Options) error {
+	if gates.Baseline == nil {
+		return gates.Check()
+	}
+	alone, err := gates.Baseline.Report(nil)
+	if err == nil && alone.Verdict.Partial {
+		err = fmt.Errorf("the baseline is %s", strings.Join(alone.Verdict.Reasons, "; "))
+	}
+	var planned reports.Results
+	if err := errors.Join(err, p.Describe(planned.Add)); err != nil {
+		return err
+	}
+	_, err = planned.Report(gates)
+	return err
+}
 
 // Cases returns the number of cases selected, over all shards.
 func (p *Plan) Cases() int { return len(p.trials.Selected) }

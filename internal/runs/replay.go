@@ -31,8 +31,7 @@ func (p *Plan) followRecording(settings *plan.Settings) (err error) {
 			"if it holds traffic, `tooltrial import` makes a suite and a recording of it")
 	case len(setups) > 0:
 		p.takeModels(settings, setups)
-		settings.Spec = settings.Inherit(p.recordedSpec(setups))
-		err = cmp.Or(p.checkServers(setups[len(setups)-1]), p.takeRuns(settings, setups))
+		err = p.takeSpec(settings, setups)
 	}
 	if settings.Sweep && len(settings.Counts) == 0 {
 		return errors.New("the recording holds no sweep, so give --counts, or replay it with `run`")
@@ -98,6 +97,21 @@ func overlay(recorded *runfile.Model, given workspace.Model, described *runfile.
 	}
 }
 
+func (p *Plan) takeSpec(settings *plan.Settings, last []recording.Setup) error {
+	others, err := p.recording.OtherSetups()
+	if err != nil {
+		return err
+	}
+	others = slices.DeleteFunc(others, func(other recording.Setup) bool {
+		isSameKind := func(s recording.Setup) bool { return s.Model.Name == other.Model.Name && s.Sweep == other.Sweep }
+		return other.Case != "" || !slices.ContainsFunc(last, isSameKind)
+	})
+	spec := p.recordedSpec(last)
+	spec.Cases, spec.Tags = p.recordedSelection(slices.Concat(others, last))
+	settings.Spec = settings.Inherit(spec)
+	return cmp.Or(p.checkServers(last[len(last)-1]), p.takeRuns(settings, last, others))
+}
+
 // recordedSpec returns one spec that is wide enough for each of the runs.
 func (p *Plan) recordedSpec(setups []recording.Setup) runfile.Spec {
 	last := setups[len(setups)-1]
@@ -105,19 +119,53 @@ func (p *Plan) recordedSpec(setups []recording.Setup) runfile.Spec {
 	for _, setup := range setups {
 		spec.Repeat = max(spec.Repeat, setup.Repeat)
 		spec.Counts = slices.Concat(spec.Counts, setup.Counts)
-		if !slices.Equal(setup.Cases, last.Cases) || !slices.Equal(setup.Tags, last.Tags) {
-			spec.Cases = nil
-			spec.Tags = nil
-		}
 	}
 	r := &p.request
-	compares := len(r.Only) != 1 && len(last.Variants) > 0 || len(r.Counts) != 1 && len(last.Counts) > 1
+	if r.Auto != nil && last.Auto == nil {
+		spec.Margin = 0 // it decided nothing then, and must not loosen a gate now
+	}
+	compares := len(r.Only) != 1 && len(last.Variants) > 0 || len(r.Counts) != 1 && len(last.Counts) > 1 ||
+		len(p.workspace.Models) != 1 && len(setups) > 1
 	whole := r.Shard.Of <= 1 && !r.Selects()
 	// Rounds need as much to compare as they had. Against a baseline, the first alone would be a far weaker gate.
 	if r.Baseline == nil && (!whole || !compares || last.AgainstBaseline) {
 		spec.Auto = nil
 	}
 	return spec
+}
+
+// recordedSelection returns the cases of all the runs together. It selects nothing, and so every case, where that
+// cannot be said by one selection, or where it would narrow a gate that the runs did not have.
+func (p *Plan) recordedSelection(runs []recording.Setup) (cases, tags []string) {
+	r := &p.request
+	last := runs[len(runs)-1]
+	hasBaseSide := r.Against != nil || r.Baseline != nil
+	if r.Prunes() || hasBaseSide && !last.AgainstBaseline && !sameSelection(r.baselineSpec, last.Spec) {
+		return nil, nil
+	}
+	for _, run := range runs {
+		// A case must match both lists, so only one of them can grow.
+		mixed := len(run.Cases)+len(last.Cases) > 0 && len(run.Tags)+len(last.Tags) > 0
+		if !run.Selects() || mixed && !sameSelection(run.Spec, last.Spec) {
+			return nil, nil
+		}
+		cases = appendNew(cases, run.Cases)
+		tags = appendNew(tags, run.Tags)
+	}
+	return cases, tags
+}
+
+func sameSelection(a, b runfile.Spec) bool {
+	return slices.Equal(a.Cases, b.Cases) && slices.Equal(a.Tags, b.Tags)
+}
+
+func appendNew(list, further []string) []string {
+	for _, item := range further {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }
 
 func (p *Plan) checkServers(last recording.Setup) error {

@@ -22,6 +22,8 @@ type Request struct {
 	// Baseline sends the lines of an earlier run. Only a run that asks in rounds reads it.
 	Baseline func(runfile.Sink) error
 	Against  *Revision
+
+	baselineSpec runfile.Spec
 }
 
 const leaderboard = "bfcl"
@@ -92,6 +94,7 @@ func (r *Request) checkPruning(a *workspace.Access) error {
 
 // Follow takes from a baseline what the request leaves unsaid, unless stored answers decide that.
 func (r *Request) Follow(baseline *runfile.Header, a *workspace.Access) {
+	r.baselineSpec = baseline.Spec
 	if !a.Replays() && len(a.Answers) == 0 {
 		r.Spec = r.Inherit(baseline.AsBaseline())
 	}

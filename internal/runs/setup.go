@@ -37,7 +37,7 @@ func (p *Plan) storeSetup(model *runfile.Model, caseID string) error {
 	t := p.trials
 	setup := recording.Setup{Model: *model, Case: caseID, Spec: t.Spec}
 	setup.Sources = p.sources(t.Sweep)
-	setup.AgainstBaseline = p.earlier != nil || p.revision != nil
+	setup.AgainstBaseline = p.request.Baseline != nil || p.request.Against != nil
 	if !t.Runs(runfile.BaseVariant) {
 		setup.PassedOver = []string{runfile.BaseVariant}
 	}

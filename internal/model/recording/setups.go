@@ -22,7 +22,7 @@ type Setup struct {
 	Case string `json:"case,omitempty"`
 	runfile.Spec
 	Variants []Variant `json:"variants,omitempty"`
-	// AgainstBaseline is set where the run's rounds depended on a baseline or a commit.
+	// AgainstBaseline is set where the run was gated against a baseline or a commit.
 	AgainstBaseline bool `json:"against_baseline,omitzero"`
 	// PassedOver names the variants, the base among them, that the run had and was told not to run.
 	PassedOver []string `json:"passed_over,omitempty"`

@@ -81,7 +81,7 @@ var (
 	// statement is a credential's name, what joins it to its value, and that value: in either quotes, or bare.
 	statement = lazy.Regexp(`(?i)([\w.-]*(?:pass(?:word|wd|code|phrase)|_pass|pwd|secret|` +
 		`(?:api|access|secret|private|license)[ _-]?key|` +
-		`(?:access|auth|api|refresh|session|bot)[ _-]?token|(?-i:_TOKEN))\d?)` +
+		`(?:access|auth|api|refresh|session|bot)[ _-]?token|(?-i:_TOKEN)|\btoken)\d?)` +
 		`["']?(\s*[:=]\s*|>|(?: is| to):? +| +)(?:"([^"\n]{4,})"|'([^'\n]{4,})'|([^\s"'<` + "`" + `]{1,256}))`)
 	// nextSetting is where a query or a connection string goes on.
 	nextSetting = lazy.Regexp(`[&;,][A-Za-z][\w]*=`)
@@ -110,9 +110,14 @@ func statedIn(text string) []Credential {
 			kind = password
 		}
 		link := strings.TrimSpace(group(2))
-		if quoted := cmp.Or(group(3), group(4)); quoted != "" && link != "" {
-			found = append(found, Credential{kind, quoted})
-		} else if value := bareValue(group(5)); isStated(link, value, text[max(at[10], 0)+len(value):]) {
+		value := cmp.Or(group(3), group(4))
+		// With only a space between them, a quoted text is a value after a flag, and else a part of the sentence.
+		isGiven := value != "" && (link != "" || strings.HasPrefix(group(1), "-"))
+		if group(5) != "" {
+			value = bareValue(group(5))
+			isGiven = isStated(link, value, text[at[10]+len(value):])
+		}
+		if isGiven && (!doubtfulName().MatchString(folded(group(1))) || looksRandom(value)) {
 			found = append(found, Credential{kind, value})
 		}
 		// What was taken for a value may be the next name.

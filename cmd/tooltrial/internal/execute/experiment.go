@@ -16,10 +16,7 @@ import (
 func planExperiment(
 	w *workspace.Workspace, say Say, command string, spec runfile.Spec, outputs ...string,
 ) (*runs.Experiment, error) {
-	switch {
-	case len(w.Models) > 1:
-		return nil, errors.New("give one --model here")
-	case len(w.Variants) > 1:
+	if len(w.Variants) > 1 {
 		return nil, errors.New("give one --variant here")
 	}
 	if len(spec.Counts) > 0 {

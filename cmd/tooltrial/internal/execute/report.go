@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/system/output"
@@ -113,21 +112,4 @@ func headerOf(path string) (header *runfile.Header, err error) {
 		return nil, err
 	}
 	return header, nil
-}
-
-// checkBaseline refuses, before any request, a baseline that the run could not be held to.
-func (r *Reporting) checkBaseline(describe func(runfile.Sink) error) error {
-	if r.Baseline == nil {
-		return r.Check()
-	}
-	alone, err := r.Baseline.Report(nil)
-	if err == nil && alone.Verdict.Partial {
-		err = fmt.Errorf("the baseline is %s", strings.Join(alone.Verdict.Reasons, "; "))
-	}
-	var planned reports.Results
-	if err := errors.Join(err, describe(planned.Add)); err != nil {
-		return err
-	}
-	_, err = planned.Report(&r.Options)
-	return err
 }

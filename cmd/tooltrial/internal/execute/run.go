@@ -106,7 +106,7 @@ func (r *Run) plan(w *workspace.Workspace, say Say) (*runs.Plan, error) {
 	plan.Header.Command = r.Command
 	plan.Header.MinPass = r.Reporting.MinPass
 	plan.Header.AwaitsBaseline = r.Shard.Of > 1 && r.Baseline != nil
-	if err := r.Reporting.checkBaseline(plan.Describe); err != nil {
+	if err := plan.CheckGates(&r.Reporting.Options); err != nil {
 		return nil, err
 	}
 	if !w.Replays() && len(w.Answers) == 0 && plan.Header.Planned > 0 {
