@@ -12,42 +12,12 @@ import (
 	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/document"
 	"github.com/tooltrial/tooltrial/reports/internal/page"
 	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
-// armName leaves out the model where the run has only one, which the title then names.
-func (r *Report) armName(arm tally.Arm) string {
-	if len(r.summary.Header.Models) == 1 {
-		return arm.Variant
-	}
-	return arm.String()
-}
-
-// countNames lists a sweep's counts, the smallest first.
-func (r *Report) countNames() []string {
-	if !r.summary.Header.Sweep {
-		return nil
-	}
-	var names []string
-	for _, c := range r.cellsByCount() {
-		names = append(names, r.summary.CountName(&c))
-	}
-	return names
-}
-
-// cellsByCount returns one cell for each count.
-func (r *Report) cellsByCount() []rates.Cell {
-	var cells []rates.Cell
-	for _, c := range r.summary.Cells {
-		sameCount := func(other rates.Cell) bool { return r.summary.CountName(&other) == r.summary.CountName(&c) }
-		if !slices.ContainsFunc(cells, sameCount) {
-			cells = append(cells, c)
-		}
-	}
-	slices.SortStableFunc(cells, func(a, b rates.Cell) int { return a.ToolCount - b.ToolCount })
-	return cells
-}
+func (r *Report) armName(arm tally.Arm) string { return document.ArmName(r.summary, arm) }
 
 // briefScores is one table of the rates, with the only legend for intervals.
 func (r *Report) briefScores() page.Section {
@@ -55,7 +25,7 @@ func (r *Report) briefScores() page.Section {
 	if models := r.summary.Header.Models; len(models) == 1 {
 		s.Title += " · " + models[0].Name
 	}
-	if len(r.summary.Breakdowns) > 1 && len(r.countNames()) > 1 {
+	if len(r.summary.Breakdowns) > 1 && len(r.summary.CountNames()) > 1 {
 		s.Table = r.passTable()
 	}
 	s.Lines = []string{r.legend()}
@@ -65,7 +35,7 @@ func (r *Report) briefScores() page.Section {
 // legend says what the intervals of the whole report are about.
 func (r *Report) legend() string {
 	legend := "95% intervals are for prompts like these."
-	if len(r.summary.Budgets)+len(r.summary.Comparisons)+len(r.baselineComparisons()) > 0 {
+	if len(r.summary.Budgets)+len(r.summary.Comparisons)+len(r.summary.BaselineComparisons()) > 0 {
 		legend = "95% intervals: a rate's is for prompts like these, a change's for these cases."
 	}
 	if slices.ContainsFunc(r.summary.Cells, func(c rates.Cell) bool { return c.Distractors }) {
@@ -158,7 +128,7 @@ func (r *Report) changeAt(c rates.Cell) string {
 
 // passTable sets the arms' curves side by side. Whichever are fewer, the counts or the arms, become its columns.
 func (r *Report) passTable() *display.Table {
-	counts := r.cellsByCount()
+	counts := r.summary.CellsByCount()
 	var arms []tally.Arm
 	for _, b := range r.summary.Breakdowns {
 		arms = append(arms, b.Arm)

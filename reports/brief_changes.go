@@ -7,47 +7,10 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/results/compare"
-	"github.com/tooltrial/tooltrial/internal/results/sweep"
-	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/reports/internal/page"
 	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
-
-// briefBudgets gives a sweep's answers for each model, and for a variant only where they are not its reference's.
-func (r *Report) briefBudgets(sorted *sorter) page.Section {
-	s := page.Section{Title: "Tool budget"}
-	budgets := r.summary.Budgets
-	var same []string
-	var reference tally.Arm
-	for _, b := range budgets {
-		isReference := func(other wording.Budget) bool { return other.Arm == sorted.references[b.Arm] }
-		i := slices.IndexFunc(budgets, isReference)
-		if i >= 0 && slices.EqualFunc(b.Counts, budgets[i].Counts, sameOutcomes) {
-			same = append(same, r.armName(b.Arm))
-			reference = budgets[i].Arm
-			continue
-		}
-		for _, answer := range b.Answers() {
-			answer = strings.TrimPrefix(answer, b.Arm.String())
-			if len(r.summary.Breakdowns) == 1 {
-				s.Lines = append(s.Lines, wording.Capital(strings.TrimLeft(answer, ",: ")))
-			} else {
-				s.Lines = append(s.Lines, r.armName(b.Arm)+answer)
-			}
-		}
-		s.Lines = append(s.Lines, b.Advice...)
-	}
-	if len(same) > 0 {
-		s.Lines = append(s.Lines, fmt.Sprintf("The same outcomes as %s: %s.", reference.Variant, phrase.Some(same, 8)))
-	}
-	return s
-}
-
-func sameOutcomes(a, b sweep.CountChange) bool {
-	sameAnswer := wording.ForLikePrompts(a) == wording.ForLikePrompts(b)
-	return a.ToolCount == b.ToolCount && a.OnTheseCases == b.OnTheseCases && sameAnswer
-}
 
 // briefComparisons words the tests that no table and no reason of the verdict has.
 func (r *Report) briefComparisons() page.Section {
@@ -56,12 +19,12 @@ func (r *Report) briefComparisons() page.Section {
 		switch {
 		case c.New.Model != c.Base.Model, c.Decision == compare.Undecided:
 			s.Lines = append(s.Lines, fmt.Sprintf("%s against %s: %s", c.New, c.Base, c.Sentence))
-		case c.Outcome != compare.NoneDetected && len(r.countNames()) > 1:
+		case c.Outcome != compare.NoneDetected && len(r.summary.CountNames()) > 1:
 			// The table of designs is for one count, and may show less than all of them together do.
 			s.Lines = append(s.Lines, fmt.Sprintf("%s, over all counts: %s", r.armName(c.New), c.Sentence))
 		}
 	}
-	for _, c := range r.baselineComparisons() {
+	for _, c := range r.summary.BaselineComparisons() {
 		isSaid := func(reason string) bool { return strings.Contains(reason, c.Sentence) }
 		if !slices.ContainsFunc(r.Verdict.Reasons, isSaid) {
 			s.Lines = append(s.Lines, fmt.Sprintf("%s against %s: %s", c.New, r.summary.Baseline.Name(), c.Sentence))
@@ -87,7 +50,10 @@ func (r *Report) briefBaseline() []page.Section {
 	sections := []page.Section{differing}
 	for _, change := range firstOf(b.Changes, changes) {
 		s := changeSection(change, b.Regression, listed)
-		s.Code = changedLines(s.Code)
+		s.Code = changedLines(s.Code, 10)
+		if s.Code == r.edits().Code {
+			s.Code = "" // the head has it
+		}
 		sections = append(sections, s)
 	}
 	var further []string
@@ -101,8 +67,7 @@ func (r *Report) briefBaseline() []page.Section {
 }
 
 // changedLines cuts a diff down to the first lines that differ.
-func changedLines(diff string) string {
-	const most = 10
+func changedLines(diff string, most int) string {
 	lines := slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool {
 		return !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "-")
 	})
@@ -113,11 +78,12 @@ func changedLines(diff string) string {
 }
 
 // briefServers scores the MCP servers of each model, where some trial failed.
-func (r *Report) briefServers(sorted *sorter) []page.Section {
+func (r *Report) briefServers() []page.Section {
 	const rows = 6
 	var sections []page.Section
 	for _, b := range r.summary.Breakdowns {
-		if _, isVariant := sorted.references[b.Arm]; isVariant || len(b.Faults) == 0 {
+		isVariant := func(c wording.Comparison) bool { return c.New == b.Arm && c.Base.Model == b.Model }
+		if slices.ContainsFunc(r.summary.Comparisons, isVariant) || len(b.Faults) == 0 {
 			continue
 		}
 		s := page.Section{Title: "By server", Table: serverTable(b.Servers).WithoutEmptyColumns().Limit(rows)}

@@ -3,65 +3,42 @@ package reports
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/document"
 	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
-// The kinds of failing row, in the order in which they are shown.
-const (
-	hadError = iota
-	brokeSinceBaseline
-	otherFailure
-	urgencies
-)
-
-// failures returns up to limit rows to explain, one for each case, and the number of cases left.
+// failures returns up to limit rows that did not pass, in the order of the findings, and the number of those left.
+// A variant's failure that is in no finding, as its reference has it too, comes last.
 func (r *Report) failures(limit int) (shown []summary.Row, left int) {
-	brief := !r.options.Verbose
-	broke := r.lostCases()
-	var byUrgency [urgencies][]summary.Row
-	var previous *runfile.Case
-	total := 0
+	type place struct {
+		*runfile.Case
+		column int
+	}
+	seen := map[place]bool{}
+	add := func(row summary.Row) {
+		at := place{row.Case, row.Column}
+		if row.Status() == runfile.Pass || row.Cell.Refused || seen[at] {
+			return
+		}
+		seen[at] = true
+		if len(shown) < limit {
+			shown = append(shown, row)
+		}
+	}
+	for _, f := range r.document().Findings {
+		for _, row := range f.Rows {
+			add(row)
+		}
+	}
 	for row := range r.summary.Rows() {
-		if row.Status() == runfile.Pass || row.Cell.Refused || brief && row.Case == previous {
-			continue
-		}
-		previous = row.Case
-		total++
-		urgency := otherFailure
-		if row.Status() == runfile.Error {
-			urgency = hadError
-		} else if broke[r.summary.Run.Label(row.Case)] {
-			urgency = brokeSinceBaseline
-		}
-		// One outage gives many cases the same error, which is shown once.
-		sameReason := func(other summary.Row) bool { return other.Reason == row.Reason }
-		repeated := brief && urgency == hadError && slices.ContainsFunc(byUrgency[hadError], sameReason)
-		if !repeated && len(byUrgency[urgency]) < limit {
-			byUrgency[urgency] = append(byUrgency[urgency], row)
-		}
+		add(row)
 	}
-	shown = firstOf(slices.Concat(byUrgency[:]...), limit)
-	return shown, total - len(shown)
-}
-
-// lostCases holds the labels of the cases that got worse since the baseline.
-func (r *Report) lostCases() map[string]bool {
-	if r.summary.Baseline == nil {
-		return nil
-	}
-	broke := map[string]bool{}
-	for _, c := range r.summary.Baseline.Comparisons {
-		for _, change := range c.Broke {
-			broke[change.Case] = true
-		}
-	}
-	return broke
+	return shown, len(seen) - len(shown)
 }
 
 // story is a row's heading with its explanation.
@@ -96,7 +73,10 @@ func (r *Report) countOf(row summary.Row) string {
 
 // explain is Explain with where the definitions at fault are written, and the command that reruns the row.
 func (r *Report) explain(row summary.Row, definitions summary.Definitions) string {
-	edit := labelled("tools", likenessOf(row, definitions).places())
+	named := func(name string) document.Tool {
+		return document.Tool{Name: name, Definition: definitions.In(row, name)}
+	}
+	edit := labelled("tools", placesOf(named(row.Reason.Wanted), named(row.Reason.Tool)))
 	return Explain(row.Case, trialOf(row)) + edit + labelled("rerun", r.rerun(row))
 }
 

@@ -28,8 +28,18 @@ type junitCounts struct {
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
-	Skipped int         `xml:"skipped,attr"`
-	Cases   []junitCase `xml:"testcase"`
+	Skipped int              `xml:"skipped,attr"`
+	Head    *junitProperties `xml:"properties"`
+	Cases   []junitCase      `xml:"testcase"`
+}
+
+type junitProperties struct {
+	All []junitProperty `xml:"property"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
 }
 
 type junitCase struct {
@@ -64,12 +74,29 @@ func (r *Report) junit(w *bufio.Writer) error {
 	if r.Verdict.Partial || r.Verdict.GateFailed || undecided {
 		root.add(junitVerdict(r.Verdict))
 	}
+	if len(root.Suites) > 0 {
+		root.Suites[0].Head = r.junitHead()
+	}
 	fmt.Fprint(w, xml.Header)
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", "  ")
 	err := encoder.Encode(root)
 	fmt.Fprintln(w)
 	return err
+}
+
+// junitHead holds the answer, the edits and the leading findings.
+func (r *Report) junitHead() *junitProperties {
+	head := new(junitProperties)
+	add := func(name, value string) { head.All = append(head.All, junitProperty{name, phrase.Printable(value)}) }
+	add("answer", r.document().Lead())
+	for i, edit := range r.edits().Lines {
+		add(fmt.Sprintf("edit.%d", i+1), edit)
+	}
+	for i, f := range r.leading() {
+		add(fmt.Sprintf("finding.%d", i+1), named(f))
+	}
+	return head
 }
 
 // add puts a case in the last suite, or in a new one where its class differs.

@@ -29,6 +29,17 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	status := r.Verdict.Status
 	title := display.EscapeMarkdown(r.title())
 	out.write(fmt.Sprintf("### %s %s: %s\n\n", statusIcons[status], strings.ToUpper(status), title))
+	d := r.document()
+	out.write("**" + display.EscapeMarkdown(d.Lead()) + "**\n\n")
+	for _, sentence := range d.Sureness {
+		out.write(display.Paragraph(sentence) + "\n\n")
+	}
+	for _, s := range filled([]page.Section{r.edits(), r.whereToLook()}) {
+		out.write(markdownSection(s, "diff"))
+	}
+	for _, s := range filled([]page.Section{r.commands()}) {
+		out.write(markdownSection(s, "sh"))
+	}
 	for _, reason := range firstOf(r.Verdict.Reasons, commentReasons) {
 		out.write("- " + display.Paragraph(reason) + "\n")
 	}
@@ -36,20 +47,14 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	for _, note := range r.summary.Notes {
 		out.write("> " + display.Paragraph(note) + "\n\n")
 	}
-	sorted := r.sortRows()
 	scores := r.briefScores()
 	scores.Title = "Scores" + strings.TrimPrefix(scores.Title, r.title())
-	summaries := []page.Section{scores, r.briefBudgets(sorted), r.briefComparisons()}
+	summaries := []page.Section{scores, r.briefComparisons()}
 	fragile := []page.Section{r.fragileCases(commentRows)}
 	for _, s := range filled(r.designs(), r.baselineEffects(), summaries, r.briefBaseline(), fragile) {
 		out.write(markdownSection(s, "diff"))
 	}
-	for _, c := range r.chapters(sorted, true) {
-		out.writeChapter(c)
-	}
-	for _, s := range filled([]page.Section{r.nextSteps(sorted)}) {
-		out.write(markdownSection(s, "sh"))
-	}
+	r.markdownFindings(&out)
 
 	var details []string
 	overview := r.overview()
@@ -81,25 +86,25 @@ func (c *comment) write(text string) {
 	fmt.Fprint(c.w, text)
 }
 
-// writeChapter folds findings under their title.
-func (c *comment) writeChapter(findings chapter) {
-	if len(findings.entries) == 0 {
-		c.write(display.Paragraph(findings.title) + "\n\n")
-		return
+// markdownFindings folds the evidence under the counts of each cause.
+func (r *Report) markdownFindings(out *comment) {
+	d := r.document()
+	for _, group := range d.Groups {
+		out.write(display.Paragraph(group) + "\n\n")
+	}
+	shown := d.Findings
+	if !r.options.Verbose {
+		shown = firstOf(shown, commentFailures)
 	}
 	var parts []string
-	for _, e := range findings.entries {
+	for _, f := range shown {
+		e := r.entry(f, true)
 		parts = append(parts, display.Fenced("text", phrase.Clip(e.heading+"\n"+e.body, 3000)))
 	}
-	if findings.closing != "" {
-		parts = append(parts, findings.closing+"\n\n")
+	if left := d.Findings[len(shown):]; len(left) > 0 {
+		parts = append(parts, moreFindings(left)+"\n\n")
 	}
-	// The title stands outside the fold, as Markdown's escapes mean nothing within a tag.
-	c.write("#### " + display.EscapeMarkdown(findings.title) + "\n\n")
-	if findings.lead != "" {
-		c.write(display.Paragraph(findings.lead) + "\n\n")
-	}
-	c.fold("Findings", parts)
+	out.fold("Findings", parts)
 }
 
 // fold writes as many parts as fit, under a title that opens on a click.
@@ -121,15 +126,17 @@ func (c *comment) fold(title string, parts []string) {
 // markdownSection is given the language of the section's code.
 func markdownSection(s page.Section, language string) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "#### %s\n\n", display.EscapeMarkdown(s.Title))
+	if s.Title != "" {
+		fmt.Fprintf(&out, "#### %s\n\n", display.EscapeMarkdown(s.Title))
+	}
 	if s.Table != nil {
 		markdownTable(&out, s.Table)
 	}
-	if s.Code != "" {
-		out.WriteString(display.Fenced(language, s.Code))
-	}
 	for _, line := range s.Lines {
 		out.WriteString(display.Paragraph(line) + "\n\n")
+	}
+	if s.Code != "" {
+		out.WriteString(display.Fenced(language, s.Code))
 	}
 	return out.String()
 }

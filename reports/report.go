@@ -12,9 +12,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/gate"
+	"github.com/tooltrial/tooltrial/reports/internal/document"
 	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
@@ -61,11 +63,8 @@ type Options struct {
 	Unchecked bool
 	// Verbose shows every failure and row that was kept.
 	Verbose bool
-	// RunCommand is the whole command that made the run, and ReportCommand one that renders it again from its files.
-	// Both are quoted for a shell, and hold no secret. Where they are given, suggestions add flags to them.
-	RunCommand, ReportCommand string
-	// HasPage says that an HTML report is written too, so that none is suggested.
-	HasPage bool
+	// RunCommand is the whole command that made the run, quoted for a shell and with no secret, if it is known.
+	RunCommand string
 }
 
 // Check refuses a floor or a margin that is out of range, so that it can be refused before a run.
@@ -88,8 +87,10 @@ type Report struct {
 	Decision string
 
 	summary *summary.Summary
-	options Options
-	color   bool
+	// document is made when a format first needs it.
+	document func() *document.Document
+	options  Options
+	color    bool
 }
 
 // Report judges the results. options may be nil. It refuses a baseline that they cannot be compared with,
@@ -112,6 +113,7 @@ func (r *Results) Report(options *Options) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{Verdict: verdictOf(judged.Verdict), Decision: judged.Decision, summary: judged, options: o}
+	report.document = sync.OnceValue(func() *document.Document { return document.Of(judged) })
 	for _, c := range judged.Cells {
 		report.Cells = append(report.Cells, cellOf(c))
 	}

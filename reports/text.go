@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/document"
 	"github.com/tooltrial/tooltrial/reports/internal/page"
 	"github.com/tooltrial/tooltrial/reports/internal/samples"
 )
@@ -32,23 +34,41 @@ func (r *Report) paint(color, text string) string {
 	return "\x1b[" + color + "m" + text + "\x1b[0m"
 }
 
-// text ends with the scores, what to run next and the verdict, which is where a terminal leaves the eye.
+// text opens with the answer, gives the evidence, and ends with one screen that has the answer again and what to do,
+// which is where a terminal leaves the eye.
 func (r *Report) text(w *bufio.Writer) error {
-	sorted := r.sortRows()
+	d := r.document()
+	answer := r.paint(bold, wrapped("", d.Lead()))
+	fmt.Fprintf(w, "%s\n\n", answer)
 	var sections []page.Section
 	if r.options.Verbose {
-		r.textFailures(w, sorted)
+		r.textFailures(w)
 		sections = r.allSections()
 	} else {
-		r.textFindings(w, sorted)
-		sections = r.briefSections(sorted)
+		r.textFindings(w)
+		sections = r.briefSections()
 	}
-	for _, s := range filled(sections, []page.Section{r.notes(sorted), r.nextSteps(sorted)}) {
+	if err := r.textSections(w, sections); err != nil {
+		return err
+	}
+	// Without findings the report is short, and its top is still in sight.
+	if len(d.Findings) > 0 {
+		fmt.Fprintln(w, answer)
+	}
+	closing := []page.Section{r.sureness(), r.curve(), r.edits(), r.whereToLook(), r.commands()}
+	if err := r.textSections(w, filled(closing)); err != nil {
+		return err
+	}
+	r.textVerdict(w)
+	return nil
+}
+
+func (r *Report) textSections(w io.Writer, sections []page.Section) error {
+	for _, s := range sections {
 		if err := r.textSection(w, s); err != nil {
 			return err
 		}
 	}
-	r.textVerdict(w)
 	return nil
 }
 
@@ -60,10 +80,10 @@ func (r *Report) allSections() []page.Section {
 		[]page.Section{r.fragileCases(rows)}, r.baselineEffects(), r.designs())
 }
 
-func (r *Report) briefSections(sorted *sorter) []page.Section {
-	summaries := []page.Section{r.briefScores(), r.briefBudgets(sorted), r.briefComparisons()}
+func (r *Report) briefSections() []page.Section {
+	summaries := []page.Section{r.briefScores(), r.briefComparisons()}
 	fragile := []page.Section{r.fragileCases(6)}
-	sections := filled(r.briefBaseline(), fragile, r.briefServers(sorted), summaries, r.baselineEffects(), r.designs())
+	sections := filled(r.briefBaseline(), fragile, r.briefServers(), summaries, r.baselineEffects(), r.designs())
 	for _, s := range sections {
 		if s.Table != nil {
 			s.Table.Narrow(screenWidth, "latency", "requests", "tokens", "parallel", "valid")
@@ -72,44 +92,52 @@ func (r *Report) briefSections(sorted *sorter) []page.Section {
 	return sections
 }
 
-const leftOut = "Left to --verbose, or to a page by --report FILE.html: each failure, the other scores, the breakdowns."
-
-// notes also says that the short form is one, where there is more to see.
-func (r *Report) notes(sorted *sorter) page.Section {
-	var s page.Section
+// sureness is followed by the caveats, which are said nowhere else.
+func (r *Report) sureness() page.Section {
+	s := page.Section{Lines: slices.Clone(r.document().Sureness)}
 	for _, note := range r.summary.Notes {
 		s.Lines = append(s.Lines, "Note: "+note)
-	}
-	if !r.options.Verbose && (len(sorted.lists) > 0 || len(r.summary.Cells) > 1 || len(r.summary.Floors) > 0) {
-		s.Lines = append(s.Lines, leftOut)
 	}
 	return s
 }
 
-func (r *Report) textFindings(w io.Writer, sorted *sorter) {
-	for _, c := range r.chapters(sorted, false) {
-		fmt.Fprintln(w, r.paint(bold, wrapped("", c.title)))
-		if c.lead != "" {
-			fmt.Fprintln(w, wrapped("", c.lead))
+// textFindings gives most room to a test that failed, whose reader has come to mend it.
+func (r *Report) textFindings(w io.Writer) {
+	d := r.document()
+	entries, inFull := len(r.leading()), 1
+	if len(r.summary.Cells) == 1 && r.Verdict.Status != Passed {
+		entries, inFull = 20, 6
+	}
+	for _, group := range d.Groups {
+		fmt.Fprintln(w, wrapped("", group))
+	}
+	shown := 0
+	for i, f := range firstOf(d.Findings, entries) {
+		if i >= len(r.leading()) && f.IsAsInBaseline() {
+			break
 		}
-		for i, e := range c.entries {
-			fmt.Fprint(w, r.paint(red, wrapped("", e.heading))+"\n"+e.body)
-			// A long entry is set off from the next.
-			if strings.Count(e.body, "\n") > 2 && i < len(c.entries)-1 {
-				fmt.Fprintln(w)
-			}
-		}
-		if c.closing != "" {
-			fmt.Fprintln(w, c.closing)
-		}
+		e := r.entry(f, i < inFull && (i == 0 || !f.IsAsInBaseline()))
+		fmt.Fprint(w, "\n"+r.paint(red, wrapped("", e.heading))+"\n"+e.body)
+		shown++
+	}
+	if left := d.Findings[shown:]; len(left) > 0 {
+		fmt.Fprintf(w, "\n%s\n", moreFindings(left))
+	}
+	if len(d.Groups) > 0 {
 		fmt.Fprintln(w)
 	}
 }
 
-func (r *Report) textFailures(w io.Writer, sorted *sorter) {
+func moreFindings(left []*document.Finding) string {
+	cases := phrase.Count(len(document.CasesIn(left)), "case")
+	return fmt.Sprintf("… and %s, in %s", phrase.Count(len(left), "more finding"), cases)
+}
+
+func (r *Report) textFailures(w io.Writer) {
+	definitions := r.summary.Definitions()
 	shown, left := r.failures(samples.MaxFailing)
 	for _, row := range shown {
-		fmt.Fprintf(w, "%s\n%s\n", r.paint(red, r.heading(row)), r.explain(row, sorted.definitions))
+		fmt.Fprintf(w, "%s\n%s\n", r.paint(red, r.heading(row)), r.explain(row, definitions))
 	}
 	if left > 0 {
 		fmt.Fprintf(w, "… and %d more, which the run file and a CSV report hold.\n\n", left)
@@ -137,11 +165,11 @@ func (r *Report) textSection(w io.Writer, s page.Section) error {
 			return err
 		}
 	}
-	if s.Code != "" {
-		fmt.Fprintln(w, " "+strings.ReplaceAll(phrase.PrintableLines(s.Code), "\n", "\n "))
-	}
 	for _, line := range s.Lines {
 		fmt.Fprintln(w, wrapped(indent, line))
+	}
+	if s.Code != "" {
+		fmt.Fprintln(w, " "+strings.ReplaceAll(phrase.PrintableLines(s.Code), "\n", "\n "))
 	}
 	fmt.Fprintln(w)
 	return nil

@@ -25,7 +25,7 @@ var (
 
 	suiteKeys = slices.Concat(
 		[]string{"name", "description", "version", "$schema", "today", "distractors", "require", "retrieve", "cases"},
-		[]string{"accept", "own_tools", tool.InstructionsKey},
+		[]string{"accept", "own_tools", "side_effects", tool.InstructionsKey},
 		sharedCaseKeys, sharedStepKeys)
 	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"},
 		checkKeys, sharedCaseKeys, sharedStepKeys)
@@ -121,6 +121,11 @@ func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	p.readDistractors(root.Get("distractors"))
 	if p.SkipCases {
 		return p.suite, p.problems.Err()
+	}
+	for _, name := range document.OneOrMany(root.Get("side_effects")) {
+		if t := p.lookUp(p.toolbox, p.report.Text(name, "a name under side_effects"), name.Position); t != nil {
+			p.suite.SideEffects = append(p.suite.SideEffects, t.Name)
+		}
 	}
 	p.readCases(root.Get("cases"))
 	p.reportDoubtful(root.Get("own_tools"))

@@ -34,6 +34,8 @@ type Suite struct {
 	Cases   []*Case
 	// Retrieve hides the tools behind a search. It is nil where all are offered.
 	Retrieve *Retrieval
+	// SideEffects names tools that change things. Reports put unwanted calls of them first.
+	SideEffects []string
 
 	// distractors gives them as they were listed, and distinct each name once.
 	distractors, distinct func() []*Tool

@@ -141,6 +141,8 @@ type Fault struct {
 	Message string `json:"message"`
 	// Rank is the best place, from 1, that a tool which was not retrieved had in any search, if that is known.
 	Rank int `json:"rank,omitzero"`
+	// SideEffects is set for an unwanted call of a tool that changes things, by MCP's annotations or the suite's word.
+	SideEffects bool `json:"side_effects,omitzero"`
 	// Step counts from 0.
 	Step int `json:"step,omitzero"`
 }
@@ -173,3 +175,6 @@ const (
 	OutOfOrder        FaultKind = "out_of_order"
 	UnknownEnding     FaultKind = "unknown_ending"
 )
+
+// IsHarmful reports whether the fault is a call that would have done something unwanted.
+func (f Fault) IsHarmful() bool { return f.Kind == ForbiddenCall || f.SideEffects }

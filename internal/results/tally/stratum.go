@@ -138,17 +138,19 @@ type Reason struct {
 	Kind, Tool, Message string
 	// Wanted is the tool in whose place Tool was called, and Path the argument at fault.
 	Wanted, Path string
+	Harmful      bool
 }
 
-// ReasonOf takes a trial that did not pass.
+// ReasonOf takes a trial that did not pass. A harmful fault goes before any other.
 func ReasonOf(t *runfile.Trial) Reason {
 	const longest = 240
 	switch {
 	case t.Error != nil:
 		return Reason{Kind: t.Error.Kind, Message: phrase.Clip(t.Error.Message, 2*longest)}
 	case len(t.Faults) > 0:
-		first := t.Faults[0]
+		first := t.Faults[max(slices.IndexFunc(t.Faults, runfile.Fault.IsHarmful), 0)]
 		reason := Reason{Kind: string(first.Kind), Tool: first.Tool, Message: phrase.Clip(first.Message, longest)}
+		reason.Harmful = first.IsHarmful()
 		reason.Path = phrase.Clip(first.Path, LongestName)
 		if first.Kind == runfile.WrongTool {
 			reason.Wanted = first.Want
@@ -162,6 +164,9 @@ func ReasonOf(t *runfile.Trial) Reason {
 func Rank(t *runfile.Trial) int32 {
 	if t.Status == runfile.Error {
 		return 1<<30 + int32(t.Repeat)
+	}
+	if !slices.ContainsFunc(t.Faults, runfile.Fault.IsHarmful) {
+		return 1<<29 + int32(t.Repeat)
 	}
 	return 1 + int32(t.Repeat)
 }

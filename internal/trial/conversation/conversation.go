@@ -5,6 +5,7 @@ package conversation
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
@@ -62,7 +63,18 @@ func (p *Player) Play(ctx context.Context, job plan.Job) (*runfile.Trial, error)
 	}
 	c.trial.Tools = job.Indexes(c.shown)
 	c.trial.Unshown = c.unshown()
+	noteSideEffects(c.trial.Faults, job)
 	return c.trial, nil
+}
+
+func noteSideEffects(faults []runfile.Fault, job plan.Job) {
+	for i, fault := range faults {
+		called := tool.Find(job.Offered, fault.Tool)
+		if called != nil && (fault.Kind == runfile.WrongTool || fault.Kind == runfile.ExtraCall) {
+			isNamed := job.Suite != nil && slices.Contains(job.Suite.SideEffects, called.Name)
+			faults[i].SideEffects = isNamed || tool.ChangesThings(called)
+		}
+	}
 }
 
 // Opening returns a job's first question, for which it may have to search.

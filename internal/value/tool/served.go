@@ -87,3 +87,9 @@ var separators = strings.NewReplacer(".", "_", "/", "_")
 
 // Fitted returns an MCP tool's name as clients give it to a model, without the characters that only MCP allows.
 func Fitted(name string) string { return separators.Replace(name) }
+
+// ChangesThings reports whether a tool's annotations say that it does more than read.
+func ChangesThings(d *Definition) bool {
+	hints := OriginOf(d).Source.Get("annotations")
+	return hints.Get("readOnlyHint").False() || hints.Get("destructiveHint").True() && !hints.Get("readOnlyHint").True()
+}

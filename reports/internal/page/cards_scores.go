@@ -73,10 +73,8 @@ func (in *Input) budgetCards() []card {
 		how, linked := map[string]string{"lost": "broke", "won": "healed", "change": "flipped"}[head]
 		return rows[row].with("against", "smallest").with("change", how), linked
 	})
-	said := in.answerSentences()
 	for i := range cards {
 		c := &cards[i]
-		c.Lines = slices.DeleteFunc(c.Lines, func(line field) bool { return slices.Contains(said, line.Text) })
 		if len(c.Rows) > 0 && len(c.Lines) > 0 {
 			c.Lines[len(c.Lines)-1].Text += " Lost and won count cases. " + changeIntervals
 		}

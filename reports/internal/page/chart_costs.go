@@ -9,19 +9,20 @@ import (
 	"github.com/tooltrial/tooltrial/internal/results/breakdown"
 	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/results/tally"
+	"github.com/tooltrial/tooltrial/reports/internal/document"
 )
 
 // costChart sets each design's pass rate against what it takes. It is nil without designs whose usage is known.
 func (in *Input) costChart() *chart {
-	designs := having(slices.Concat(in.designsByModel()...), func(d compare.Design) bool {
-		return d.Pass != nil && d.Spend.PromptTokens > 0
+	designs := slices.DeleteFunc(slices.Concat(document.DesignsByModel(in.Summary)...), func(d compare.Design) bool {
+		return d.Pass == nil || d.Spend.PromptTokens <= 0
 	})
 	if len(designs) == 0 {
 		return nil
 	}
 	// One axis has one unit, so a model without prices makes it tokens for all.
 	unit := "cost of 1,000 cases"
-	measure := expense
+	measure := document.Expense
 	if slices.ContainsFunc(designs, func(d compare.Design) bool { return d.Spend.Cost == nil || *d.Spend.Cost <= 0 }) {
 		unit = "prompt tokens for one case"
 		measure = func(s compare.Spend) float64 { return s.PromptTokens }

@@ -24,6 +24,8 @@ type data struct {
 	Cases       []dataCase    `json:"cases"`
 	Definitions []definition  `json:"definitions"`
 	Outcomes    []dataOutcome `json:"gists"`
+	// Findings holds, for each of the leads, the case and the column of each of its rows.
+	Findings [][][2]int `json:"findings"`
 	// Trials holds seven numbers for every trial: its case, column, repeat, outcome, position, command and detail.
 	Trials []int `json:"trials"`
 	// Commands holds three texts for each command, which give it when joined.

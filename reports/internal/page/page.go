@@ -11,6 +11,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/document"
 	"github.com/tooltrial/tooltrial/reports/internal/samples"
 	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
@@ -20,6 +21,7 @@ type Input struct {
 	Title string
 	// Baseline is nil where the run was compared with none.
 	Summary, Baseline *summary.Summary
+	Document          *document.Document
 	// Cells holds the tables about each cell. The others are named for their part of the Summary.
 	Budgets, Designs, Effects, Cells, Floors []Section
 
@@ -35,15 +37,14 @@ type Section struct {
 	Code string
 }
 
-// document is what the template is given.
-type document struct {
+// content is what the template is given.
+type content struct {
 	Title, Started string
 	Models         string
-	Answers        []answer
+	Head           *document.Document
 	Status         string
 	Reasons, Notes []string
 	Tally          []field
-	Advice         []string
 	Leads          *card
 	Chart, Costs   *chart
 
@@ -76,24 +77,24 @@ func Write(w io.Writer, in *Input) error {
 	records := in.Summary.Records()
 	d := in.overview(records)
 	d.Data = in.data(records)
+	d.Data.Findings = in.findingSquares()
 	d.Style = template.CSS(style)
 	d.Script = template.JS(script)
 	d.Policy = contentPolicy(style, script)
 	return parsed.ExecuteTemplate(w, "page.html", d)
 }
 
-func (in *Input) overview(records []samples.Record) *document {
+func (in *Input) overview(records []samples.Record) *content {
 	s := in.Summary
-	d := &document{
+	d := &content{
 		Title:       in.Title,
 		Status:      s.Verdict.Status,
 		Reasons:     s.Verdict.Reasons,
-		Answers:     in.answers(),
+		Head:        in.Document,
 		Models:      in.modelNames(),
 		Notes:       s.Notes,
 		Tally:       statusCounts(records),
-		Advice:      in.advice(),
-		Leads:       in.leads(records),
+		Leads:       in.leads(),
 		Chart:       in.chart(),
 		Costs:       in.costChart(),
 		Designs:     in.designCards(),

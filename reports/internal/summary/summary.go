@@ -134,3 +134,36 @@ func (s *Summary) CountLabel(c *rates.Cell) string {
 	}
 	return s.CountName(c)
 }
+
+// BaselineComparisons returns those with a gate's base side, if there is one.
+func (s *Summary) BaselineComparisons() []wording.Comparison {
+	if s.Baseline == nil {
+		return nil
+	}
+	return s.Baseline.Comparisons
+}
+
+// CellsByCount returns one cell for each count, the smallest first.
+func (s *Summary) CellsByCount() []rates.Cell {
+	var cells []rates.Cell
+	for _, c := range s.Cells {
+		sameCount := func(other rates.Cell) bool { return s.CountName(&other) == s.CountName(&c) }
+		if !slices.ContainsFunc(cells, sameCount) {
+			cells = append(cells, c)
+		}
+	}
+	slices.SortStableFunc(cells, func(a, b rates.Cell) int { return a.ToolCount - b.ToolCount })
+	return cells
+}
+
+// CountNames lists a sweep's counts, the smallest first.
+func (s *Summary) CountNames() []string {
+	if !s.Header.Sweep {
+		return nil
+	}
+	var names []string
+	for _, c := range s.CellsByCount() {
+		names = append(names, s.CountName(&c))
+	}
+	return names
+}

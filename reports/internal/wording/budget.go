@@ -200,13 +200,15 @@ func (b *Budget) qualified(answer string) string {
 	case b.Draws > 1:
 		answer += fmt.Sprintf("; over %d draws of tools", b.Draws)
 	}
-	if omitted := omissions(b.Omitted); len(omitted) > 0 {
+	if omitted := b.Omissions(); len(omitted) > 0 {
 		answer += "; left out: " + And(omitted)
 	}
 	return answer
 }
 
-func omissions(o sweep.Omissions) []string {
+// Omissions words the counts and the cases that the budget leaves out.
+func (b *Budget) Omissions() []string {
+	o := b.Omitted
 	var phrases []string
 	for _, c := range o.Counts {
 		reason := c.Reason

@@ -25,9 +25,11 @@ var notJudgedWords = map[string]string{
 
 // caveats words all that the verdict does not cover, besides the errors and gaps that make it incomplete.
 func (j *Judged) caveats() []string {
-	var unjudged []string
+	var unjudged, ungated []string
 	for _, share := range j.Gate.Verdict.Account.NotJudged {
-		if words := notJudgedWords[share.Name]; words != "" {
+		if share.Name == gate.NoGate && share.Trials == j.Gate.Verdict.Account.Verdicts {
+			ungated = []string{"no pass mark was set, so this is only a measurement"}
+		} else if words := notJudgedWords[share.Name]; words != "" {
 			unjudged = append(unjudged, phrase.Count(share.Trials, "trial")+" "+words)
 		}
 	}
@@ -46,7 +48,7 @@ func (j *Judged) caveats() []string {
 		cases := phrase.Count(count, "placeholder case")
 		unjudged = append(unjudged, "the descriptions behind "+cases+", whose prompts only repeat them")
 	}
-	caveats := j.worseArms()
+	caveats := append(j.worseArms(), ungated...)
 	if len(unjudged) > 0 {
 		caveats = append(caveats, "not judged: "+strings.Join(unjudged, ", "))
 	}

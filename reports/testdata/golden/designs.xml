@@ -1,6 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="tooltrial" tests="72" failures="16" errors="0">
   <testsuite name="shop" tests="72" failures="16" errors="0" skipped="24">
+    <properties>
+      <property name="answer" value="base has no answer to compare with. Of the others, bm25:2 passed most often (75.0%). This is at 2000 tools."></property>
+      <property name="finding.1" value="refund was called in place of cancel · 9 cases, at 100 tools, under base"></property>
+      <property name="finding.2" value="cancel was missed by the search · 2 cases, at 2000 tools, under bm25:2"></property>
+      <property name="finding.3" value="refund was called in place of cancel · 1 case, at 2000 tools, under bm25:2"></property>
+    </properties>
     <testcase name="0 [made-up, 100 tools]" classname="shop" time="0.100"></testcase>
     <testcase name="0 [made-up, 2000 tools]" classname="shop" time="0.000">
       <skipped></skipped>

@@ -69,7 +69,6 @@ func (r Reporting) Report(paths []string) (*reports.Report, error) {
 	}
 	// Shards have no exit code but this one. A whole run has had its own, and may only be wanted as a page.
 	r.Unchecked = !r.Checked && results.Header().Shard.Of == 0
-	r.allowSuggestions("", paths...)
 	return r.report(results)
 }
 

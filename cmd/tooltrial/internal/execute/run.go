@@ -132,7 +132,7 @@ func (r *Run) run(ctx context.Context, w *workspace.Workspace, say Say, plan *ru
 		}
 		return errors.Join(gathered, watch(line), out.add(line))
 	})
-	written, closing := out.close(say)
+	closing := out.close(say)
 	if !ended {
 		return nil, errors.Join(err, closing)
 	}
@@ -149,7 +149,7 @@ func (r *Run) run(ctx context.Context, w *workspace.Workspace, say Say, plan *ru
 		ran.Batches = outcome.Batches
 		return ran, nil
 	}
-	r.Reporting.allowSuggestions(r.Line, written)
+	r.Reporting.RunCommand = r.Line
 	ran.Report, err = r.Reporting.report(&results)
 	if ran.Report == nil {
 		return nil, errors.Join(ran.Trouble, err)

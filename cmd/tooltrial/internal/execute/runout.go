@@ -104,23 +104,23 @@ func (o *runOut) add(line runfile.Line) error {
 	return errors.Join(o.write(line), o.extent.add(line))
 }
 
-// close returns the path of the file that holds this run, or "" if none does.
-func (o *runOut) close(say Say) (string, error) {
+// close puts the run in the place of an older one, or says why not.
+func (o *runOut) close(say Say) error {
 	err := o.file.Close()
 	written := o.file.Path
 	switch {
 	case written == o.path:
-		return o.path, err
+		return err
 	case err == nil && o.supersedes():
-		return o.path, output.Replace(o.path, written)
+		return output.Replace(o.path, written)
 	case o.verdicts == 0:
 		say("%s was not replaced, as no answer came: it still holds the earlier run", o.path)
 		_ = os.Remove(written) // it may never have been made
-		return "", err
+		return err
 	}
 	say("%s was not replaced, as this run is unfinished: it still holds the earlier run, and %s holds this one",
 		o.path, written)
-	return written, err
+	return err
 }
 
 // supersedes reports whether this run is finished, or has got further than an older one that is not.

@@ -29,6 +29,12 @@ function hasChanged(square, how, against) {
   return false;
 }
 
+const findingSquares = data.findings.map((rows) => new Set(rows.map(String)));
+
+function isInFinding(trial, number) {
+  return Boolean(findingSquares[Number(number) - 1]?.has(`${trial.case},${trial.column}`));
+}
+
 function hasStatus(trial, status) {
   return status === "flaky" ? trial.square.pass > 0 && trial.square.fail > 0 : trial.status === status;
 }
@@ -66,6 +72,7 @@ export const filters = {
   loser: { label: "taken from", fault: (fault, name) => crossesServers(fault) && serverOf(fault.want) === name },
   unwanted: { label: "unwanted of", fault: (fault, name) => !serverOf(fault.want) && serverOf(fault.got) === name },
 
+  finding: { label: "finding", trial: isInFinding },
   status: { label: "status", trial: hasStatus },
   repeat: { label: repeatWord, trial: (trial, repeat) => trial.repeat + 1 === Number(repeat) },
   position: { label: "position", trial: (trial, name) => data.positions[trial.position] === name },

@@ -11,7 +11,6 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/reports/internal/page"
-	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // baselineRepeats makes a baseline steady enough for the rounds to be short.
@@ -55,13 +54,6 @@ func (a adviser) baseSideFlags() flags {
 	return a.baselineFlags()
 }
 
-// knowsTheCause reports whether an edit since the baseline is tied to the cases that broke.
-func (a adviser) knowsTheCause() bool {
-	b := a.summary.Baseline
-	hasCases := func(c wording.Change) bool { return len(c.Cases) > 0 }
-	return b != nil && b.Regression && slices.ContainsFunc(b.Changes, hasCases)
-}
-
 // accept is for a plain run that differs from its baseline as a whole. A sweep may have taken its counts from there.
 func (a adviser) accept() suggestion {
 	b := a.summary.Baseline
@@ -84,7 +76,7 @@ func (a adviser) accept() suggestion {
 // brokenCases returns the cases that broke a gate.
 func (r *Report) brokenCases() []*runfile.Case {
 	broken := map[string]bool{}
-	for _, c := range r.baselineComparisons() {
+	for _, c := range r.summary.BaselineComparisons() {
 		for _, change := range compare.Certain(c.Broke) {
 			broken[change.Case] = true
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/rates"
-	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
+	"github.com/tooltrial/tooltrial/reports/internal/document"
 	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
@@ -18,8 +18,8 @@ import (
 func (a adviser) record() suggestion {
 	h := a.summary.Header
 	replayed := a.given.only("--replay")
-	errors := a.sorted.find(noAnswer, tally.Arm{})
-	hasGaps := errors != nil && errors.byKey[likeness{kind: "not_recorded"}] != nil
+	isGap := func(f *document.Finding) bool { return f.Kind == "not_recorded" }
+	hasGaps := slices.ContainsFunc(a.document().Findings, isGap)
 	hasGaps = hasGaps || wording.LacksRecordings(a.summary.Run.Rounds())
 	if !hasGaps || len(replayed) != 1 || len(h.Models) != 1 {
 		return suggestion{}
@@ -35,7 +35,7 @@ func (a adviser) record() suggestion {
 	model := h.Models[0]
 	kept := a.given.without("--replay", "--repeat", "--seed", "--param", "--stream").withDraw(h).
 		with("--model", model.Name).with("--api", model.API).with("--scoring", h.Scoring).
-		with("--counts", strings.Join(a.countNames(), ",")).
+		with("--counts", strings.Join(a.summary.CountNames(), ",")).
 		with("--seed", strconv.FormatInt(h.Seed, 10))
 	kept = append(kept, a.repeatFlags()...)
 	if model.Stream {

@@ -1,4 +1,4 @@
-package reports
+package document
 
 import (
 	"cmp"
@@ -9,20 +9,13 @@ import (
 	"github.com/tooltrial/tooltrial/internal/results/rates"
 	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/reports/internal/summary"
-	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
-
-// finding is the rows that went wrong in one way: the same fault, on the same tools and argument.
-type finding struct {
-	likeness
-	// rows is in the order of the cases, and then of the cells.
-	rows []summary.Row
-}
 
 // likeness is what the rows of a finding share. Errors share only their kind.
 type likeness struct {
-	kind, tool, wanted, path         string
-	toolDefinition, wantedDefinition *runfile.Tool
+	kind, tool, path string
+	definition       *runfile.Tool
+	harmful          bool
 }
 
 // cause is what sets a list of findings apart from the others of its arm.
@@ -40,24 +33,23 @@ const (
 	thisVariant
 )
 
-// findingList holds the findings of one cause, the largest first. Those of noAnswer are of all arms.
-type findingList struct {
+// group holds the findings of one cause. Those of noAnswer are of all arms.
+type group struct {
 	cause    cause
 	arm      tally.Arm
-	findings []*finding
-	byKey    map[likeness]*finding
+	findings []*Finding
+	byKey    map[likeness]*Finding
 }
 
 // sorter puts each row that did not pass into one finding, or counts it as no worse than its reference.
 type sorter struct {
+	*summary.Summary
 	definitions summary.Definitions
-	sweep       bool
 	// references gives, for each variant, the arm that it is compared with.
 	references map[tally.Arm]tally.Arm
 	broken     map[caseInCell]compare.CaseChange
-	label      func(*runfile.Case) string
 
-	lists []*findingList
+	groups []*group
 	// alike counts, for each variant, the cases that fail it and nowhere more often than its reference.
 	alike map[tally.Arm]int
 }
@@ -68,27 +60,26 @@ type caseInCell struct {
 	toolCount int
 }
 
-func (r *Report) sortRows() *sorter {
+func sortRows(judged *summary.Summary) *sorter {
 	s := &sorter{
-		definitions: r.summary.Definitions(),
-		sweep:       r.summary.Header.Sweep,
+		Summary:     judged,
+		definitions: judged.Definitions(),
 		references:  map[tally.Arm]tally.Arm{},
 		broken:      map[caseInCell]compare.CaseChange{},
-		label:       r.summary.Run.Label,
 		alike:       map[tally.Arm]int{},
 	}
-	for _, c := range r.summary.Comparisons {
+	for _, c := range judged.Comparisons {
 		if c.New.Model == c.Base.Model {
 			s.references[c.New] = c.Base
 		}
 	}
-	for _, c := range r.baselineComparisons() {
+	for _, c := range judged.BaselineComparisons() {
 		for _, change := range c.Broke {
 			s.broken[caseInCell{c.New, change.Case, change.ToolCount}] = change
 		}
 	}
 	var ofCase []summary.Row
-	for row := range r.summary.Rows() {
+	for row := range judged.Rows() {
 		if len(ofCase) > 0 && ofCase[0].Case != row.Case {
 			s.addCase(ofCase)
 			ofCase = ofCase[:0]
@@ -96,15 +87,8 @@ func (r *Report) sortRows() *sorter {
 		ofCase = append(ofCase, row)
 	}
 	s.addCase(ofCase)
-	s.order(r.summary.Cells)
+	s.order(judged.Cells)
 	return s
-}
-
-func (r *Report) baselineComparisons() []wording.Comparison {
-	if r.summary.Baseline == nil {
-		return nil
-	}
-	return r.summary.Baseline.Comparisons
 }
 
 func (s *sorter) addCase(rows []summary.Row) {
@@ -115,12 +99,12 @@ func (s *sorter) addCase(rows []summary.Row) {
 		switch {
 		case row.Status() == runfile.Pass, row.Cell.Refused:
 		case row.Status() == runfile.Error:
-			s.listFor(noAnswer, tally.Arm{}).add(likeness{kind: row.Reason.Kind}, row)
+			s.add(s.groupFor(noAnswer, tally.Arm{}), likeness{kind: row.Reason.Kind}, row)
 		default:
 			why, differs := s.causeOf(row, rows)
 			listed[arm] = listed[arm] || differs
 			if differs {
-				s.listFor(why, arm).add(likenessOf(row, s.definitions), row)
+				s.add(s.groupFor(why, arm), s.likenessOf(row), row)
 			}
 		}
 	}
@@ -164,7 +148,7 @@ func (s *sorter) twinOf(row summary.Row, ofCase []summary.Row) (twin summary.Row
 	for _, other := range ofCase {
 		sameCount := other.Cell.AllTools == row.Cell.AllTools && other.Cell.ToolCount == row.Cell.ToolCount
 		isJudged := other.Status() != runfile.Error && !other.Cell.Refused
-		if other.Cell.Arm == s.references[row.Cell.Arm] && isJudged && (sameCount || !s.sweep) {
+		if other.Cell.Arm == s.references[row.Cell.Arm] && isJudged && (sameCount || !s.Header.Sweep) {
 			return other, true
 		}
 	}
@@ -173,7 +157,7 @@ func (s *sorter) twinOf(row summary.Row, ofCase []summary.Row) (twin summary.Row
 
 // changeOf says how a row did worse than on the gate's base side, if it did.
 func (s *sorter) changeOf(row summary.Row) (change compare.CaseChange, broke bool) {
-	change, broke = s.broken[caseInCell{row.Cell.Arm, s.label(row.Case), row.Cell.ToolCount}]
+	change, broke = s.broken[caseInCell{row.Cell.Arm, s.Run.Label(row.Case), row.Cell.ToolCount}]
 	return change, broke
 }
 
@@ -182,62 +166,84 @@ func failsMoreOften(row, than summary.Row) bool {
 	return row.Fails()*than.Passes() > than.Fails()*row.Passes()
 }
 
-func likenessOf(row summary.Row, definitions summary.Definitions) likeness {
+func (s *sorter) likenessOf(row summary.Row) likeness {
 	why := row.Reason
-	return likeness{
-		kind: why.Kind, tool: why.Tool, wanted: why.Wanted, path: why.Path,
-		toolDefinition:   definitions.In(row, why.Tool),
-		wantedDefinition: definitions.In(row, why.Wanted),
-	}
+	return likeness{why.Kind, why.Tool, why.Path, s.definitions.In(row, why.Tool), why.Harmful}
 }
 
-func (s *sorter) find(why cause, arm tally.Arm) *findingList {
-	i := slices.IndexFunc(s.lists, func(l *findingList) bool { return l.cause == why && l.arm == arm })
+func (s *sorter) find(why cause, arm tally.Arm) *group {
+	i := slices.IndexFunc(s.groups, func(l *group) bool { return l.cause == why && l.arm == arm })
 	if i < 0 {
 		return nil
 	}
-	return s.lists[i]
+	return s.groups[i]
 }
 
-func (s *sorter) listFor(why cause, arm tally.Arm) *findingList {
+func (s *sorter) groupFor(why cause, arm tally.Arm) *group {
 	if list := s.find(why, arm); list != nil {
 		return list
 	}
-	list := &findingList{cause: why, arm: arm, byKey: map[likeness]*finding{}}
-	s.lists = append(s.lists, list)
+	list := &group{cause: why, arm: arm, byKey: map[likeness]*Finding{}}
+	s.groups = append(s.groups, list)
 	return list
 }
 
-func (l *findingList) add(key likeness, row summary.Row) {
-	if l.byKey[key] == nil {
-		l.byKey[key] = &finding{likeness: key}
-		l.findings = append(l.findings, l.byKey[key])
+func (s *sorter) add(g *group, key likeness, row summary.Row) {
+	f := g.byKey[key]
+	if f == nil {
+		f = &Finding{Kind: key.kind, Tool: Tool{key.tool, key.definition}, Path: key.path, Harmful: key.harmful}
+		f.group = g
+		f.sorter = s
+		g.byKey[key] = f
+		g.findings = append(g.findings, f)
 	}
-	l.byKey[key].rows = append(l.byKey[key].rows, row)
+	f.Rows = append(f.Rows, row)
 }
 
 // order also gives every variant a list, so that one which broke nothing is said to.
 func (s *sorter) order(cells []rates.Cell) {
 	for variant := range s.references {
-		s.listFor(thisVariant, variant)
+		s.groupFor(thisVariant, variant)
 	}
-	column := func(l *findingList) int {
+	column := func(l *group) int {
 		return slices.IndexFunc(cells, func(c rates.Cell) bool { return c.Arm == l.arm })
 	}
-	slices.SortFunc(s.lists, func(a, b *findingList) int {
+	slices.SortFunc(s.groups, func(a, b *group) int {
 		return cmp.Or(column(a)-column(b), int(a.cause-b.cause))
 	})
-	for _, list := range s.lists {
-		slices.SortStableFunc(list.findings, func(a, b *finding) int {
-			return cmp.Or(len(firstOfEachCase(b.rows))-len(firstOfEachCase(a.rows)), len(b.rows)-len(a.rows))
-		})
+}
+
+// ranked puts first the errors, which leave the rest in doubt, and then what made a gate fail. Among those, and among
+// all the others, a harmful call comes before any number of harmless ones.
+func (s *sorter) ranked() []*Finding {
+	var all []*Finding
+	for _, g := range s.groups {
+		all = append(all, g.findings...)
 	}
+	tier := func(f *Finding) int {
+		tier := 2 * int(min(f.group.cause, lostAsWritten))
+		if f.group.cause == asNew {
+			tier = 2 * int(sinceBaseline)
+		}
+		if !f.Harmful {
+			tier++
+		}
+		return tier
+	}
+	place := func(f *Finding) int { return slices.Index(s.groups, f.group) }
+	for _, f := range all {
+		f.Cases = firstOfEachCase(f.Rows)
+	}
+	slices.SortStableFunc(all, func(a, b *Finding) int {
+		return cmp.Or(tier(a)-tier(b), place(a)-place(b), len(b.Cases)-len(a.Cases), len(b.Rows)-len(a.Rows))
+	})
+	return all
 }
 
 // isAsInBaseline reports whether every row of the list passes as often as it did there.
-func (l *findingList) isAsInBaseline() bool {
+func (l *group) isAsInBaseline() bool {
 	isWorse := func(row summary.Row) bool { return !row.NoWorse }
-	hasWorse := func(f *finding) bool { return slices.ContainsFunc(f.rows, isWorse) }
+	hasWorse := func(f *Finding) bool { return slices.ContainsFunc(f.Rows, isWorse) }
 	return l.cause == otherwise && !slices.ContainsFunc(l.findings, hasWorse)
 }
 

@@ -1,0 +1,132 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
+	"github.com/tooltrial/tooltrial/internal/text/display"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/reports/internal/document"
+)
+
+// entry is a finding in words, which are safe to print.
+type entry struct {
+	heading string
+	// body is lines, each with its end.
+	body string
+}
+
+// labelWidth is the room that labelled takes before a text.
+const labelWidth = 10
+
+func labelled(label, text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("  %-7s %s\n", label, phrase.Printable(text))
+}
+
+// entry tells a finding's evidence. With inFull, that includes an example and the command that reruns it.
+func (r *Report) entry(f *document.Finding, inFull bool) entry {
+	example := f.Example()
+	status := strings.ToUpper(string(example.Status()))
+	e := entry{heading: phrase.Printable(fmt.Sprintf("%s %s: %s · %s", status, f.Kind, f.Title(), f.Extent()))}
+	if f.Tool.Name == "" && f.Path == "" {
+		e.heading = phrase.Printable(fmt.Sprintf("%s %s · %s", status, f.Kind, f.Extent()))
+	}
+	e.body = labelled("tools", placesOf(append(firstOf(f.Wanted(), 1), f.Tool)...)) + labelled("cases", r.casesOf(f))
+	if inFull || f.IsError() {
+		e.body += r.example(f)
+	}
+	if inFull {
+		e.body += labelled("rerun", r.rerun(example))
+	}
+	return e
+}
+
+// placesOf lists the definitions whose place is known.
+func placesOf(tools ...document.Tool) string {
+	var places []string
+	for _, t := range tools {
+		if t.Place() != "" {
+			places = append(places, t.String())
+		}
+	}
+	return strings.Join(places, ", ")
+}
+
+// casesOf names as many cases as fit a line, each with its place, and counts the rest.
+func (r *Report) casesOf(f *document.Finding) string {
+	const most = 8
+	rows := f.Cases
+	names := make([]string, len(rows))
+	for i, row := range firstOf(rows, most) {
+		var notes []string
+		if row.Case.Line > 0 {
+			notes = append(notes, fmt.Sprintf("%s:%d", row.Case.File, row.Case.Line))
+		}
+		if change, broke := f.Change(row); broke && (change.Certain || r.summary.Header.Repeat > 1) {
+			notes = append(notes, "passed "+change.Before+" → "+change.After)
+		}
+		names[i] = phrase.Clip(r.summary.Run.Label(row.Case), 200)
+		if len(notes) > 0 {
+			names[i] += " (" + strings.Join(notes, ", ") + ")"
+		}
+	}
+	shown := most
+	for shown > 1 && display.Width(phrase.Some(names, shown)) > screenWidth-labelWidth {
+		shown--
+	}
+	return phrase.Some(names, shown)
+}
+
+// example tells what happened in one of a finding's cases.
+func (r *Report) example(f *document.Finding) string {
+	row := f.Example()
+	if row.Status() == runfile.Error {
+		return labelled("error", row.Reason.Message) + otherErrors(f, len(r.summary.Breakdowns) > 1)
+	}
+	t := trialOf(row)
+	var kept strings.Builder
+	for line := range strings.Lines(Explain(row.Case, t)) {
+		label, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if label == "fault" && saysAll(row.Case, t) {
+			continue
+		}
+		if len(r.summary.Cells) > 1 {
+			line = display.Fit(strings.TrimSuffix(line, "\n"), screenWidth) + "\n"
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
+}
+
+// saysAll reports whether a trial's faults would only repeat the heading, and the lines on what was wanted and came.
+func saysAll(c *runfile.Case, t *runfile.Trial) bool {
+	if len(t.Faults) != 1 || t.Status != runfile.Fail || len(c.Steps) > 1 {
+		return false
+	}
+	only := t.Faults[0]
+	return only.Tool != "" && slices.Contains(
+		[]runfile.FaultKind{runfile.WrongTool, runfile.MissingCall, runfile.ExtraCall}, only.Kind)
+}
+
+// otherErrors says whose errors these are, and whether they differ from the one that is shown.
+func otherErrors(f *document.Finding, severalArms bool) string {
+	messages := map[tally.Reason]bool{}
+	var arms []string
+	for _, row := range f.Rows {
+		messages[row.Reason] = true
+		if arm := row.Cell.Arm.String(); severalArms && !slices.Contains(arms, arm) {
+			arms = append(arms, arm)
+		}
+	}
+	text := ""
+	if len(messages) > 1 {
+		text = labelled("", "and "+phrase.Count(len(messages)-1, "other message"))
+	}
+	return text + labelled("under", phrase.Some(arms, 6))
+}
