@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -35,7 +36,33 @@ func ofComparison(h *runfile.Header, found compare.Comparison) Comparison {
 	} else {
 		c.Sentence = c.atFixedRepeats()
 	}
+	c.Sentence += c.timeWords()
 	return c
+}
+
+// timeWords gives what an arm costs in time. A baseline ran at another hour, and quicker answers are mostly jitter.
+func (c *Comparison) timeWords() string {
+	const leastMS = 250
+	if c.Effect == nil || c.Grounds.Gate {
+		return ""
+	}
+	before, after := c.Effect.Base.LatencyMS, c.Effect.New.LatencyMS
+	if min(before, after) <= 0 || max(before, after) < leastMS {
+		return ""
+	}
+	return fmt.Sprintf(" Time for a case: %.1f s → %.1f s (%+.0f%%).", before/1000, after/1000, 100*(after/before-1))
+}
+
+// Borderline words a change between arms whose interval excludes 0 though the test does not show it. Else it is empty.
+func (c *Comparison) Borderline() string {
+	switch {
+	case c.Outcome != compare.NoneDetected || c.Grounds.Gate || c.Effect == nil:
+	case c.Effect.Pass.Low > 0:
+		return "a gain is suggested, but not shown"
+	case c.Effect.Pass.High < 0:
+		return "a loss is suggested, but not shown"
+	}
+	return ""
 }
 
 // outcomeWords never says that nothing changed, which a test that finds nothing has not shown.
@@ -44,7 +71,7 @@ func (c *Comparison) outcomeWords() string {
 	case c.Outcome == compare.NoneDetected && c.Grounds.Gate:
 		return "regressions: none detected"
 	case c.Outcome == compare.NoneDetected:
-		return "no difference was detected"
+		return cmp.Or(c.Borderline(), "no difference was detected")
 	case c.Outcome == compare.Worse && c.Grounds.Gate:
 		return "regression"
 	}
@@ -59,6 +86,9 @@ func (c *Comparison) atFixedRepeats() string {
 	switch {
 	case c.Grounds.Replayed:
 		return sentence + " The model was not asked, so no change in it since the recording could be seen."
+	case c.Borderline() != "" && !stats.AtMost(c.P, c.Alpha):
+		return sentence + fmt.Sprintf(" The test is stricter than the interval: it allows for every comparison "+
+			"of the run, and needs p ≤ %.2g.", c.Alpha)
 	case c.SameReplies < c.Pairs && c.Outcome == compare.NoneDetected:
 		return sentence + " " + c.sensitivity()
 	}
