@@ -14,6 +14,7 @@ import (
 	cdpruntime "github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -53,6 +54,16 @@ func startBrowser(g Gomega) *browser {
 		giveUp()
 	}
 	g.Expect(chromedp.Listen(tab, b.notice)).To(Succeed())
+	return b
+}
+
+// browserForSpecs starts one that lasts as long as its container, which is skipped where there is none.
+func browserForSpecs() *browser {
+	if chromiumPath() == "" {
+		ginkgo.Skip("no Chromium or Chrome is on the path")
+	}
+	b := startBrowser(Default)
+	ginkgo.DeferCleanup(b.close)
 	return b
 }
 

@@ -62,13 +62,9 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 	}
 
 	BeforeAll(func() {
-		if chromiumPath() == "" {
-			Skip("no Chromium or Chrome is on the path")
-		}
+		b = browserForSpecs()
 		folder = GinkgoT().TempDir()
 		writeReports(folder)
-		b = startBrowser(Default)
-		DeferCleanup(b.close)
 	})
 	BeforeEach(func() { b.do(chromedp.EmulateViewport(1200, 800)) })
 	AfterEach(func() {

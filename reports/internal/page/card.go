@@ -1,8 +1,10 @@
 package page
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/results/sweep"
@@ -65,8 +67,20 @@ func first[T any](c *card, items []T, restLink string) []T {
 	if len(items) <= maxRows {
 		return items
 	}
-	c.More = field{Text: "… and " + strconv.Itoa(len(items)-maxRows) + " more", Link: restLink}
+	c.More = field{Text: fmt.Sprintf("… and %d more, of %d", len(items)-maxRows, len(items)), Link: restLink}
 	return items[:maxRows]
+}
+
+// leadingPastItsRows makes a list of faults, which may be nil, lead on to those that it has no row for.
+func (c *card) leadingPastItsRows() *card {
+	if c != nil && c.More.Link != "" {
+		var listed []string
+		for _, row := range c.Rows {
+			listed = append(listed, row[0].Link)
+		}
+		c.More.Link = filter{}.with("besides", strings.Join(listed, "\n")).link()
+	}
+	return c
 }
 
 // filled drops the cards that have nothing to say, and the columns that no row fills.

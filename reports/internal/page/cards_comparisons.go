@@ -79,12 +79,14 @@ func (in *Input) comparison(title string, c wording.Comparison, before filter, a
 		if i == 0 && len(c.Broke)+len(c.Healed) > 0 {
 			difference.Link = after.with("change", "flipped").link()
 		}
-		scores.add(
-			plain(score.Score),
-			withScore(before, score.Score).field(wording.Percent(score.Base)),
-			withScore(after, score.Score).field(wording.Percent(score.New)),
-			difference,
-		)
+		earlier, later := before, after
+		// A score, unlike the pass rate, is over the cases that have it on both sides.
+		if i > 0 {
+			earlier = before.with("against", against).with("score", score.Score).with("paired", c.New.String())
+			later = after.with("score", score.Score).with("paired", c.New.String())
+		}
+		scores.add(plain(score.Score),
+			earlier.field(wording.Percent(score.Base)), later.field(wording.Percent(score.New)), difference)
 	}
 	flips := func(title, how string, changes []compare.CaseChange) *card {
 		cases := newCard(title, 2, "case", "fault", "tools", "before", "after", "beyond doubt")
@@ -107,7 +109,7 @@ func (in *Input) comparison(title string, c wording.Comparison, before filter, a
 func outcomeWords(c wording.Comparison) string {
 	outcome := c.Outcome
 	if outcome == compare.NoneDetected {
-		outcome = "no difference shown"
+		outcome = cmp.Or(c.Borderline(), "no difference shown")
 	}
 	return fmt.Sprintf("%s; %d lost, %d won", cmp.Or(c.Decision, outcome), len(c.Broke), len(c.Healed))
 }
@@ -133,7 +135,7 @@ func definitionCards(changes []wording.Change) []*card {
 		c := &card{Title: wording.Capital(change.What), Diff: phrase.Clip(change.Diff, 4000)}
 		switch {
 		case len(change.Cases) > 0:
-			broke := filter{}.with("tool", change.Tool).with("change", "broke")
+			broke := filter{}.among(change.Cases)
 			c.Lines = []field{broke.field("Its cases that got worse: " + phrase.Some(change.Cases, maxRows))}
 		case change.Tool != "":
 			c.Lines = []field{plain("No case that got worse needs or called it.")}

@@ -57,7 +57,7 @@ func (in *Input) comparedIn(d runfile.Decision, arm tally.Arm) (string, filter) 
 	return words, in.ofArm(arm).with("against", in.againstRun())
 }
 
-// brokenField leads to the one case that broke or, of several, to all of the failures.
+// brokenField leads to the cases that broke.
 func (in *Input) brokenField(d runfile.Decision, trials filter) field {
 	var names []string
 	for _, broken := range d.Broken {
@@ -65,8 +65,5 @@ func (in *Input) brokenField(d runfile.Decision, trials filter) field {
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)
-	if len(names) == 1 {
-		return trials.with("case", names[0]).field(names[0])
-	}
-	return trials.with("status", "fail").field(phrase.Some(names, 3))
+	return trials.among(names).field(phrase.Some(names, 3))
 }

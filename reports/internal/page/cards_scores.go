@@ -37,7 +37,7 @@ func (in *Input) cellCards() []card {
 func (in *Input) cellTrials(row int, head string) (filter, bool) {
 	trials := in.ofColumn(column{Cell: &in.Summary.Cells[row]})
 	switch head {
-	case "trials", "pass", "calls made":
+	case "trials", "pass":
 		return trials, true
 	case "errors":
 		return trials.with("status", "error"), true

@@ -17,6 +17,7 @@ import (
 type data struct {
 	Sweep       bool          `json:"sweep"`
 	SharedDraw  bool          `json:"sharedDraw"`
+	Rounds      bool          `json:"rounds,omitempty"`
 	Scores      []string      `json:"scores"`
 	Positions   []string      `json:"positions"`
 	Columns     []dataColumn  `json:"columns"`
@@ -53,6 +54,8 @@ type dataArm struct {
 	Tools      []breakdown.ToolScore  `json:"tools,omitempty"`
 	Confusions []breakdown.Confusion  `json:"confusions,omitempty"`
 	Missed     []breakdown.MissedTool `json:"missed,omitempty"`
+	// Lacks names the suites' tools, and the baseline's, that none of its trials was offered.
+	Lacks []string `json:"lacks,omitempty"`
 }
 
 type dataOutcome struct {
@@ -92,6 +95,7 @@ func (in *Input) data(records []samples.Record) *data {
 	addFindings := b.lintMeanwhile()
 	b.Sweep = in.Summary.Header.Sweep
 	b.SharedDraw = in.Summary.Header.Draw == runfile.SharedDraw
+	b.Rounds = len(in.Summary.Decisions) > 0
 	b.Scores = tally.ScoreNames[1:]
 	b.Positions = breakdown.PositionNames[:]
 	b.sides = []*side{{summary: in.Summary, records: records}}
@@ -101,9 +105,9 @@ func (in *Input) data(records []samples.Record) *data {
 		})
 	}
 	b.addColumns()
-	b.addArms()
 	b.addCases()
 	b.addDefinitions()
+	b.addArms()
 	b.addTrials(b.addDetails())
 	addFindings()
 	b.Texts = b.clippedTexts()
@@ -153,8 +157,25 @@ func twinColumn(cell rates.Cell, other *summary.Summary, against tally.Arm) int 
 
 func (b *builder) addArms() {
 	for _, each := range b.Summary.Breakdowns {
-		b.Arms = append(b.Arms, dataArm{each.Arm, each.Arm.String(), each.Tools, each.Confusions, each.Missed})
+		b.Arms = append(b.Arms,
+			dataArm{each.Arm, each.Arm.String(), each.Tools, each.Confusions, each.Missed, b.lacking(each.Arm)})
 	}
+}
+
+// lacking is empty behind a search, which may have a tool and never find it.
+func (b *builder) lacking(arm tally.Arm) []string {
+	series := b.Summary.Run.ByArm[arm]
+	if series.Searches {
+		return nil
+	}
+	offers := series.Offers()
+	var names []string
+	for _, d := range b.Definitions {
+		if _, offered := offers[d.Name]; !offered && d.Variant == "" {
+			names = append(names, d.Name)
+		}
+	}
+	return names
 }
 
 func (b *builder) addTrials(details map[*samples.Record]int) {

@@ -23,6 +23,14 @@ func (f filter) with(name, value string) filter {
 	return append(slices.Clip(f), name+"="+escaped)
 }
 
+// among chooses cases by their labels.
+func (f filter) among(labels []string) filter {
+	if len(labels) == 1 {
+		return f.with("case", labels[0])
+	}
+	return f.with("among", strings.Join(labels, "\n"))
+}
+
 func (f filter) link() string { return strings.Join(slices.Concat([]string{"#view=trials"}, f), "&") }
 
 // field makes a text lead to the trials.

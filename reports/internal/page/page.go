@@ -93,7 +93,7 @@ func (in *Input) overview(records []samples.Record) *document {
 		Notes:       s.Notes,
 		Tally:       statusCounts(records),
 		Advice:      in.advice(),
-		Leads:       in.leads(records),
+		Leads:       in.leads(records).leadingPastItsRows(),
 		Chart:       in.chart(),
 		Costs:       in.costChart(),
 		Designs:     in.designCards(),

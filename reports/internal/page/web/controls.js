@@ -1,7 +1,7 @@
 // The form of filters. It only ever changes the address, and is set from it.
 
 import { addressOf, changed, place } from "./address.js";
-import { data, listed } from "./data.js";
+import { data, distinct, listed } from "./data.js";
 import { anchor, byId, element, fill } from "./dom.js";
 import { filters } from "./filter.js";
 
@@ -21,11 +21,12 @@ function choices() {
   const repeats = [...new Set(listed.map((trial) => trial.repeat + 1))].sort((a, b) => a - b);
   const ifSeveral = (names) => (new Set(names).size > 1 ? names : []);
   const tools = data.gists.flatMap((gist) => [...gist.wanted, ...gist.called]);
+  const cases = distinct(listed, (trial) => trial.case, data.cases.length);
   return {
     status: ["fail", "error", "flaky", "pass"],
     fault: data.gists.flatMap((gist) => gist.faults.map((fault) => fault.kind)).sort(),
     tool: tools.map((tool) => tool.name).sort(),
-    case: listed.map((trial) => data.cases[trial.case].name),
+    case: cases.map((index) => data.cases[index].name).sort(new Intl.Collator("en", { numeric: true }).compare),
     tag: data.cases.flatMap((each) => each.tags ?? []).sort(),
     model: ifSeveral(own.map((column) => column.model)),
     variant: ifSeveral(own.map((column) => column.variant)),
@@ -76,7 +77,7 @@ export function buildControls(onTyping) {
 }
 
 function chip(name, value) {
-  const words = wordsFor(name, value);
+  const words = filters[name].words?.(value) ?? wordsFor(name, value);
   const link = anchor(changed({ [name]: undefined }), `${filters[name].label} `, element("b", words), " ×");
   link.ariaLabel = `Remove the filter: ${filters[name].label} ${words}`;
   return link;

@@ -12,6 +12,13 @@ for (const gist of data.gists) {
 
 export const textAt = (index) => data.texts[index ?? 0];
 
+/**
+ * @param {object} gist
+ * @param {string} name
+ * @returns {string} "y", "n", or "-" where the score does not apply
+ */
+export const scoreOf = (gist, name) => gist.scores[data.scores.indexOf(name)] ?? "-";
+
 const statusOrder = { fail: 0, error: 1, pass: 2 };
 
 const numbersPerTrial = 7;
@@ -24,6 +31,9 @@ export const trials = new Array(listed.length);
 for (const trial of listed) trials[trial.id] = trial;
 
 const squares = gatherSquares();
+
+/** @param {number} key */
+export const squareAt = (key) => squares[key];
 
 const comparesArms = data.columns.some((column) => column.against);
 
@@ -93,7 +103,7 @@ function gatherSquares() {
   const all = new Array(data.cases.length * data.columns.length);
   for (const trial of trials) {
     const key = squareKey(trial.case, trial.column);
-    all[key] ??= { case: trial.case, column: trial.column, pass: 0, fail: 0, error: 0, trials: [] };
+    all[key] ??= { id: key, case: trial.case, column: trial.column, pass: 0, fail: 0, error: 0, trials: [] };
     trial.square = all[key];
     trial.square[trial.status]++;
     trial.square.trials.push(trial);
@@ -147,6 +157,16 @@ export function definitionFor(trial, tool, wanted) {
   const column = data.columns[trial.column];
   const named = data.definitions.filter((each) => each.name === tool.name && each.baseline === column.baseline);
   return named.find((each) => each.variant === column.variant) ?? named.find((each) => !each.variant) ?? named[0];
+}
+
+/**
+ * Whether a trial's variant is without a tool that another, or the baseline, has.
+ * @param {object} trial
+ * @param {string} name
+ */
+export function isRemoved(trial, name) {
+  const column = data.columns[trial.column];
+  return data.arms.some((arm) => arm.name === column.name && arm.lacks?.includes(name));
 }
 
 /** A tool's server, or undefined for a name that the run never offered. */

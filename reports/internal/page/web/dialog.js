@@ -1,29 +1,18 @@
 // The dialog that holds a trial. It is open exactly while the address names one.
 
 import { changed, place } from "./address.js";
+import { copyCommand } from "./command.js";
 import { commandOf, trials } from "./data.js";
 import { byId } from "./dom.js";
 import { showTrial } from "./trial.js";
 
 let neighbours = {};
 
-async function copyCommand() {
-  try {
-    await navigator.clipboard.writeText(byId("command").textContent);
-    byId("copy").textContent = "Copied";
-  } catch {
-    // A page that is served without TLS has no clipboard.
-    getSelection().selectAllChildren(byId("command"));
-    byId("command").scrollIntoView();
-    byId("copy").textContent = "Selected: now copy";
-  }
-}
-
 export function buildDialog() {
   const dialog = byId("trial");
   const leave = () => location.assign(changed({ trial: undefined }));
   byId("close").addEventListener("click", leave);
-  byId("copy").addEventListener("click", copyCommand);
+  byId("copy").addEventListener("click", () => copyCommand(byId("command"), byId("copy")));
   for (const way of ["previous", "next"]) {
     byId(way).addEventListener(
       "click",

@@ -46,31 +46,16 @@ export function table(labels, head, rows) {
   return element("div.scroll", made);
 }
 
-/** Draws a long list into a parent a part at a time, and returns the button that asks for more. */
-export function paged(parent, items, draw) {
-  const pageSize = 50;
-  let shown = 0;
-  const more = button("", () => drawPage()[0].querySelector("a")?.focus());
-  const drawPage = () => {
-    const drawn = items.slice(shown, shown + pageSize).map(draw);
-    parent.append(...drawn);
-    shown += drawn.length;
-    more.textContent = `Show more (${number(items.length - shown)} not listed)`;
-    more.hidden = shown >= items.length;
-    return drawn;
-  };
-  more.className = "more";
-  drawPage();
-  return more;
-}
-
 const numberFormat = new Intl.NumberFormat("en");
 
 export const number = (n) => numberFormat.format(n);
 
 export const counted = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-export const percent = (rate) => (rate === null ? "–" : `${(100 * rate).toFixed(1)}%`);
+/** @param {number} n is rounded as the overview's are: an exact half goes to the even digit */
+export const tenths = (n) => (Math.abs(n) % 1 === 0.25 ? n - Math.sign(n) / 100 : n).toFixed(1);
+
+export const percent = (rate) => (rate === null ? "–" : `${tenths(100 * (rate < 1 ? Math.min(rate, 0.999) : 1))}%`);
 
 /** Both ends of a long text, as a long prompt's question is at its end. */
 export function ends(text, length) {

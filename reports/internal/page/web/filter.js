@@ -1,10 +1,9 @@
 // Which trials an address chooses. Every filter looks at all trials, and all that are given must hold.
 
-import { changeFrom, data, listed, repeatWord, serverOf, textAt, twinsOf } from "./data.js";
+import { changeFrom, data, listed, repeatWord, scoreOf, serverOf, textAt, twinsOf } from "./data.js";
 
 const hasTool = (tools, name) => tools.some((tool) => tool.name === name);
 const inServer = (tools, server) => tools.some((tool) => serverOf(tool.name) === server);
-const scoreOf = (gist, name) => gist.scores[data.scores.indexOf(name)] ?? "-";
 const crossesServers = ({ want, got }) => serverOf(want) && serverOf(got) && serverOf(want) !== serverOf(got);
 
 // Precision and recall leave out the other trials, which say nothing about any definition.
@@ -33,12 +32,46 @@ function hasStatus(trial, status) {
   return status === "flaky" ? trial.square.pass > 0 && trial.square.fail > 0 : trial.status === status;
 }
 
+/** @param {string} names one a line */
+const countNames = (names) => `the ${names.split("\n").length} named`;
+
+/**
+ * @param {object} fault
+ * @param {string} addresses those of the faults to leave out, one a line
+ */
+function isBesides(fault, addresses) {
+  if (!faultTests.has(addresses)) {
+    const testOf = (address) => testOn("fault", Object.fromEntries(new URLSearchParams(address)));
+    faultTests.set(addresses, addresses.split("\n").map(testOf));
+  }
+  return !faultTests.get(addresses).some((test) => test?.(fault));
+}
+
+const faultTests = new Map();
+
+/**
+ * A test for the trials on either side of an arm's comparison, where both sides have the score.
+ * @param {Record<string, string>} values
+ */
+function pairTest({ paired, against, score }) {
+  const isScored = (trial) => scoreOf(data.gists[trial.gist], score) !== "-";
+  const squares = new Set();
+  for (const trial of listed) {
+    if (data.columns[trial.column].name !== paired || !isScored(trial)) continue;
+    for (const twin of twinsOf(trial.square, against)) {
+      if (twin.trials.some(isScored)) squares.add(trial.square).add(twin);
+    }
+  }
+  return (trial) => squares.has(trial.square);
+}
+
 /**
  * Each filter by its name in the address. It tests a case, a column, a gist, a fault or a trial.
- * Those on a fault must all hold of the same one.
+ * Those on a fault must all hold of the same one. words stands for a value that is too long to show.
  */
 export const filters = {
   case: { label: "case", case: (each, name) => each.name === name },
+  among: { label: "cases", case: (each, names) => `\n${names}\n`.includes(`\n${each.name}\n`), words: countNames },
   suite: { label: "suite", case: (each, name) => each.suite === name },
   tag: { label: "tag", case: (each, tag) => each.tags?.some((own) => own.toLowerCase() === tag.toLowerCase()) },
   expects: { label: "expects", case: (each, what) => Boolean(each.noCall) === (what === "no-call") },
@@ -65,13 +98,15 @@ export const filters = {
   taker: { label: "taken by", fault: (fault, name) => crossesServers(fault) && serverOf(fault.got) === name },
   loser: { label: "taken from", fault: (fault, name) => crossesServers(fault) && serverOf(fault.want) === name },
   unwanted: { label: "unwanted of", fault: (fault, name) => !serverOf(fault.want) && serverOf(fault.got) === name },
+  besides: { label: "faults", fault: isBesides, words: () => "not listed in the overview" },
 
   status: { label: "status", trial: hasStatus },
   repeat: { label: repeatWord, trial: (trial, repeat) => trial.repeat + 1 === Number(repeat) },
   position: { label: "position", trial: (trial, name) => data.positions[trial.position] === name },
   change: { label: "change", trial: (trial, how, values) => hasChanged(trial.square, how, values.against) },
 
-  // These two choose among runs, and are applied where they bear.
+  // These choose among runs and pairs, and are applied where they bear.
+  paired: { label: "scored on both sides of" },
   run: { label: "run" },
   against: { label: "against" },
 };
@@ -138,6 +173,7 @@ export function matching(values) {
   const gists = data.gists.map((gist) => (!gistTest || gistTest(gist)) && (!faultTest || gist.faults.some(faultTest)));
   const tests = wordTests(values.q ?? "");
   if (trialTest) tests.push(trialTest);
+  if (values.paired) tests.push(pairTest(values));
   const chosen = listed.filter((trial) => cases[trial.case] && columns[trial.column] && gists[trial.gist]);
   return tests.reduce((rest, test) => rest.filter(test), chosen);
 }

@@ -1,9 +1,10 @@
 // The cases that the filters choose, with a square for each model, variant and count.
 
 import { changed } from "./address.js";
-import { data, distinct, groupBy, squareKey, textAt } from "./data.js";
-import { anchor, element, ends, paged } from "./dom.js";
+import { data, distinct, squareKey, textAt } from "./data.js";
+import { anchor, element, ends } from "./dom.js";
 import { signs } from "./list.js";
+import { paged } from "./paging.js";
 
 const meanings = {
   pass: "every repeat passed",
@@ -41,13 +42,16 @@ function gridRow(caseIndex, columns, firstChosen) {
   return element("tr", name, cells);
 }
 
+/** Each column is named in full, as any may be the only one in sight. What all of them share is left out. */
 function gridHead(columns) {
-  const byArm = groupBy(columns, (column) => data.columns[column].name);
-  const arms = [...byArm].map(([name, own]) => Object.assign(element("th", name), { colSpan: own.length }));
-  if (!data.sweep) return element("thead", element("tr", element("th", "case"), arms));
-  const counts = columns.map((column) => Object.assign(element("th", data.columns[column].label), { scope: "col" }));
-  const corner = element("th", "case, by number of tools");
-  return element("thead", element("tr", element("td"), arms), element("tr", corner, counts));
+  const own = data.columns.filter((column) => !column.baseline);
+  const differing = ["model", "variant"].filter((part) => own.some((column) => column[part] !== own[0][part]));
+  const parts = data.sweep ? [...differing, "label"] : differing;
+  const heads = columns.map((column) => {
+    const lines = (parts.length > 0 ? parts : ["name"]).map((part) => element("div", data.columns[column][part]));
+    return Object.assign(element("th", lines), { scope: "col" });
+  });
+  return element("thead", element("tr", element("th", data.sweep ? "case, by number of tools" : "case"), heads));
 }
 
 function moveFocus(event) {
@@ -93,5 +97,5 @@ export function caseGrid(chosen) {
   body.addEventListener("keydown", moveFocus);
   body.addEventListener("focusin", keepTabStop);
   const grid = Object.assign(element("table", gridHead(columns), body), { id: "grid" });
-  return [gridLegend(columns), element("div.scroll", grid), more];
+  return [gridLegend(columns), element("div.scroll.pinned", grid, more)];
 }

@@ -1,8 +1,9 @@
 // The trials that the filters choose, as a list.
 
 import { changed } from "./address.js";
-import { changeFrom, data, distinct, repeatWord, textAt, twinsOf } from "./data.js";
-import { anchor, counted, element, ends, number, paged } from "./dom.js";
+import { changeFrom, data, repeatWord, textAt, twinsOf } from "./data.js";
+import { anchor, element, ends } from "./dom.js";
+import { paged } from "./paging.js";
 
 export const signs = { pass: "✓", fail: "✗", flaky: "~", error: "!" };
 
@@ -32,12 +33,14 @@ function trialRow(trial, against) {
   const faults = gist.faults
     .slice(0, 3)
     .map((fault) => element("div", element("b", fault.kind), " ", faultWords(fault)));
-  const changes = new Set(twinsOf(trial.square, against).map((twin) => changeFrom(twin, trial.square)));
-  const flips = [...changes].filter(Boolean).map((how) => element(`span.flip.${how}`, how));
+  // A case breaks by its failures and heals by its passes, so its other repeats have no mark.
+  const how = { fail: "broke", pass: "healed" }[trial.status];
+  const flipped = twinsOf(trial.square, against).some((twin) => changeFrom(twin, trial.square) === how);
+  const flip = flipped && element(`span.flip.${how}`, how);
   const link = anchor(
     changed({ trial: trial.id }),
     statusBadge(trial.status),
-    element("div.what", element("b", each.name), flips, element("div.prompt", ends(textAt(each.prompt), 80))),
+    element("div.what", element("b", each.name), flip, element("div.prompt", ends(textAt(each.prompt), 80))),
     element("div.how", faults.length > 0 ? faults : calledWords(gist)),
     element("div.setting", settingOf(trial)),
   );
@@ -48,24 +51,4 @@ function trialRow(trial, against) {
 export function trialList(chosen, values) {
   const list = element("ol.trials");
   return [list, paged(list, chosen, (trial) => trialRow(trial, values.against))];
-}
-
-/** Counts what was chosen. */
-export function summaryOf(chosen, values) {
-  if (chosen.length === 0) return "No trial matches.";
-  const count = (test) => chosen.reduce((sum, trial) => (test(trial) ? sum + 1 : sum), 0);
-  const statuses = {
-    fail: count((trial) => trial.status === "fail"),
-    error: count((trial) => trial.status === "error"),
-  };
-  statuses.pass = chosen.length - statuses.fail - statuses.error;
-  const cases = distinct(chosen, (trial) => trial.case, data.cases.length);
-  const score = data.scores.indexOf(values.score);
-  const words = { fail: "failed", error: "had an error", pass: "passed" };
-  const seen = Object.keys(words).filter((status) => statuses[status] > 0);
-  const parts = seen.map((status) => `${number(statuses[status])} ${words[status]}`);
-  const sentence = `${counted(chosen.length, "trial")} of ${counted(cases.length, "case")}: ${parts.join(", ")}.`;
-  if (score < 0) return sentence;
-  const lostScore = count((trial) => data.gists[trial.gist].scores[score] === "n");
-  return `${sentence} ${number(lostScore)} failed on ${values.score}.`;
 }

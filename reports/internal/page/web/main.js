@@ -1,13 +1,16 @@
 // Shows the view that the address names.
 
 import { addressOf, changed, place } from "./address.js";
+import { rerunView } from "./command.js";
 import { buildControls, showControls } from "./controls.js";
 import { data } from "./data.js";
 import { buildDialog, showDialog } from "./dialog.js";
 import { byId, element, fill } from "./dom.js";
-import { matching } from "./filter.js";
+import { figuresOf } from "./figures.js";
+import { filters, matching } from "./filter.js";
 import { caseGrid } from "./grid.js";
-import { summaryOf, trialList } from "./list.js";
+import { trialList } from "./list.js";
+import { rowsShown, showRows } from "./paging.js";
 import { preparePrinting } from "./print.js";
 import { toolIndex, toolPage } from "./tools.js";
 
@@ -24,8 +27,14 @@ function browse(view, values) {
   const title = view === "cases" ? "Cases" : "Trials";
   byId("browse").querySelector("h1").textContent = values.run === "baseline" ? `${title} of the baseline` : title;
   showControls();
-  byId("shown").textContent = summaryOf(chosen, values);
-  fill(byId("results"), view === "cases" ? caseGrid(chosen) : trialList(chosen, values));
+  const [count, figures] = figuresOf(chosen, values);
+  fill(byId("shown"), count, figures && [" ", element("span.faint", figures)]);
+  const isFiltered = ["q", ...Object.keys(filters)].some((name) => values[name]);
+  fill(
+    byId("results"),
+    isFiltered && rerunView(chosen),
+    view === "cases" ? caseGrid(chosen) : trialList(chosen, values),
+  );
   return chosen;
 }
 
@@ -53,16 +62,20 @@ function drawView(view, values) {
 function arrive(view, address) {
   const container = byId(containers[view]);
   const bookmark = bookmarks.get(view === "overview" ? view : address);
+  if (bookmark) showRows(bookmark.rows);
   const sameLink = (link) => link.getAttribute("href") === bookmark?.link;
   const again = container.contains(bookmark?.focus ?? null) ? bookmark.focus : undefined;
   const target = again ?? [...container.querySelectorAll("a")].find(sameLink) ?? container.querySelector("h1");
   target.focus({ preventScroll: true });
   scrollTo(0, bookmark?.scroll ?? 0);
+  if (bookmark?.grid) container.querySelector(".pinned")?.scrollTo(...bookmark.grid);
 }
 
 function leaveBookmark() {
   const focus = document.activeElement;
-  const bookmark = { focus, link: focus?.getAttribute("href") ?? undefined, scroll: scrollY };
+  const link = focus?.getAttribute("href") ?? undefined;
+  const box = document.querySelector(".pinned");
+  const bookmark = { focus, link, scroll: scrollY, rows: rowsShown(), grid: box && [box.scrollLeft, box.scrollTop] };
   bookmarks.set(shown.view === "overview" ? shown.view : shown.address, bookmark);
 }
 
@@ -73,8 +86,9 @@ function show() {
   if (address !== shown.address) {
     const isFirst = shown.view === null;
     const staysInForm = view === shown.view && byId("filters").contains(document.activeElement);
-    leaveBookmark();
+    // Closing the dialog gives the focus back to its row, which the bookmark then holds.
     showDialog({}, []);
+    leaveBookmark();
     shown = { address, view, chosen: drawView(view, values) };
     if (!isFirst && !staysInForm) arrive(view, address);
   }

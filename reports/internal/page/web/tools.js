@@ -3,7 +3,8 @@
 import { toolLink, trialsLink } from "./address.js";
 import { data, definitionsByName, trials } from "./data.js";
 import { definitionView } from "./definition.js";
-import { counted, element, fill, heading, number, paged, percent, table } from "./dom.js";
+import { counted, element, fill, heading, number, percent, table } from "./dom.js";
+import { paged } from "./paging.js";
 
 const card = (title, ...content) => element("section.card", element("h2", title), content);
 
@@ -148,6 +149,7 @@ export function toolIndex(query, onTyping) {
   const all = toolRows();
   const results = element("div");
   const find = Object.assign(element("input"), { type: "search", id: "find-tool", value: query, autocomplete: "off" });
+  find.placeholder = "part of a name";
   const draw = () => {
     const rows = all.filter((row) => row.name.toLowerCase().includes(find.value.trim().toLowerCase()));
     const list = table(1, ["tool", "failing trials", "trials", "tokens", "lint findings"], []);

@@ -2,7 +2,7 @@
 
 import { changed, trialsLink } from "./address.js";
 import { answerView, openingView } from "./conversation.js";
-import { changeFrom, commandOf, data, definitionFor, groupBy, textAt, twinsOf } from "./data.js";
+import { changeFrom, commandOf, data, definitionFor, groupBy, isRemoved, textAt, twinsOf } from "./data.js";
 import { definitionView, placeLine } from "./definition.js";
 import { diffView } from "./diff.js";
 import { anchor, byId, counted, element, fill } from "./dom.js";
@@ -36,7 +36,8 @@ function toolViews(trial, tools, wanted) {
     const definition = definitionFor(trial, tool, wanted);
     const wrongPaths = faults.filter((fault) => fault.tool === tool.name && fault.path).map((fault) => fault.path);
     if (definition) return definitionView(definition, { wrongPaths });
-    const why = wanted ? "No trial was offered it, so the run file lacks its definition." : "No such tool was offered.";
+    const unknown = isRemoved(trial, tool.name) ? `Removed: ${removedWords(trial)}.` : "No such tool was offered.";
+    const why = wanted ? "No trial was offered it, so the run file lacks its definition." : unknown;
     return element("article.definition", element("h3", tool.name), element("p.faint", why));
   });
 }
@@ -74,27 +75,37 @@ function offeredAs(trial, name) {
   const column = data.columns[trial.column];
   const listed = trial.detail?.offered?.find((index) => data.definitions[index]?.name === name);
   const isAllListed = trial.detail && trial.detail.shown <= (trial.detail.offered?.length ?? 0);
-  if (listed !== undefined || isAllListed) return listed ?? -1;
+  if (listed !== undefined || isAllListed || isRemoved(trial, name)) return listed ?? -1;
   const isOf = (variant) => (each) =>
     each.name === name && each.baseline === column.baseline && each.variant === variant;
   const own = data.definitions.findIndex(isOf(column.variant));
   return own >= 0 ? own : data.definitions.findIndex(isOf(undefined));
 }
 
-/** Pairs definitions by name. A lone one that is left on each side was renamed or merged, so those pair too. */
-function definitionPairs(before, after) {
-  const gone = [...before.values()].filter((each) => !after.has(each.name));
-  const added = [...after.values()].filter((each) => !before.has(each.name));
-  const kept = [...after.values()].filter((each) => before.has(each.name)).map((each) => [before.get(each.name), each]);
-  if (gone.length === 1 && added.length === 1) return [...kept, [gone[0], added[0]]];
-  return [...kept, ...gone.map((each) => [each, null]), ...added.map((each) => [null, each])];
+/**
+ * Pairs definitions by name. Where one case wants a tool of another name on each side, that was renamed or merged.
+ * @param {object} other
+ * @param {object} trial
+ */
+function definitionPairs(other, trial) {
+  const [before, after] = [involvedIn(other, trial), involvedIn(trial, other)];
+  const wantedOnlyIn = (side, opposite) => data.gists[side.gist].wanted.filter(({ name }) => !opposite.has(name));
+  const [gone, added] = [wantedOnlyIn(other, after), wantedOnlyIn(trial, before)];
+  const newNames = new Map(gone.length === 1 && added.length === 1 ? [[gone[0].name, added[0].name]] : []);
+  const pairs = [...before].map(([name, each]) => [each, after.get(newNames.get(name) ?? name)]);
+  const unpaired = [...after.values()].filter((each) => !pairs.some((pair) => pair[1] === each));
+  return [...pairs, ...unpaired.map((each) => [undefined, each])];
 }
 
-function changeView([before, after]) {
+/** @param {object} trial */
+const removedWords = (trial) => `no trial of ${data.columns[trial.column].name} was offered it`;
+
+function changeView(trial, [before, after]) {
   const names = [...new Set([before?.name, after?.name])].filter(Boolean).join(" → ");
-  const presence = (!before && " (offered only here)") || (!after && " (not offered here)");
+  const absence = !after && (isRemoved(trial, names) ? ` (removed: ${removedWords(trial)})` : " (not offered here)");
   const diff = diffView(textAt(before?.text), textAt(after?.text));
-  return element("article.definition", element("h3", names, presence), placeLine((after ?? before).place), diff);
+  const title = element("h3", names, before ? absence : " (offered only here)");
+  return element("article.definition", title, placeLine((after ?? before).place), diff);
 }
 
 /** Two counts have the same definitions. What differs is whether the tool that was called was there to call. */
@@ -110,7 +121,7 @@ function newcomersView(trial, other) {
 /** Sides that have the same changes, as a baseline and base often do, share one section. */
 function changesViews(trial, others) {
   const changes = others.map((other) => {
-    const pairs = definitionPairs(involvedIn(other, trial), involvedIn(trial, other));
+    const pairs = definitionPairs(other, trial);
     const differing = pairs.filter(([before, after]) => before?.text !== after?.text);
     return { name: data.columns[other.column].name, pairs, differing };
   });
@@ -123,7 +134,7 @@ function changesViews(trial, others) {
     const { differing } = alike[0];
     const same = element("p.faint", "The definitions involved are the same on both sides.");
     const title = `What changed from ${alike.map(({ name }) => name).join(" and from ")}`;
-    return part(title, differing.length > 0 ? differing.map(changeView) : same);
+    return part(title, differing.length > 0 ? differing.map((pair) => changeView(trial, pair)) : same);
   });
 }
 

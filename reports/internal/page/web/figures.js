@@ -1,0 +1,126 @@
+// What the chosen trials add up to. A figure of the overview is found again here, or the difference is explained.
+
+import { data, distinct, scoreOf, squareAt, twinsOf } from "./data.js";
+import { counted, number, percent, tenths } from "./dom.js";
+import { matching } from "./filter.js";
+
+/** @typedef {Record<string, string>} Values the filters of an address */
+
+const perColumn = "counting a case once for each model, variant and count";
+
+/** @param {object[]} chosen */
+const squaresOf = (chosen) =>
+  distinct(chosen, (trial) => trial.square.id, data.cases.length * data.columns.length).map(squareAt);
+
+/** @param {object[]} chosen */
+function countWords(chosen) {
+  if (chosen.length === 0) return "No trial matches.";
+  const counts = { fail: 0, error: 0, pass: 0 };
+  for (const trial of chosen) counts[trial.status]++;
+  const words = { fail: "failed", error: "had an error", pass: "passed" };
+  const seen = Object.keys(words).filter((status) => counts[status] > 0);
+  const parts = seen.map((status) => `${number(counts[status])} ${words[status]}`);
+  const cases = distinct(chosen, (trial) => trial.case, data.cases.length);
+  return `${counted(chosen.length, "trial")} of ${counted(cases.length, "case")}: ${parts.join(", ")}.`;
+}
+
+/**
+ * The mean of the rates of groups of trials.
+ * @param {object[]} judged
+ * @param {(trial: object) => boolean} earned
+ * @param {(trial: object) => number} groupOf
+ */
+function meanRate(judged, earned, groupOf) {
+  const sizes = new Uint32Array(data.cases.length * data.columns.length);
+  const passes = new Uint32Array(sizes.length);
+  for (const trial of judged) {
+    sizes[groupOf(trial)]++;
+    if (earned(trial)) passes[groupOf(trial)]++;
+  }
+  const groups = distinct(judged, groupOf, sizes.length);
+  return percent(groups.reduce((sum, group) => sum + passes[group] / sizes[group], 0) / groups.length);
+}
+
+/**
+ * @param {object[]} chosen
+ * @param {Values} values
+ */
+function rateWords(chosen, values) {
+  const judged = chosen.filter((trial) => trial.status !== "error");
+  // Trials that were chosen for how they went have no rate to speak of.
+  if (judged.length === 0 || ["status", "fault", "change", "wanted", "called", "got"].some((name) => values[name])) {
+    return "";
+  }
+  const score = data.scores.includes(values.score) ? values.score : "";
+  const earned = (trial) => (score ? scoreOf(data.gists[trial.gist], score) === "y" : trial.status === "pass");
+  const passes = judged.filter(earned).length;
+  const rate = meanRate(judged, earned, (trial) => trial.square.id);
+  const pooled = meanRate(judged, earned, (trial) => trial.case);
+  return [
+    `The ${score || "pass"} rate is ${rate}, from ${number(passes)} of ${counted(judged.length, "trial")}.`,
+    judged.length < chosen.length && "Errors are in no rate.",
+    rate !== percent(passes / judged.length) && "Each case weighs the same, however many trials it has.",
+    pooled !== rate && `With each case's trials pooled over its columns, as by tag or position, it is ${pooled}.`,
+  ];
+}
+
+/**
+ * @param {object[]} chosen
+ * @param {Values} values
+ */
+function changeWords(chosen, values) {
+  const rateOf = (square) => square.pass / (square.pass + square.fail);
+  const changes = (trials) => {
+    const found = [];
+    for (const square of squaresOf(trials)) {
+      for (const twin of twinsOf(square, values.against)) found.push(rateOf(square) - rateOf(twin));
+    }
+    // A side without a verdict has no rate.
+    return found.filter(Number.isFinite);
+  };
+  const own = changes(chosen);
+  const counts = { broke: own.filter((change) => change < 0), healed: own.filter((change) => change > 0) };
+  const said = Object.keys(counts).filter((how) => [how, "flipped"].includes(values.change));
+  const pairs = values.change === "flipped" ? changes(matching({ ...values, change: "" })).length : 0;
+  const points = tenths((100 * own.reduce((sum, change) => sum + change, 0)) / pairs).replace("-0.0", "0.0");
+  return [
+    `${said.map((how) => `${number(counts[how].length)} ${how}`).join(" and ")}, ${perColumn}.`,
+    pairs > 0 && `Over all ${counted(pairs, "pair")}, that is ${points.replace(/^\b/, "+")} points.`,
+    data.rounds && "The overview also counts the further trials of the rounds, which are not listed.",
+  ];
+}
+
+/**
+ * Precision and recall count calls, which the list does not hold.
+ * @param {Values} values
+ */
+function toolWords(values) {
+  const name = values.wanted ?? values.called ?? values.arguments;
+  const isChosen = (arm) => ["model", "variant"].every((part) => (values[part] ?? arm[part]) === arm[part]);
+  const arms = data.arms.filter(isChosen);
+  const score = arms.length === 1 && !values.run && arms[0].tools?.find((each) => each.tool === name);
+  if (!score) return "";
+  const wrong = (score.wrong_arguments ?? []).map((each) => `${each.name} ×${each.count}`);
+  if (values.arguments) return `In all of ${arms[0].name}, these were wrong: ${wrong.join(", ")}.`;
+  const calls = `wanted ${counted(score.expected, "time")} and called ${counted(score.called, "time")}`;
+  const rates = `precision ${percent(score.precision)}, recall ${percent(score.recall)}`;
+  return `In all of ${arms[0].name}, ${name} was ${calls}: ${rates}. These count calls, not trials.`;
+}
+
+/**
+ * @param {object[]} chosen
+ * @param {Values} values
+ * @returns {[string, string]} the count of the trials, and their figures
+ */
+export function figuresOf(chosen, values) {
+  const sentences = [
+    rateWords(chosen, values),
+    ["broke", "healed", "flipped"].includes(values.change) && changeWords(chosen, values),
+    values.status === "flaky" && `${number(squaresOf(chosen).length)} flaky, ${perColumn}.`,
+    toolWords(values),
+    (values.got || values.taker || values.loser || values.unwanted) &&
+      "The overview's tables count calls, and a trial may hold several.",
+    values.besides && "Each has a fault that the overview does not list. One fault may be in many trials.",
+  ];
+  return [countWords(chosen), sentences.flat().filter(Boolean).join(" ")];
+}
