@@ -103,7 +103,7 @@ function gatherSquares() {
   const all = new Array(data.cases.length * data.columns.length);
   for (const trial of trials) {
     const key = squareKey(trial.case, trial.column);
-    all[key] ??= { id: key, case: trial.case, column: trial.column, pass: 0, fail: 0, error: 0, trials: [] };
+    all[key] ??= { case: trial.case, column: trial.column, pass: 0, fail: 0, error: 0, trials: [] };
     trial.square = all[key];
     trial.square[trial.status]++;
     trial.square.trials.push(trial);

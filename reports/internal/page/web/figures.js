@@ -1,6 +1,6 @@
 // What the chosen trials add up to. A figure of the overview is found again here, or the difference is explained.
 
-import { data, distinct, scoreOf, squareAt, twinsOf } from "./data.js";
+import { data, distinct, scoreOf, squareAt, squareKey, twinsOf } from "./data.js";
 import { counted, number, percent, tenths } from "./dom.js";
 import { matching } from "./filter.js";
 
@@ -8,15 +8,20 @@ import { matching } from "./filter.js";
 
 const perColumn = "counting a case once for each model, variant and count";
 
+const squareCount = data.cases.length * data.columns.length;
+
+/** @param {object} trial */
+const keyOf = (trial) => squareKey(trial.case, trial.column);
+
 /** @param {object[]} chosen */
-const squaresOf = (chosen) =>
-  distinct(chosen, (trial) => trial.square.id, data.cases.length * data.columns.length).map(squareAt);
+const squaresOf = (chosen) => distinct(chosen, keyOf, squareCount).map(squareAt);
 
 /** @param {object[]} chosen */
 function countWords(chosen) {
   if (chosen.length === 0) return "No trial matches.";
-  const counts = { fail: 0, error: 0, pass: 0 };
-  for (const trial of chosen) counts[trial.status]++;
+  const count = (status) => chosen.reduce((sum, trial) => (trial.status === status ? sum + 1 : sum), 0);
+  const counts = { fail: count("fail"), error: count("error") };
+  counts.pass = chosen.length - counts.fail - counts.error;
   const words = { fail: "failed", error: "had an error", pass: "passed" };
   const seen = Object.keys(words).filter((status) => counts[status] > 0);
   const parts = seen.map((status) => `${number(counts[status])} ${words[status]}`);
@@ -25,20 +30,24 @@ function countWords(chosen) {
 }
 
 /**
- * The mean of the rates of groups of trials.
- * @param {object[]} judged
- * @param {(trial: object) => boolean} earned
- * @param {(trial: object) => number} groupOf
+ * The mean rate of groups of neighbouring squares.
+ * @param {Uint32Array} passes by the key of a square
+ * @param {Uint32Array} judged likewise
+ * @param {number} size how many squares a group has
  */
-function meanRate(judged, earned, groupOf) {
-  const sizes = new Uint32Array(data.cases.length * data.columns.length);
-  const passes = new Uint32Array(sizes.length);
-  for (const trial of judged) {
-    sizes[groupOf(trial)]++;
-    if (earned(trial)) passes[groupOf(trial)]++;
+function meanRate(passes, judged, size) {
+  let [sum, groups] = [0, 0];
+  for (let start = 0; start < judged.length; start += size) {
+    let [part, whole] = [0, 0];
+    for (let key = start; key < start + size; key++) {
+      part += passes[key];
+      whole += judged[key];
+    }
+    if (whole === 0) continue;
+    sum += part / whole;
+    groups++;
   }
-  const groups = distinct(judged, groupOf, sizes.length);
-  return percent(groups.reduce((sum, group) => sum + passes[group] / sizes[group], 0) / groups.length);
+  return percent(sum / groups);
 }
 
 /**
@@ -46,20 +55,26 @@ function meanRate(judged, earned, groupOf) {
  * @param {Values} values
  */
 function rateWords(chosen, values) {
-  const judged = chosen.filter((trial) => trial.status !== "error");
   // Trials that were chosen for how they went have no rate to speak of.
-  if (judged.length === 0 || ["status", "fault", "change", "wanted", "called", "got"].some((name) => values[name])) {
-    return "";
-  }
+  if (["status", "fault", "besides", "change", "wanted", "called", "got"].some((name) => values[name])) return "";
   const score = data.scores.includes(values.score) ? values.score : "";
-  const earned = (trial) => (score ? scoreOf(data.gists[trial.gist], score) === "y" : trial.status === "pass");
-  const passes = judged.filter(earned).length;
-  const rate = meanRate(judged, earned, (trial) => trial.square.id);
-  const pooled = meanRate(judged, earned, (trial) => trial.case);
+  const [passes, judged] = [new Uint32Array(squareCount), new Uint32Array(squareCount)];
+  let [part, whole] = [0, 0];
+  for (const trial of chosen) {
+    if (trial.status === "error") continue;
+    const earned = Number(score ? scoreOf(data.gists[trial.gist], score) === "y" : trial.status === "pass");
+    passes[keyOf(trial)] += earned;
+    judged[keyOf(trial)]++;
+    part += earned;
+    whole++;
+  }
+  if (whole === 0) return "";
+  const rate = meanRate(passes, judged, 1);
+  const pooled = meanRate(passes, judged, data.columns.length);
   return [
-    `The ${score || "pass"} rate is ${rate}, from ${number(passes)} of ${counted(judged.length, "trial")}.`,
-    judged.length < chosen.length && "Errors are in no rate.",
-    rate !== percent(passes / judged.length) && "Each case weighs the same, however many trials it has.",
+    `The ${score || "pass"} rate is ${rate}, from ${number(part)} of ${counted(whole, "trial")}.`,
+    whole < chosen.length && "Errors are in no rate.",
+    rate !== percent(part / whole) && "Each case weighs the same, however many trials it has.",
     pooled !== rate && `With each case's trials pooled over its columns, as by tag or position, it is ${pooled}.`,
   ];
 }
