@@ -19,7 +19,7 @@ var _ = Describe("the short form", func() {
 	It("makes one finding of one fault on the same tools, over cases and counts", func() {
 		swept := text([]int{5, 10, 20}, design{name: "base", outcomes: "FFP"})
 		Expect(swept).To(ContainSubstring(
-			"FAIL wrong_tool: want cancel, got refund · 2 cases, 6 trials, at every count\n  cases   0, 1\n"))
+			"refund was called in place of cancel · 2 cases, 6 trials, at every count\n  cases   0, 1\n"))
 		Expect(strings.Count(swept, "FAIL ")).To(Equal(1))
 	})
 
@@ -31,16 +31,16 @@ var _ = Describe("the short form", func() {
 		}
 		run := contest{designs: []design{{name: "base", outcomes: strings.Repeat("F", 25)}}, change: eachItsOwn}
 		Expect(run.report().String()).To(And(
-			HavePrefix("25 cases failed (wrong_argument ×25)\n"),
-			ContainSubstring("FAIL wrong_argument: cancel /p1 · 1 case\n"),
+			ContainSubstring("\n25 cases failed (wrong_argument ×25)\n"),
+			ContainSubstring("FAIL wrong_argument: cancel was given a wrong /p1 · 1 case\n"),
 			ContainSubstring("… and 5 more findings, in 5 cases\n"),
-			ContainSubstring("Left to --verbose"),
+			ContainSubstring("… and 22 more findings; see --verbose"),
 		))
 		verbose := Must(run.results().Report(&reports.Options{Verbose: true})).String()
 		Expect(strings.Count(verbose, "FAIL shop/")).To(Equal(25))
 	})
 
-	It("names the tool that took most calls, and gives long places a line of their own", func() {
+	It("makes one finding of a tool that takes the calls of several, and gives places a line of their own", func() {
 		long := strings.Repeat("folder/", 12) + "tools.json"
 		results := contest{designs: []design{{name: "base", outcomes: "FFFFF"}}, counts: []int{5, 10}}
 		results.change = func(line runfile.Line) {
@@ -52,11 +52,9 @@ var _ = Describe("the short form", func() {
 			{Index: 0, Name: "refund", File: long, Line: 7},
 			{Index: 1, Name: "cancel0", Server: "shop"},
 		}
-		Expect(results.report().String()).To(And(
-			ContainSubstring("Called instead most often: refund"),
-			ContainSubstring("want cancel0, got refund · 1 case, 2 trials, at every count\n"+
-				"  tools   cancel0 (server shop), refund ("+long+":7)\n"),
-		))
+		Expect(results.report().String()).To(ContainSubstring(
+			"refund was called in place of cancel0 and 4 other tools · 5 cases, 10 trials, at every count\n" +
+				"  tools   cancel0 (server shop), refund (" + long + ":7)\n"))
 	})
 
 	It("sets what more tools broke apart from what always failed", func() {
@@ -68,8 +66,8 @@ var _ = Describe("the short form", func() {
 		}
 		run := contest{designs: []design{{name: "base", outcomes: "FF"}}, counts: []int{5, 10, 20}, change: lateFailure}
 		Expect(run.report().String()).To(And(
-			MatchRegexp(`^1 case failed more often as tools were added\n.*2 trials, from 10 tools\n  cases   1\n`),
-			MatchRegexp(`1 case failed even with the fewest tools\n.*at every count\n  cases   0\n`),
+			ContainSubstring("1 case failed more often as tools were added\n1 case failed even with the fewest tools"),
+			MatchRegexp(`(?s)2 trials, from 10 tools\n  cases   1\n.*at every count\n  cases   0\n`),
 		))
 	})
 
@@ -79,15 +77,16 @@ var _ = Describe("the short form", func() {
 	},
 		Entry("nothing", "FPP", "FPP", `new against base: no case lost, 1 failed in both\n\n`),
 		Entry("each way", "FFP", "FPF",
-			`new against base: 1 case lost, 1 won \(1\), 1 failed in both\n.*\n  cases   2\n`),
+			`new against base: 1 case lost, 1 won \(1\), 1 failed in both\n(?s).*under new\n  cases   2\n`),
 		Entry("not as broken, where base had an error", "PE", "PF",
-			`new: 1 case failed where base has no verdict\n.*\n  cases   1\n`),
+			`new: 1 case failed where base has no verdict\n(?s).*under new\n  cases   1\n`),
 	)
 
 	It("counts errors first, and in the table of a sweep's variants", func() {
 		swept := text([]int{5, 10}, design{name: "base", outcomes: "PPP"}, design{name: "new", outcomes: "PEE"})
 		Expect(swept).To(And(
-			HavePrefix("2 cases got no answer\nERROR timeout · 2 cases, 4 trials, at every count\n"),
+			HavePrefix("There is no answer yet, as 4 trials ended in an error."),
+			ContainSubstring("\nERROR timeout · 2 cases, 4 trials, at every count\n"),
 			ContainSubstring("  under   made-up / new\n"),
 			MatchRegexp(`10 tools .*\], 2 errors`),
 			MatchRegexp(`\nINCOMPLETE: [^\n]*\n(  .*\n)*$`),

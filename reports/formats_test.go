@@ -98,7 +98,8 @@ var _ = Describe("users' and models' text stays text", func() {
 
 	It("in GitHub's annotations", func() {
 		lines := strings.Split(strings.TrimSpace(rendered(reports.GitHub)), "\n")
-		Expect(lines).To(HaveExactElements(And(HavePrefix("::warning "), ContainSubstring("alert(1)"))))
+		Expect(lines).To(HaveExactElements(
+			HavePrefix("::notice "), And(HavePrefix("::warning "), ContainSubstring("alert(1)"))))
 	})
 })
 

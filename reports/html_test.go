@@ -92,8 +92,7 @@ var _ = It("leads the page with the fault behind a regression, before a commoner
 	before := made{cases: 40, repeat: 1, passes: func(c, _ int) bool { return c < 20 }, replies: "before"}
 	after := made{cases: 40, repeat: 1, passes: func(c, _ int) bool { return c >= 10 && c < 20 }, change: newFault}
 	Expect(render(against(before, after), reports.HTML)).To(MatchRegexp(
-		`(?s)wrong_argument in t /city.*10 trials of 10 cases, of which 10 got worse.*t was not called.*20 ` +
-			`trials of 20`))
+		`(?s)Where to look first.*?t was given a wrong /city.*?10 cases.*t was not called`))
 })
 
 var _ = DescribeTable("the page's advice on designs", func(outcomes string, tokens int, want string) {
@@ -104,8 +103,9 @@ var _ = DescribeTable("the page's advice on designs", func(outcomes string, toke
 	Entry("ships what is shown to be better", "PPPPPPPPPPPPPPPP", 1500, `^Ship new: .* with 50% more prompt tokens\.$`),
 	Entry("does not ship a gain that may be noise", "PPPPPPPPPFFFFFFF", 1000, `^Keep base: [^.]*\.$`),
 	Entry("names a saving with its risk", "PPPPPPPFFFFFFFFF", 200, `^Keep base: .* new .*80% fewer .* only if`),
+	Entry("names the cost in time", "PPPPPPPPPPPPPPPP", 3000, `^Ship new: .*, taking 200% longer\.$`),
 	Entry("does not offer a saving that is worse", "FFFFFFFFFFFFFFFF", 200, `^Keep base: [^.]*\.$`),
-	Entry("does not ship what has no answer", "EEEEEEEEEEEEEEEE", 200, `^Keep base: [^.]*\.$`),
+	Entry("does not ship what has no answer", "EEEEEEEEEEEEEEEE", 200, `^There is no answer yet`),
 )
 
 var _ = DescribeTable("an unwanted call is counted", func(expected []string, lastStep, want string) {

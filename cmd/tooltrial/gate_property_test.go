@@ -165,7 +165,7 @@ func expectAccounted(verdict reports.Verdict, requests int) {
 	}
 	Expect(accounted).To(Equal(requests))
 	if verdict.Status == reports.Passed && len(verdict.Account.NotJudged) > 0 {
-		Expect(verdict.Reasons[0]).To(ContainSubstring("not judged"))
+		Expect(verdict.Reasons[0]).To(MatchRegexp("not judged|no pass mark was set"))
 	}
 }
 

@@ -53,7 +53,7 @@ var _ = Describe("a gate", func() {
 	It("on passing is not lifted by a floor on another score", func() {
 		suite("require: {valid: 0.99}", expectsA)
 		Expect(against(bad, "run s.yaml")).To(ends(1, "FAIL: 20 of 20 trials failed"))
-		Expect(against(bad, "sweep s.yaml --counts 3")).To(ends(0, "not judged: 20 trials with no gate on passing"))
+		Expect(against(bad, "sweep s.yaml --counts 3")).To(ends(0, "0 of 20 trials passed; no pass mark was set"))
 	})
 
 	It("fails merged shards as it fails the whole run", func() {

@@ -62,13 +62,9 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 	}
 
 	BeforeAll(func() {
-		if chromiumPath() == "" {
-			Skip("no Chromium or Chrome is on the path")
-		}
+		b = browserForSpecs()
 		folder = GinkgoT().TempDir()
 		writeReports(folder)
-		b = startBrowser(Default)
-		DeferCleanup(b.close)
 	})
 	BeforeEach(func() { b.do(chromedp.EmulateViewport(1200, 800)) })
 	AfterEach(func() {
@@ -96,7 +92,7 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 			It("in a comparison", func() {
 				open("worse", "")
 				b.sees("#chart .legend").Should(has("m (baseline)"))
-				b.sees("#leads li").Should(has("search_news took the calls of get_weather", "tools.yaml:6, :1"))
+				b.sees("#leads li").Should(has("search_news was called in place of get_weather", "tools.yaml:6"))
 				follow(b, ".comparison a", "city-0")
 				follow(b, ".trials a", "broke")
 				b.sees(".answers .side:first-child").Should(has("pass", "baseline", `get_weather({"city":"Bergen"})`))
@@ -132,7 +128,8 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 
 	It("gives a sweep's two answers, and sets a case that it lost beside the smallest count", func() {
 		open("sweep", "")
-		b.sees("#verdict").Should(has("On these 16 cases, against 3 tools:", "For prompts like these, within 5"))
+		b.sees("#verdict .advice").Should(HavePrefix("Accuracy is 12% with 3 tools"))
+		b.sees("#overview").Should(has("On these 16 cases, against 3 tools:", "For prompts like these, within 5"))
 		b.click(`a[href$="against=smallest&change=broke"]`, "1")
 		b.click(".trials a", "crowd")
 		b.sees(".answers").Should(MatchRegexp(`(?s)pass m · 3 tools.*fail m · 6 tools`))

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -65,7 +66,7 @@ func first[T any](c *card, items []T, restLink string) []T {
 	if len(items) <= maxRows {
 		return items
 	}
-	c.More = field{Text: "… and " + strconv.Itoa(len(items)-maxRows) + " more", Link: restLink}
+	c.More = field{Text: fmt.Sprintf("… and %d more, of %d", len(items)-maxRows, len(items)), Link: restLink}
 	return items[:maxRows]
 }
 

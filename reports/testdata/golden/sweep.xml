@@ -4,7 +4,7 @@
     <properties>
       <property name="answer" value="Keep base: no design is shown to pass more often. This is at 6 tools."></property>
       <property name="finding.1" value="get_weather was not called · 1 case, 2 trials, at every count, under base"></property>
-      <property name="finding.2" value="get_weather /city: wrong argument · 1 case, 2 trials, at every count, under base"></property>
+      <property name="finding.2" value="get_weather was given a wrong /city · 1 case, 2 trials, at every count, under base"></property>
       <property name="finding.3" value="get_weather was not called · 1 case, 2 trials, at every count, under vague"></property>
     </properties>
     <testcase name="forecast [mock, 2 tools]" classname="desk" file="desk.yaml" time="0.001">

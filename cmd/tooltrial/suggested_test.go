@@ -43,44 +43,25 @@ var _ = DescribeTable("every command that a report suggests runs", func(want str
 	}
 	Expect(strings.Join(names, " ")).To(Equal(want), "%s", report)
 },
-	Entry("after a pass", "sweep", `run b.yaml --model mock`),
-	Entry("after a confusion", "explain lint report", `run "it's a.yaml" --model mock --out "my run.jsonl"`),
-	Entry("where a page is written", "explain lint", `run "it's a.yaml" --model mock --report page.html`),
-	Entry("after the mock's missing calls", "lint run", `run example:basics --model mock`),
-	Entry("after a drop", "explain sweep lint",
+	Entry("none after a pass", "", `run b.yaml --model mock`),
+	Entry("after a confusion", "run", `run "it's a.yaml" --model mock --out "my run.jsonl"`),
+	Entry("after a drop", "sweep",
 		`sweep crowded.yaml --model mock --counts 1,2 --draw shared --seed 3 --report page.html`),
-	Entry("after a replayed drop", "recall lint sweep",
+	Entry("after a replayed drop", "sweep",
 		`sweep crowded.yaml --model mock --counts 1,2 --record r.jsonl`, `sweep crowded.yaml --replay r.jsonl`),
-	Entry("after a search that missed", "recall run",
-		`run example:basics --model mock --retrieve bm25:1 --only bm25:1`),
-	Entry("after an open comparison", "explain run run", `run "it's a.yaml" --model mock --variant v=bad.json`),
+	Entry("after a search that missed", "run", `run example:basics --model mock --retrieve bm25:1 --only bm25:1`),
+	Entry("after an open comparison", "run", `run "it's a.yaml" --model mock --variant v=bad.json`),
 	Entry("after a replay with gaps", "run",
 		`run "it's a.yaml" --model mock --param temperature=0 --stream --record r.jsonl`,
 		`run "it's a.yaml" --replay r.jsonl --repeat 2 --report p.html`),
 )
-
-var _ = It("suggests tune of a model that can write", func() {
-	model := new(chanceModel)
-	model.become(always(0))
-	session := tooltrial(".", against(Serve(model).URL, "run", numberedSuite(16, "plain"))...)
-	Expect(string(session.Out.Contents())).To(ContainSubstring("\n tooltrial tune "))
-})
-
-var _ = It("suggests more cases for a sweep that is too small", func() {
-	model := new(chanceModel)
-	model.become(always(1))
-	session := tooltrial(".", against(Serve(model).URL, "sweep", numberedSuite(4, "plain"), "--counts", "2,3")...)
-	line := suggested.FindStringSubmatch(string(session.Out.Contents()))[1]
-	Expect(line).To(HavePrefix("tooltrial init --append "))
-	Expect(start(".", "sh", "-c", line+" --dry-run").Wait(patience).ExitCode()).To(BeZero(), line)
-})
 
 var _ = It("suggests no command with a secret in it", func() {
 	server := Serve(mockmodel.New(nil))
 	session := tooltrial(folderWith(rerunFiles), "run", "a.yaml", "--model", "m",
 		"--base-url", server.URL+"/v1?key=hunter2hunter2", "--param", `api_key="hunter2hunter2"`)
 	Expect(string(session.Out.Contents())).To(And(
-		MatchRegexp(`fill in what is WITHHELD\n tooltrial explain`), Not(ContainSubstring("hunter2"))))
+		MatchRegexp(`fill in what is WITHHELD\n tooltrial run`), Not(ContainSubstring("hunter2"))))
 })
 
 var _ = It("fits a sweep with three variants on a screen or two", func() {
