@@ -38,6 +38,11 @@ const wrongFigures = `(() => {
 			if (values.wanted || values.called) return says((values.wanted ? "recall " : "precision ") + n);
 			return says("rate is " + n) || Boolean(values.tag || values.position) && says("it is " + n);
 		};
+		if (values.finding) {
+			const extent = link.closest("li").textContent.slice(link.textContent.length);
+			const [, cases, trials = cases] = extent.match(/(\d+) cases?(?:, (\d+) (?:of \d+ )?trials)?/);
+			return says(trials + " trials? of " + cases + " case") ? [] : [[extent, address, said]];
+		}
 		const kinds = [
 			[/(\d+\.\d%)/, rate],
 			[/^([+-]\d+\.\d) \[/, n => said.includes("that is " + n + " points")],
