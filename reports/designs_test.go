@@ -255,7 +255,7 @@ var _ = Describe("the table of designs", func() {
 	})
 
 	It("says why a result can be stricter than its interval", func() {
-		const why = "An interval can exclude 0 beside"
+		const why = `"Borderline": the change looks real`
 		base := design{name: "base", outcomes: strings.Repeat("F", 6) + strings.Repeat("P", 14)}
 		mended := design{name: "mended", outcomes: strings.Repeat("P", 20)}
 		same := design{name: "same", outcomes: base.outcomes}

@@ -190,7 +190,7 @@ var _ = It("gives the tool budget in one sentence", func() {
 	sweep := made{cases: 150, repeat: 1, counts: []int{5, 20, 40, 80}, passes: passes}
 	Expect(sweep.report(nil).String()).To(And(
 		HavePrefix("Accuracy falls from 100% with 5 tools to 95% with 40. Offer fewer than 40.\n"),
-		ContainSubstring("It is safe up to 20 tools")))
+		ContainSubstring("Up to 20 tools, a loss of 5")))
 	Expect(sweep.report(&reports.Options{Verbose: true}).String()).
 		To(ContainSubstring("safe up to 20 tools, not enough data at 40, drops at 80"))
 })

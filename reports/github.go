@@ -38,7 +38,7 @@ func (r *Report) github(w *bufio.Writer) error {
 			room--
 		}
 	}
-	head := strings.Join(slices.Concat([]string{d.Lead()}, d.Sureness, r.edits().Lines, r.whereToLook().Lines,
+	head := strings.Join(slices.Concat([]string{d.Lead()}, r.sureness().Lines, r.edits().Lines, r.whereToLook().Lines,
 		r.Verdict.Reasons), "\n")
 	level := "warning"
 	if r.Verdict.Status == Failed || r.Verdict.Status == Incomplete {

@@ -34,6 +34,9 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	for _, sentence := range d.Sureness {
 		out.write(display.Paragraph(sentence) + "\n\n")
 	}
+	for _, note := range r.summary.Notes {
+		out.write("> " + display.Paragraph(note) + "\n\n")
+	}
 	for _, s := range filled([]page.Section{r.edits(), r.whereToLook()}) {
 		out.write(markdownSection(s, "diff"))
 	}
@@ -44,9 +47,6 @@ func (r *Report) markdown(w *bufio.Writer) error {
 		out.write("- " + display.Paragraph(reason) + "\n")
 	}
 	out.write("\n")
-	for _, note := range r.summary.Notes {
-		out.write("> " + display.Paragraph(note) + "\n\n")
-	}
 	scores := r.briefScores()
 	scores.Title = "Scores" + strings.TrimPrefix(scores.Title, r.title())
 	summaries := []page.Section{scores, r.briefComparisons()}

@@ -89,8 +89,8 @@ func (r *Report) designLegend(table *display.Table) []string {
 	}
 	lines = append(lines, r.wordingsLegend()...)
 	if slices.ContainsFunc(designs, seemsShown) {
-		lines = append(lines, `An interval can exclude 0 beside "not shown", which allows for the number of designs, `+
-			`and takes half of the margin at least. That reads "borderline": test it alone, with --repeat auto.`)
+		lines = append(lines, `"Borderline": the change looks real, but is too small, or among too many designs, `+
+			`to be sure of. Test that design alone, with --repeat auto.`)
 	}
 	if slices.ContainsFunc(designs, func(d compare.Design) bool { return d.ToolCount != designs[0].ToolCount }) {
 		lines = append(lines, "These are the sweep's largest count, and the largest where "+against+" answered.")

@@ -115,10 +115,10 @@ func (s *Suite) Files() []string { return s.files }
 type Floor = runfile.Floor
 
 // Matcher is an expectation about a value. A nil *Matcher accepts anything.
-type Matcher struct{ slot }
+type Matcher struct{ slot } //nolint:unused // see slot
 
 // slot holds the compiled expectation, which [match.Of] returns.
-type slot = attach.Slot
+type slot = attach.Slot //nolint:unused // package attach reaches it through an interface
 
 var _ attach.Holder = (*Matcher)(nil)
 

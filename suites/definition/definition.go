@@ -16,10 +16,10 @@ type Tool struct {
 	// Strict asks the server to enforce the schema.
 	Strict bool
 
-	slot
+	slot //nolint:unused // see slot
 }
 
 var _ attach.Holder = (*Tool)(nil)
 
 // slot holds where a tool was read, and what its file says beyond the exported fields.
-type slot = attach.Slot
+type slot = attach.Slot //nolint:unused // package attach reaches it through an interface

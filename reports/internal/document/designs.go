@@ -7,16 +7,18 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/results/gate"
+	"github.com/tooltrial/tooltrial/internal/results/tally"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/reports/internal/summary"
 	"github.com/tooltrial/tooltrial/reports/internal/wording"
 )
 
 // designAdvice says, for each model with designs, which to ship. It claims no more than the table of designs shows.
-func designAdvice(s *summary.Summary) []string {
+func (d *Document) designAdvice(s *summary.Summary) []string {
 	var sentences []string
 	for _, designs := range DesignsByModel(s) {
-		chosen, sentence := choose(designs)
+		chosen, sentence := choose(designs, func(design compare.Design) string { return d.objection(s, design.Arm) })
 		if s.Header.Sweep {
 			sentence += fmt.Sprintf(" This is at %d tools.", chosen.ToolCount)
 		}
@@ -28,14 +30,31 @@ func designAdvice(s *summary.Summary) []string {
 	return sentences
 }
 
-// DesignsByModel returns each model's designs at the largest count. They are listed last among that model's.
+// objection says why a design should not be shipped, whatever its accuracy, or is "".
+func (d *Document) objection(s *summary.Summary, arm tally.Arm) string {
+	switch {
+	case slices.ContainsFunc(d.harmful(), func(f *Finding) bool { return f.group.arm == arm }):
+		return "makes harmful calls"
+	case slices.ContainsFunc(missedFloors(s), func(f gate.Floor) bool { return f.Arm == arm }):
+		return "misses a floor"
+	case slices.ContainsFunc(worseArms(s), func(c wording.Comparison) bool { return c.New == arm }):
+		return "is worse than in " + s.Baseline.Name()
+	}
+	return ""
+}
+
+// DesignsByModel returns each model's designs at the largest count that has an answer.
 func DesignsByModel(s *summary.Summary) [][]compare.Design {
 	var groups [][]compare.Design
 	for _, d := range s.Designs {
 		last := len(groups) - 1
+		isAnswered := func(other compare.Design) bool {
+			return other.Model == d.Model && other.ToolCount == d.ToolCount && other.Pass != nil
+		}
 		switch {
 		case last < 0 || groups[last][0].Model != d.Model:
 			groups = append(groups, []compare.Design{d})
+		case d.ToolCount != groups[last][0].ToolCount && s.Header.Sweep && !slices.ContainsFunc(s.Designs, isAnswered):
 		case d.Variant == d.Against:
 			groups[last] = []compare.Design{d}
 		default:
@@ -45,10 +64,11 @@ func DesignsByModel(s *summary.Summary) [][]compare.Design {
 	return groups
 }
 
-func choose(designs []compare.Design) (compare.Design, string) {
+func choose(designs []compare.Design, objection func(compare.Design) string) (compare.Design, string) {
 	base := designs[0]
 	answered := having(designs, func(d compare.Design) bool { return d.Pass != nil })
 	better := having(answered, func(d compare.Design) bool { return resultOf(d) == compare.Better })
+	isSound := func(d compare.Design) bool { return objection(d) == "" }
 	switch {
 	case len(answered) == 0:
 		return base, "No design has an answer, so none can be chosen."
@@ -56,12 +76,17 @@ func choose(designs []compare.Design) (compare.Design, string) {
 		best := mostAccurate(answered)
 		return best, fmt.Sprintf("%s has no answer to compare with. Of the others, %s passed most often (%s).",
 			base.Variant, best.Variant, wording.Percent(best.Pass.Rate))
+	case len(better) > 0 && !slices.ContainsFunc(better, isSound):
+		best := mostAccurate(better)
+		return base, fmt.Sprintf("%s is more accurate than %s (%s against %s), but it %s. Mend that first.",
+			best.Variant, base.Variant, percent(best.Pass.Rate), percent(base.Pass.Rate), objection(best))
 	case len(better) > 0:
+		better = having(better, isSound)
 		best := mostAccurate(better)
 		sentence := fmt.Sprintf("Ship %s: accuracy rises from %s with %s to %s%s.",
 			best.Variant, percent(base.Pass.Rate), base.Variant, percent(best.Pass.Rate), spending(best.Effect))
 		if len(better) > 1 {
-			sentence += fmt.Sprintf(" Of the %d designs that do, it has the highest rate.", len(better))
+			sentence += fmt.Sprintf(" It has the highest rate of the %d designs that could be shipped.", len(better))
 		}
 		return best, sentence
 	}
@@ -71,7 +96,8 @@ func choose(designs []compare.Design) (compare.Design, string) {
 			"test it alone, on fresh cases.",
 			base.Variant, best.Variant, percent(best.Pass.Rate), percent(base.Pass.Rate), spending(best.Effect))
 	}
-	return base, fmt.Sprintf("Keep %s: no design is shown to pass more often.", base.Variant) + cheaper(answered)
+	return base, fmt.Sprintf("Keep %s: no design is shown to pass more often.", base.Variant) +
+		cheaper(having(answered, isSound))
 }
 
 // isPromising reports whether a design's own interval is above 0, though the stricter test of its result is not met.

@@ -17,7 +17,7 @@ import (
 type Document struct {
 	// Answer holds sentences on the question that the run asked, and Sureness on how far they can be trusted.
 	Answer, Sureness []string
-	// Edits is set where a gate failed. It holds what differs from the base side, the likeliest cause first.
+	// Edits is set where a gate's test found a loss. It holds the differences, the likeliest cause first.
 	Edits []Edit
 	// Findings holds the most harmful first.
 	Findings []*Finding
@@ -70,7 +70,7 @@ func Of(s *summary.Summary) *Document {
 func (d *Document) Lead() string { return strings.Join(d.Answer, " ") }
 
 func editsOf(s *summary.Summary) []Edit {
-	if s.Baseline == nil || !s.Baseline.Regression {
+	if len(worseArms(s)) == 0 {
 		return nil
 	}
 	definitions := s.Definitions()

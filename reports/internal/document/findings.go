@@ -126,7 +126,8 @@ func (s *sorter) causeOf(row summary.Row, ofCase []summary.Row) (why cause, diff
 	if row.FailsAsNew && !broke && !twin.FailsAsNew {
 		return asNew, true
 	}
-	if hasTwin && !failsMoreOften(row, twin) {
+	isNewHarm := row.Reason.Harmful && (!twin.Reason.Harmful || twin.Reason.Tool != row.Reason.Tool)
+	if hasTwin && !failsMoreOften(row, twin) && !isNewHarm {
 		_, twinBroke := s.changeOf(twin)
 		return sinceBase, broke && !twinBroke
 	}

@@ -2,7 +2,7 @@
 <testsuites name="tooltrial" tests="6" failures="4" errors="0">
   <testsuite name="desk" tests="5" failures="3" errors="0" skipped="0">
     <properties>
-      <property name="answer" value="This change is worse than the baseline: 1 case broke (now). Mend or undo the edit. The rate for pass is 40.0%, below its floor of 70.0%."></property>
+      <property name="answer" value="This change is worse than the baseline: 1 case broke (now). Mend or undo the edit. The pass rate is 40.0%, below its floor of 70.0%. (The mock is no real model.)"></property>
       <property name="edit.1" value="The definition of get_weather changed"></property>
       <property name="finding.1" value="get_weather was not called · 1 case, 5 trials, new since the baseline"></property>
     </properties>

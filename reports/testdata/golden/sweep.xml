@@ -2,7 +2,7 @@
 <testsuites name="tooltrial" tests="20" failures="10" errors="0">
   <testsuite name="desk" tests="20" failures="10" errors="0" skipped="0">
     <properties>
-      <property name="answer" value="Keep base: no design is shown to pass more often. This is at 6 tools."></property>
+      <property name="answer" value="Keep base: no design is shown to pass more often. This is at 6 tools. (The mock is no real model.)"></property>
       <property name="finding.1" value="get_weather was not called · 1 case, 2 trials, at every count, under base"></property>
       <property name="finding.2" value="get_weather was given a wrong /city · 1 case, 2 trials, at every count, under base"></property>
       <property name="finding.3" value="get_weather was not called · 1 case, 2 trials, at every count, under vague"></property>
