@@ -129,7 +129,7 @@ var _ = Describe("the HTML report in a browser", Ordered, ContinueOnFailure, fun
 	It("gives a sweep's two answers, and sets a case that it lost beside the smallest count", func() {
 		open("sweep", "")
 		b.sees("#verdict .advice").Should(HavePrefix("Accuracy is 12% with 3 tools"))
-		b.sees("#overview").Should(has("On these 16 cases, against 3 tools:", "For prompts like these, within 5"))
+		b.sees("#overview").Should(has("on these 16 cases, against 3 tools:", "for prompts like these, within 5"))
 		b.click(`a[href$="against=smallest&change=broke"]`, "1")
 		b.click(".trials a", "crowd")
 		b.sees(".answers").Should(MatchRegexp(`(?s)pass m · 3 tools.*fail m · 6 tools`))

@@ -36,7 +36,7 @@ func (d *Document) answerGate(s *summary.Summary) {
 		d.answerHeld(s)
 	}
 	if b != nil && len(b.Accepted) > 0 {
-		d.say("That leaves out %s whose loss the suite accepts.", phrase.Count(len(b.Accepted), "case"))
+		d.say("The comparison leaves out %s whose loss the suite accepts.", phrase.Count(len(b.Accepted), "case"))
 	}
 }
 
