@@ -94,14 +94,6 @@ type inquiry struct {
 	called map[string]int
 }
 
-// Blame finds which of the tools of a job make its case fail, within a budget of trials.
-func Blame(try Try, job plan.Job, budget int) *Explanation {
-	q := newInquiry(try, job, budget)
-	q.screen()
-	q.pursue()
-	return q.Explanation
-}
-
 func newInquiry(try Try, job plan.Job, budget int) *inquiry {
 	e := &Explanation{Case: job.ID, prompt: job.Prompt()}
 	q := &inquiry{Explanation: e, job: job, try: try, budget: budget, called: map[string]int{}}
