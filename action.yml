@@ -7,6 +7,10 @@ inputs:
   command:
     description: run, sweep or report.
     default: run
+  app:
+    description: The command of your own program, whose requests are then what is tested.
+  run-tools:
+    description: With true, the program gets the model's calls and runs its tools.
   model:
     description: Models, one a line. The key comes from OPENAI_API_KEY in the environment.
   base-url:
@@ -75,6 +79,8 @@ runs:
       env:
         INPUT_FILES: ${{ inputs.files }}
         INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_APP: ${{ inputs.app }}
+        INPUT_RUN_TOOLS: ${{ inputs.run-tools }}
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_BASE_URL: ${{ inputs.base-url }}
         INPUT_COUNTS: ${{ inputs.counts }}

@@ -11,6 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/runs"
+	"github.com/tooltrial/tooltrial/internal/trial/app"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/wire"
@@ -44,10 +45,23 @@ type Revision struct {
 	Live bool
 }
 
+// App is your own program, whose requests are tested in the place of the suites' tools and system prompts.
+// Load its suites with [suites.Options.App]. The models give the address and the key, and replace the model's name.
+type App struct {
+	// Command runs with no shell. It gets the prompt for an argument "{prompt}", or else on standard input.
+	Command []string
+	Dir     string
+	// Env holds NAME=VALUE, on top of this process's variables, less the models' keys.
+	Env []string
+	// RunTools gives the program the calls, so that it runs its tools and its own loop.
+	RunTools bool
+}
+
 // Options say what to run. Only Models is needed, and not even that with Replay or Answers.
 // A replay takes what is left unsaid from its recording, and a gate from its baseline.
 type Options struct {
 	Models []Model
+	App    *App
 	// Designs run after the Variants. Only, unless it is empty, names those of either to run, or "base".
 	Variants []Variant
 	Designs  []Design
@@ -151,6 +165,10 @@ func (o *Options) access() workspace.Access {
 	}
 	for _, model := range o.Models {
 		a.Models = append(a.Models, workspace.Model(model))
+	}
+	if program := o.App; program != nil {
+		a.App = &workspace.App{Command: &app.Command{Words: program.Command, Dir: program.Dir, Env: program.Env}}
+		a.App.RunTools = program.RunTools
 	}
 	if m := o.Embedder; m != nil {
 		a.Retrievers.Embedder = &retrieval.Embedder{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/runs"
@@ -15,7 +16,7 @@ import (
 // Gate runs suites and judges them, as `tooltrial run` does. The report's Verdict says whether the gates hold.
 // If the run stops early, the report comes with a *[StoppedError].
 func Gate(ctx context.Context, options *Options, all ...*suites.Suite) (*reports.Report, error) {
-	p, err := NewPlan(options, all...)
+	p, err := newPlan(ctx, options, all)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +38,7 @@ func Gate(ctx context.Context, options *Options, all ...*suites.Suite) (*reports
 // answer, are results and not errors. If the run stops early, as when ctx ends,
 // the error is a *[StoppedError] and the trials that ended are returned with it.
 func Run(ctx context.Context, options *Options, all ...*suites.Suite) (*runfile.Run, error) {
-	p, err := NewPlan(options, all...)
+	p, err := newPlan(ctx, options, all)
 	if err != nil {
 		return nil, err
 	}
@@ -67,10 +68,15 @@ type Plan struct {
 	baseline  *reports.Results
 }
 
-// NewPlan checks the options against the suites, and decides every trial.
+// NewPlan checks the options against the suites, and decides every trial. For that it launches an [App], whose side
+// requests are asked then.
 func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
+	return newPlan(context.Background(), options, all)
+}
+
+func newPlan(ctx context.Context, options *Options, all []*suites.Suite) (*Plan, error) {
 	options = cmp.Or(options, &Options{})
-	p := &Plan{workspace: &workspace.Workspace{Suites: all, Access: options.access()}}
+	p := &Plan{workspace: &workspace.Workspace{Suites: slices.Clone(all), Access: options.access()}}
 	request, err := options.request()
 	if err != nil {
 		return nil, err
@@ -82,7 +88,12 @@ func NewPlan(options *Options, all ...*suites.Suite) (*Plan, error) {
 		}
 		request.Follow(p.baseline.Header(), &p.workspace.Access)
 	}
-	p.planned, err = runs.NewPlan(p.workspace, request)
+	if options.App == nil {
+		p.workspace.App, err = p.workspace.RecordedApp()
+	}
+	if err == nil {
+		p.planned, err = runs.NewPlan(ctx, p.workspace, request)
+	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}

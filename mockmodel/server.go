@@ -63,6 +63,7 @@ func New(options *Options) http.Handler {
 type conversation struct {
 	messages []wire.Message
 	loaded   []string
+	tools    []string
 }
 
 const modelList = `{"object":"list","data":[` +
@@ -75,6 +76,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case api == nil && r.Method == http.MethodGet && strings.HasSuffix(path, "/models"):
 		_, _ = io.WriteString(w, modelList)
+	case api == nil && r.Method == http.MethodPost && apis.SideAt(path) != nil:
+		refusal = serveSide(w, r, apis.SideAt(path))
 	case api == nil:
 		message := "Unknown request URL: " + r.Method + " " + r.URL.Path
 		refusal = &wire.Refusal{Status: http.StatusNotFound, Code: "unknown_url", Message: message}
@@ -134,13 +137,18 @@ func (s *server) readRequest(api *wire.API, request string) (*wire.Incoming, *wi
 	if in.Previous == "" {
 		return in, nil
 	}
-	earlier, found := s.stored.get(in.Previous)
+	// Each API has a prefix of its own before an answer's id.
+	_, id, _ := strings.Cut(in.Previous, "_")
+	earlier, found := s.stored.get(id)
 	if !found {
 		return nil, wire.Invalid("previous_response_not_found", "previous_response_id",
 			"Previous response with id '%s' not found.", in.Previous)
 	}
 	in.Messages = slices.Concat(earlier.messages, in.Messages)
 	in.Search.Loaded = slices.Concat(earlier.loaded, in.Search.Loaded)
+	if len(in.Tools) == 0 {
+		in.Tools = earlier.tools
+	}
 	return in, nil
 }
 
@@ -176,7 +184,13 @@ func (s *server) store(out *wire.Outgoing) {
 		kept.loaded = append(kept.loaded, clone(name))
 		size += len(name)
 	}
-	s.stored.put(out.ResponseID(), kept, size)
+	for _, definition := range out.To.Tools {
+		if out.To.KeepsTools {
+			kept.tools = append(kept.tools, clone(definition))
+			size += len(definition)
+		}
+	}
+	s.stored.put(out.ID, kept, size)
 }
 
 func write(w http.ResponseWriter, out *wire.Outgoing, cut bool) {

@@ -99,7 +99,9 @@ func (r *Report) rerun(row summary.Row) string {
 	if len(h.Command) < 2 || selection == nil {
 		return ""
 	}
-	selection = append(selection, "--model", row.Cell.Model)
+	if !slices.ContainsFunc(h.Models, func(m runfile.Model) bool { return m.Own }) {
+		selection = append(selection, "--model", row.Cell.Model)
+	}
 	if varied {
 		selection = append(selection, "--only", variant)
 	}

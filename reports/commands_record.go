@@ -33,6 +33,15 @@ func (a adviser) record() suggestion {
 		return suggestion{}
 	}
 	model := h.Models[0]
+	if h.App != nil && !a.given.has("--app") {
+		return suggestion{} // a recording does not hold the program's command
+	}
+	if h.App != nil {
+		model.API = ""
+	}
+	if model.Own {
+		model.Name = ""
+	}
 	kept := a.given.without("--replay", "--repeat", "--seed", "--param", "--stream").withDraw(h).
 		with("--model", model.Name).with("--api", model.API).with("--scoring", h.Scoring).
 		with("--counts", strings.Join(a.summary.CountNames(), ",")).

@@ -10,6 +10,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/display"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/reports/internal/document"
+	"github.com/tooltrial/tooltrial/reports/internal/summary"
 )
 
 // entry is a finding in words, which are safe to print.
@@ -87,7 +88,7 @@ func (r *Report) casesOf(f *document.Finding) string {
 func (r *Report) example(f *document.Finding) string {
 	row := f.Example()
 	if row.Status() == runfile.Error {
-		return labelled("error", row.Reason.Message) + otherErrors(f, len(r.summary.Breakdowns) > 1)
+		return errorsOf(f, len(r.summary.Breakdowns) > 1)
 	}
 	t := trialOf(row)
 	var kept strings.Builder
@@ -114,19 +115,27 @@ func saysAll(c *runfile.Case, t *runfile.Trial) bool {
 		[]runfile.FaultKind{runfile.WrongTool, runfile.MissingCall, runfile.ExtraCall}, only.Kind)
 }
 
-// otherErrors says whose errors these are, and whether they differ from the one that is shown.
-func otherErrors(f *document.Finding, severalArms bool) string {
-	messages := map[tally.Reason]bool{}
+// errorsOf shows a finding's error, and says whose the errors are. A program may fail in several ways at once.
+func errorsOf(f *document.Finding, severalArms bool) string {
+	room := 1
+	if f.Kind == runfile.ProgramFailed {
+		room = 4
+	}
+	seen := map[tally.Reason]bool{}
+	var text strings.Builder
 	var arms []string
-	for _, row := range f.Rows {
-		messages[row.Reason] = true
+	for _, row := range append([]summary.Row{f.Example()}, f.Rows...) {
+		if !seen[row.Reason] && len(seen) < room {
+			message, printed := cutOutput(row.Reason.Kind, row.Reason.Message)
+			text.WriteString(labelled("error", message) + printed)
+		}
+		seen[row.Reason] = true
 		if arm := row.Cell.Arm.String(); severalArms && !slices.Contains(arms, arm) {
 			arms = append(arms, arm)
 		}
 	}
-	text := ""
-	if len(messages) > 1 {
-		text = labelled("", "and "+phrase.Count(len(messages)-1, "other message"))
+	if len(seen) > room {
+		text.WriteString(labelled("", "and "+phrase.Count(len(seen)-room, "other message")))
 	}
-	return text + labelled("under", phrase.Some(arms, 6))
+	return text.String() + labelled("under", phrase.Some(arms, 6))
 }

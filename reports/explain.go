@@ -33,7 +33,21 @@ func Explain(c *runfile.Case, t *runfile.Trial) string {
 		line("fault", string(fault.Kind)+where+": "+fault.Message)
 	}
 	if t.Error != nil {
-		line("error", t.Error.Kind+": "+t.Error.Message)
+		message, printed := cutOutput(t.Error.Kind, t.Error.Message)
+		line("error", t.Error.Kind+": "+message)
+		text.WriteString(printed)
 	}
 	return text.String()
+}
+
+// cutOutput parts an error's message from the lines that a program printed, which it lays out.
+func cutOutput(kind, whole string) (message, printed string) {
+	if kind != runfile.ProgramFailed {
+		return whole, ""
+	}
+	message, output, _ := strings.Cut(whole, "\n")
+	for line := range strings.Lines(output) {
+		printed += labelled("", "| "+strings.TrimSuffix(line, "\n"))
+	}
+	return message, printed
 }

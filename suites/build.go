@@ -29,5 +29,5 @@ func Build(name, system string, tools []*Tool, cases ...Draft) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newParser(name, &Options{Tools: tools}).parse(root)
+	return newParser(name, &Options{Tools: tools}).parseKeeping(root, root.Clone)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 )
 
@@ -30,6 +31,9 @@ type Case struct {
 	Leaderboard json.RawMessage
 	// Accepted is the reason for which a gate may lose the case. It is empty for most.
 	Accepted string
+	// Sent is the request that a program made of the prompt, from which System and Tools were taken. It is nil where
+	// tooltrial makes the request.
+	Sent *runfile.Sent
 
 	// ownSystem is System as it was written.
 	ownSystem string

@@ -58,7 +58,8 @@ func (p *parser) lookUp(box *toolbox, name string, at jsonx.Position) *Tool {
 	switch {
 	case len(choices) > 0 || box.incomplete || p.reportUnlisted(name):
 	case len(box.list) == 0 && p.root != nil && p.root.Get("tools") == nil:
-		p.report(at, "no tool is named %q; the suite has no `tools`, so name a tool file there, or give --mcp", name)
+		p.report(at, "no tool is named %q; the suite has no `tools`, so name a tool file there, "+
+			"or give --mcp or --app", name)
 	default:
 		p.report(at, "no tool is named %q%s", name, phrase.Suggest(name, box.names()))
 	}
@@ -96,6 +97,10 @@ func (p *parser) findAnywhere(box *toolbox, name *jsonx.Value) *Tool {
 	text := p.report.Text(name, "a tool's name")
 	if len(box.meant(text)) > 0 {
 		return p.lookUp(box, text, name.Position)
+	}
+	if p.App {
+		p.warnOfUnoffered(box, text, name.Position)
+		return nil
 	}
 	if p.reportUnlisted(text) {
 		return nil

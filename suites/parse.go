@@ -41,6 +41,8 @@ type Options struct {
 	SkipToolChecks bool
 	// SkipCases reads only the suite's own tools, for where its cases may no longer fit them.
 	SkipCases bool
+	// App reads the suite for a program, whose own requests will give the tools. Their names are checked then.
+	App bool
 }
 
 type parser struct {
@@ -67,6 +69,8 @@ type parser struct {
 	attachedBytes int
 	// relax is that of the step being read.
 	relax schema.Relax
+	// sendings holds, by prompt, what a program sent. It is nil until one has.
+	sendings map[string]*Sending
 }
 
 // Parse reads a suite from YAML, JSON or a file of the Berkeley Function
@@ -83,7 +87,10 @@ func Parse(file string, text []byte, options *Options) (*Suite, error) {
 	}
 	p := newParser(file, options)
 	p.problems.Include(err, file, jsonx.Position{})
-	return p.parse(root)
+	return p.parseKeeping(root, func() *jsonx.Value {
+		again, _ := document.Parse(file, text)
+		return again
+	})
 }
 
 func newParser(file string, options *Options) *parser {
@@ -112,7 +119,11 @@ func (p *parser) parse(root *jsonx.Value) (*Suite, error) {
 	p.readToday(root.Get("today"))
 	// This comes first, as a spreadsheet's cases would look for its file beside the spreadsheet.
 	p.suite.System = p.readSystem(root.Get("system"))
-	p.toolbox = p.readSuiteTools(root.Get("tools"))
+	if p.App {
+		p.toolbox = p.programsTools()
+	} else {
+		p.toolbox = p.readSuiteTools(root.Get("tools"))
+	}
 	p.suite.Tools = p.toolbox.list
 	if wanted := p.report.Bool(root.Get(tool.InstructionsKey), tool.InstructionsKey); wanted != nil {
 		p.suite.uninstructed = !*wanted

@@ -38,7 +38,7 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 	levels := scope{v, p.root}
 	c := &Case{File: p.file, Line: int(v.Line), ownSystem: p.readSystem(levels.get("system"))}
 	cp := caseParser{p, c, p.toolbox}
-	if own := v.Get("tools"); own != nil {
+	if own := v.Get("tools"); own != nil && !p.App {
 		cp.box = p.readCaseTools(own)
 		c.Needs = slices.Clip(cp.box.list)
 	}
@@ -46,6 +46,9 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 	c.System = p.suite.instructed(c.ownSystem, c.Tools)
 	cp.readOpening(v)
 	cp.readID(v)
+	if p.App {
+		cp.box = cp.takeSending(levels)
+	}
 	for _, tag := range slices.Concat(document.OneOrMany(p.root.Get("tags")), document.OneOrMany(v.Get("tags"))) {
 		if text := p.report.Text(tag, "a tag"); !slices.Contains(c.Tags, text) {
 			c.Tags = append(c.Tags, text)
@@ -63,13 +66,17 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 			c.Exclude = append(c.Exclude, t.Name)
 		}
 	}
+	if p.App {
+		cp.followProgram(v)
+	}
 	p.suite.Cases = append(p.suite.Cases, c)
 	return c
 }
 
 // need marks a tool as offered at every count.
 func (p caseParser) need(t *Tool) {
-	if t == nil || slices.Contains(p.c.Needs, t) {
+	// A tool that a program left out is never slipped in.
+	if t == nil || slices.Contains(p.c.Needs, t) || p.App && !slices.Contains(p.c.Tools, t) {
 		return
 	}
 	p.c.Needs = append(p.c.Needs, t)

@@ -55,12 +55,13 @@ func (p caseParser) readForbidden(step *Step, levels scope) {
 	ownList := levels[0].Get("forbid") != nil
 	for _, name := range document.OneOrMany(levels.get("forbid")) {
 		t := p.findAnywhere(p.box, name)
+		whole := wholeName(t, name.Text)
 		switch {
-		case t == nil || !step.expects(t.Name):
+		case !step.expects(whole):
 			p.needObservable(t, name.Position)
-			step.Forbid = append(step.Forbid, wholeName(t, name.Text))
+			step.Forbid = append(step.Forbid, whole)
 		case ownList: // a step may expect what its case or suite forbids elsewhere
-			p.report(name.Position, "%s is both expected and forbidden", t.Name)
+			p.report(name.Position, "%s is both expected and forbidden", whole)
 		}
 	}
 }
@@ -68,8 +69,9 @@ func (p caseParser) readForbidden(step *Step, levels scope) {
 func (p caseParser) readIgnored(step *Step, levels scope) {
 	for _, name := range document.OneOrMany(levels.get("ignore")) {
 		t := p.findAnywhere(p.box, name)
-		if t != nil && !step.expects(t.Name) && !slices.Contains(step.Forbid, t.Name) {
-			step.Ignore = append(step.Ignore, t.Name)
+		whole := wholeName(t, name.Text)
+		if !step.expects(whole) && !slices.Contains(step.Forbid, whole) {
+			step.Ignore = append(step.Ignore, whole)
 		}
 	}
 }

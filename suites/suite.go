@@ -13,6 +13,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/attach"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites/definition"
@@ -45,6 +46,8 @@ type Suite struct {
 	today *time.Time
 	// uninstructed keeps the MCP servers' instructions from the model.
 	uninstructed bool
+	// source returns the document afresh. It is nil for a leaderboard's file.
+	source func() *jsonx.Value
 }
 
 // Distractors returns what a sweep adds after the suite's own tools, each name once.

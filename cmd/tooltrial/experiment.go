@@ -20,7 +20,7 @@ type experiment struct {
 }
 
 // forecaster is a command that can say what it would ask.
-type forecaster func(*workspace.Workspace, execute.Say) ([]runfile.Forecast, error)
+type forecaster func(context.Context, *workspace.Workspace, execute.Say) ([]runfile.Forecast, error)
 
 func (e *experiment) addFlags(command *cobra.Command) {
 	f := command.Flags()
@@ -46,8 +46,8 @@ func (e *experiment) open(ctx context.Context, suites []string) (*workspace.Work
 	return e.sources.Open(ctx, e.console.Say)
 }
 
-func (e *experiment) printForecast(w *workspace.Workspace, forecast forecaster) error {
-	forecasts, err := forecast(w, e.console.Say)
+func (e *experiment) printForecast(ctx context.Context, w *workspace.Workspace, forecast forecaster) error {
+	forecasts, err := forecast(ctx, w, e.console.Say)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ suspect with fresh calls. It offers the suite's tools, or as many as --counts sa
 			}
 			defer w.Close()
 			if e.sources.DryRun {
-				return e.printForecast(w, explain.Forecast)
+				return e.printForecast(command.Context(), w, explain.Forecast)
 			}
 			found, err := explain.Do(command.Context(), w, console.Say)
 			if found == nil {

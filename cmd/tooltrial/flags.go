@@ -128,6 +128,14 @@ func inputFlags(f *pflag.FlagSet, in *execute.Sources) {
 	f.StringSliceVar(&in.Distractors, "distractors", nil,
 		"tool `FILES` to draw distractors from, in place of the suites' own")
 	mcpFlags(f, &in.MCP)
+	appFlag(f, in, "test the requests of your own program: a `COMMAND`, or a name under apps in tooltrial.yaml")
+	f.BoolVar(&in.RunTools, "run-tools", false, "give the program the model's calls, so that it runs its tools")
+}
+
+const listingUsage = "take the tools that your own program sends: a `COMMAND`, or a name under apps in tooltrial.yaml"
+
+func appFlag(f *pflag.FlagSet, in *execute.Sources, usage string) {
+	f.Var(nonEmpty{&in.AppCommand}, "app", usage)
 }
 
 func reportFlags(command *cobra.Command, r *execute.Reporting, shown *format) {

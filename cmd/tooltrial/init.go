@@ -35,6 +35,7 @@ and keeps what was drafted.`,
 	f.BoolVar(&start.Append, "append", false, "add to the suite, first what it does not cover, and keep its comments")
 	f.BoolVar(&start.DryRun, "dry-run", false, "show the requests, tokens and cost, and ask and write nothing")
 	mcpFlags(f, &sources.MCP)
+	appFlag(f, &sources, listingUsage)
 	modelFlags(command, &sources.Models)
 	paceFlags(f, &sources.Access)
 	recordingFlags(f, &sources.Access)

@@ -17,7 +17,7 @@ import (
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
 	"mcp", "mcp-config", "mcp-env", "mcp-name", "mcp-skip", "header", "replay", "answers", "scoring", "timeout",
-	"retrieve", "embedder", "retriever", "draw",
+	"retrieve", "embedder", "retriever", "draw", "app", "run-tools",
 	"only", "repeat", "seed",
 }
 
@@ -37,6 +37,7 @@ var (
 
 // partlyShown holds the flags that may carry a secret, and how to show the rest of their values.
 var partlyShown = map[string]func(value string) string{
+	"app":       withhold.App,
 	"base-url":  withhold.Address,
 	"embedder":  settings.ShownEmbedder,
 	"header":    withhold.Header,
@@ -119,7 +120,10 @@ func rerunLine(command *cobra.Command) []string {
 }
 
 func serverWords(command *cobra.Command) []string {
-	isForServers := func(name string) bool { return strings.HasPrefix(name, "mcp") || name == "header" }
+	isForServers := func(name string) bool {
+		return strings.HasPrefix(name, "mcp") || name == "header" ||
+			name == "app"
+	}
 	return commandLine(command, isForServers)[2:]
 }
 

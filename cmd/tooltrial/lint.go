@@ -25,12 +25,8 @@ and a warning is a guess at what makes models err, which a run can test.`,
 			if err != nil {
 				return err
 			}
-			w, err := sources.Load(command.Context(), console.Say)
-			if err != nil {
-				return err
-			}
 			check.Paths = args
-			result, err := check.Do(w)
+			result, err := check.Do(command.Context(), &sources, console.Say)
 			if err != nil {
 				return err
 			}
@@ -54,5 +50,6 @@ and a warning is a guess at what makes models err, which a run can test.`,
 		"text", "markdown", "json", "sarif")
 	f.BoolVarP(&verbose, "verbose", "v", false, "list every place of a finding that repeats")
 	listingFlags(f, &sources.MCP)
+	appFlag(f, &sources, listingUsage)
 	return command
 }

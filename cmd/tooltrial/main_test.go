@@ -24,11 +24,11 @@ import (
 	"github.com/tooltrial/tooltrial/mockmodel"
 )
 
-// TestMain puts this test binary on the path as tooltrial, and as npx.
+// TestMain puts this test binary on the path as tooltrial, as npx, and as a program to test.
 func TestMain(m *testing.M) {
 	// The race detector would wait a second at each exit.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"tooltrial": main, "npx": standInServer})
+	testscript.Main(m, map[string]func(){"tooltrial": main, "npx": standInServer, "agent": standInAgent})
 }
 
 func TestSpecs(t *testing.T) {

@@ -38,8 +38,8 @@ func mcpFlags(f *pflag.FlagSet, servers *execute.Servers) {
 	}
 }
 
-// listingFlags are mcpFlags for a command that asks no model, where --timeout can mean only the server's.
+// listingFlags are mcpFlags for a command that asks no model, where --timeout can mean only a server's or a program's.
 func listingFlags(f *pflag.FlagSet, servers *execute.Servers) {
 	mcpFlags(f, servers)
-	f.DurationVar(&servers.Timeout, "timeout", mcp.DefaultTimeout, "the same as --mcp-timeout")
+	f.DurationVar(&servers.Timeout, "timeout", mcp.DefaultTimeout, "the time allowed for a server or a program")
 }

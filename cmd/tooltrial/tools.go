@@ -36,5 +36,6 @@ func toolsCommand(console terminal) *cobra.Command {
 	command.Flags().BoolVar(&tools.Strict, "strict", false,
 		"rewrite each schema to fit the strict mode of the format's provider, and say what could not be")
 	listingFlags(command.Flags(), &sources.MCP)
+	appFlag(command.Flags(), &sources, listingUsage)
 	return command
 }

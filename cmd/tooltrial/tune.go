@@ -29,7 +29,7 @@ your files. It exits 1 where the rewrite is not shown to be better.`,
 			}
 			defer w.Close()
 			if e.sources.DryRun {
-				return e.printForecast(w, t.Forecast)
+				return e.printForecast(command.Context(), w, t.Forecast)
 			}
 			tuned, err := t.Do(command.Context(), w, console.Say)
 			if tuned == nil {

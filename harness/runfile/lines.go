@@ -73,6 +73,8 @@ type Model struct {
 	Stream bool                       `json:"stream,omitzero"`
 	Params map[string]json.RawMessage `json:"params,omitempty"`
 	Prices *Prices                    `json:"prices,omitzero"`
+	// Own is set where a program's requests kept the model that they named.
+	Own bool `json:"own,omitzero"`
 }
 
 // Prices are the costs of a million tokens. A CachedInput or CacheWrite of 0 stands for the price of Input,
@@ -180,6 +182,8 @@ type Case struct {
 	Accepted string `json:"accepted,omitempty"`
 	// SystemByVariant holds the system prompt under each design that changes it.
 	SystemByVariant map[string]string `json:"system_by_variant,omitempty"`
+	// Sent is the request that a program made of the prompt.
+	Sent *Sent `json:"sent,omitzero"`
 }
 
 // SendsOtherSettings reports whether two versions of a case are known to differ in their Settings.
@@ -207,6 +211,8 @@ type End struct {
 	Rounds *Rounds `json:"rounds,omitzero"`
 	// Embedding is set where an embedder was asked.
 	Embedding *Embedding `json:"embedding,omitzero"`
+	// Side is set where a program made side requests.
+	Side *SideRequests `json:"side_requests,omitzero"`
 }
 
 // Embedding is what a run asked of its embedder. It belongs to no one trial, as a tool is embedded once for all.

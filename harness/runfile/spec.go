@@ -29,6 +29,8 @@ type Spec struct {
 	// Cases holds globs over ids. Where Cases or Tags is set, a case must match one of its entries.
 	Cases []string `json:"cases,omitempty"`
 	Tags  []string `json:"tags,omitempty"`
+	// App is set where the user's program made the requests.
+	App *App `json:"app,omitzero"`
 
 	// Budget is the most trials that explain spends on a case. Rounds is the most rewrites that tune tries, and
 	// Rename lets it try other names.
@@ -44,6 +46,9 @@ const SharedDraw = "shared"
 
 // Selects reports whether the run is of some cases only.
 func (s Spec) Selects() bool { return len(s.Cases)+len(s.Tags) > 0 }
+
+// RunsTools reports whether a program was given the calls.
+func (s Spec) RunsTools() bool { return s.App != nil && s.App.RunTools }
 
 // Inherit returns the spec with what it leaves unsaid taken from an earlier run's.
 func (s Spec) Inherit(earlier Spec) Spec {
@@ -93,6 +98,8 @@ func (s Spec) Differs(baseline Spec) string {
 		return fmt.Sprintf(format, cmp.Or(baseline.Draw, "own"), cmp.Or(s.Draw, "own"))
 	case s.Scoring != baseline.Scoring:
 		return "the two are scored by different rules"
+	case s.RunsTools() != baseline.RunsTools():
+		return "only one of the two was made with --run-tools"
 	}
 	return ""
 }

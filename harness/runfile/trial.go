@@ -38,7 +38,7 @@ type Trial struct {
 	// Searches holds the searches for tools, in order. They are no part of Calls.
 	Searches []Search `json:"searches,omitempty"`
 	// Unshown names the tools that the case forbids, or offers as a temptation, and that its search
-	// never gave the model.
+	// or its program never gave the model.
 	Unshown []string `json:"unshown,omitempty"`
 	// Tools holds the indexes of the tools offered, in their order. Behind a search, it holds those that were shown.
 	Tools   []int   `json:"tools"`
@@ -128,6 +128,9 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
+// ProgramFailed is the kind of problem whose message may go on, after its first line, with what a program printed.
+const ProgramFailed = "program_failed"
+
 // Fault is one thing that the model got wrong.
 type Fault struct {
 	Kind FaultKind `json:"kind"`
@@ -171,6 +174,7 @@ const (
 	RejectedCall      FaultKind = "rejected_call"
 	ToolChoiceIgnored FaultKind = "tool_choice_ignored"
 	NotRetrieved      FaultKind = "not_retrieved"
+	NotOffered        FaultKind = "not_offered"
 	TooManyRounds     FaultKind = "too_many_rounds"
 	OutOfOrder        FaultKind = "out_of_order"
 	UnknownEnding     FaultKind = "unknown_ending"

@@ -33,7 +33,7 @@ func (in *Input) apply(designs []design) error {
 		translations, err := d.Translate(originals...)
 		problems = append(problems, err)
 		for _, translation := range translations {
-			in.addSuite(translation.Suite)
+			in.AddSuite(translation.Suite)
 		}
 	}
 	return errors.Join(problems...)

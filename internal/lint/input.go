@@ -66,12 +66,13 @@ func (in *Input) read(path string, served []*tool.Definition) error {
 	}
 	suite, err := load.File(path, &suites.Options{Tools: served, SkipToolChecks: true})
 	if err == nil {
-		in.addSuite(suite)
+		in.AddSuite(suite)
 	}
 	return err
 }
 
-func (in *Input) addSuite(suite *suites.Suite) {
+// AddSuite adds one that has been loaded.
+func (in *Input) AddSuite(suite *suites.Suite) {
 	in.Suites = append(in.Suites, suite)
 	others := suite.AllTools()[len(suite.Tools):]
 	in.Sets = append(in.Sets, Set{File: suite.File, Tools: suite.Tools, Others: others})

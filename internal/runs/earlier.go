@@ -108,6 +108,10 @@ func (e *earlierRun) reach(today plan.Job, ask referee.Ask) referee.Reach {
 	switch {
 	case !plain || e.searched[then.Arm] || then.Case == nil || e.model(today, then.Model) == nil:
 		return referee.Unreachable
+	case e.run.Header.RunsTools() || then.Case.Sent != nil && (added || e.today.trials.App == nil):
+		return referee.Unreachable // that would take the baseline's program
+	case e.run.Header.App != nil && then.Case.Sent == nil:
+		return referee.Unreachable
 	case !added && (then.Case.Hash != ask.Case.Hash || then.Case.SendsOtherSettings(ask.Case)):
 		return referee.Unreachable
 	}
@@ -153,6 +157,7 @@ func (e *earlierRun) job(today plan.Job, ask referee.Ask) plan.Job {
 	job.Case = new(*e.today.trials.Selected[ask.Case.Index])
 	job.Case.Case = new(*job.Case.Case)
 	job.System = then.Case.System
+	job.Sent = then.Case.Sent
 	// The hashes are equal, so the messages differ at most in those of the system.
 	if ask.Base.Case != nil && len(then.Case.History) > 0 {
 		job.Messages = then.Case.History
@@ -212,7 +217,7 @@ func sameRequest(a, b plan.Job) bool {
 	sameText := func(x, y json.RawMessage) bool { return bytes.Equal(x, y) }
 	sameTool := func(x, y *tool.Definition) bool { return bytes.Equal(tool.Bare(x), tool.Bare(y)) }
 	sameModel := cmp.Or(a.Model.ID, a.Model.Name) == cmp.Or(b.Model.ID, b.Model.Name)
-	return sameModel && a.System == b.System && a.Retrieve == b.Retrieve &&
+	return sameModel && a.System == b.System && a.Retrieve == b.Retrieve && a.Sent.Same(b.Sent) &&
 		slices.EqualFunc(a.Messages, b.Messages, sameText) &&
 		slices.EqualFunc(a.Offered, b.Offered, sameTool) &&
 		maps.EqualFunc(a.Model.Params, b.Model.Params, sameText)

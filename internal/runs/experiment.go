@@ -24,9 +24,10 @@ type Experiment struct {
 }
 
 // NewExperiment plans the jobs of explain, tune or init on the workspace's first model. A replay takes what the
-// settings
-// leave unsaid from how the command was recorded.
-func NewExperiment(w *workspace.Workspace, command string, settings plan.Settings) (*Experiment, error) {
+// settings leave unsaid from how the command was recorded.
+func NewExperiment(
+	ctx context.Context, w *workspace.Workspace, command string, settings plan.Settings,
+) (*Experiment, error) {
 	if len(w.Models) > 1 {
 		return nil, errors.New("give one --model here")
 	}
@@ -40,6 +41,11 @@ func NewExperiment(w *workspace.Workspace, command string, settings plan.Setting
 	if note.Command != "" {
 		settings.Sweep = true // any experiment may have counts
 		settings.Spec = settings.Inherit(note.Spec)
+	}
+	if len(w.Suites) > 0 {
+		if err := capture(ctx, w, &settings); err != nil {
+			return nil, err
+		}
 	}
 	x := &Experiment{Experiment: &engine.Experiment{Spec: settings.Spec}, workspace: w, command: command}
 	if err := x.takeModels(note); err != nil {
@@ -88,6 +94,9 @@ func (x *Experiment) takeModels(note recording.Setup) (err error) {
 	if err != nil {
 		return err
 	}
+	if described, _ := w.Describe(); len(described) > 0 && described[0].Own {
+		x.Model.Own = true
+	}
 	x.Writer, err = modelOf(w.Writer, note.Writer)
 	x.Writer = cmp.Or(x.Writer, x.Model)
 	return err
@@ -118,7 +127,7 @@ func (x *Experiment) plan(settings plan.Settings) error {
 		return err
 	}
 	x.Spec = trials.Spec
-	x.Warnings = slices.Concat(trials.Warnings, run.warnings)
+	x.Warnings = slices.Concat(trials.Warnings, run.warnings, x.workspace.AppWarnings())
 	x.Jobs = slices.Collect(trials.JobsByCase)
 	x.Under = func(variant plan.Variant) ([]plan.Job, []string, error) {
 		varied := settings

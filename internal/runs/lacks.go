@@ -13,7 +13,7 @@ import (
 
 // checkAPIs refuses what a model's API cannot do at all, and notes what it can only do without.
 func (p *Plan) checkAPIs() error {
-	if p.answers != nil {
+	if p.answers != nil || p.trials.App != nil && len(p.trials.Retrievals()) == 0 {
 		return nil
 	}
 	for _, model := range p.trials.Models {

@@ -2,6 +2,7 @@ package runs
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -43,10 +44,16 @@ type Plan struct {
 }
 
 // NewPlan checks a request against the workspace, and decides every trial.
-func NewPlan(w *workspace.Workspace, request Request) (*Plan, error) {
+func NewPlan(ctx context.Context, w *workspace.Workspace, request Request) (*Plan, error) {
 	request.Sweep = request.Sweep || len(request.Counts) > 0
 	if request.Against != nil {
 		request.Auto = new(runfile.Auto)
+	}
+	if err := cmp.Or(w.Check(), request.check(&w.Access)); err != nil {
+		return nil, err
+	}
+	if err := capture(ctx, w, &request.Settings); err != nil {
+		return nil, err
 	}
 	p := &Plan{workspace: w, request: request}
 	settings, err := p.settle()
@@ -67,7 +74,8 @@ func NewPlan(w *workspace.Workspace, request Request) (*Plan, error) {
 		p.Header.Models[i].Params = withhold.Params(model.Params)
 	}
 	p.Header.Planned -= p.unrecorded
-	p.Header.Warnings = slices.Concat(p.trials.Warnings, p.warnings, p.unselected(), p.copiedVariants())
+	p.Header.Warnings = slices.Concat(p.trials.Warnings, p.warnings, p.unselected(), p.copiedVariants(),
+		w.AppWarnings())
 	p.Header.Unrecorded = p.unrecorded
 	p.Header.Started = time.Now().UTC().Truncate(time.Second)
 	if err := p.readBaseSide(); err != nil {
@@ -80,11 +88,8 @@ func NewPlan(w *workspace.Workspace, request Request) (*Plan, error) {
 func (p *Plan) settle() (_ plan.Settings, err error) {
 	w := p.workspace
 	settled := p.request
-	if err := cmp.Or(w.Check(), settled.check(&w.Access)); err != nil {
-		return plan.Settings{}, err
-	}
 	settled.Gated = settled.Gated || settled.Against != nil
-	settled.Models, err = workspace.DescribeAll(w.Models)
+	settled.Models, err = w.Describe()
 	switch {
 	case err != nil:
 	case len(w.Answers) > 0:

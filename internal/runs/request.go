@@ -38,8 +38,11 @@ func (r *Request) check(a *workspace.Access) error {
 	answered := len(a.Answers) > 0
 	isDesign := func(v plan.Variant) bool { return v.Design != nil }
 	switch {
-	case len(a.Models) == 0 && !a.Replays() && !answered:
+	case len(a.Models) == 0 && !a.Replays() && !answered && (a.App == nil || a.App.Reach == nil):
 		return errNoModel
+	case a.App != nil && r.Against != nil:
+		return errors.New("--against runs nothing from git, so it cannot see what the program sent there; " +
+			"run that version with --out base.jsonl, and gate this one with --baseline base.jsonl --repeat auto")
 	case r.Sweep && len(r.Counts) == 0 && !a.Replays():
 		return errors.New("a sweep needs counts, such as --counts 5,10,20")
 	case r.Scoring != "" && slices.ContainsFunc(r.Variants, isDesign):

@@ -41,7 +41,7 @@ func (p *Plan) replayer() (*conversation.Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.recall = &conversation.Player{Asker: replaying, Retrievers: retrievers}
+	p.recall = &conversation.Player{Asker: replaying, Retrievers: retrievers, Program: p.workspace.RecordedProgram()}
 	return p.recall, nil
 }
 

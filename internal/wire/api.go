@@ -51,6 +51,8 @@ type API struct {
 	// MarkTools returns an encoder of tools that asks for the request's list to be cached.
 	// It is nil where a tool can carry no such mark.
 	MarkTools func(r *Request) func(*tool.Definition) []byte
+	// Headers holds further ones for each request. Only the API of a program's own request has any.
+	Headers map[string]string
 }
 
 // Codec speaks one API in both directions.

@@ -35,6 +35,8 @@ type Incoming struct {
 	Previous string
 	// Stores is set where the server is to keep the conversation, for a later request to continue.
 	Stores bool
+	// KeepsTools is set where it also keeps the tools, so that a request which continues need not list them.
+	KeepsTools bool
 	// Params holds the members that are none of the above.
 	Params map[string]gjson.Result
 }

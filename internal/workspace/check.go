@@ -26,6 +26,8 @@ func (a *Access) Check() error {
 		return errors.New("a batch goes with --record, not --replay")
 	case len(a.BatchIn) > 0 && a.Record == "":
 		return errors.New("--batch-in needs --record, to keep the replies")
+	case a.App != nil && (len(a.Answers) > 0 || a.Batched()):
+		return errors.New("--app goes with no --answers and no batch")
 	case a.Batched() && streamed:
 		return errors.New("a batch cannot be streamed")
 	case a.MaxCost > 0 && !a.Replays() && unpriced:

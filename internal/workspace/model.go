@@ -58,19 +58,6 @@ func (m Model) Describe() (*runfile.Model, error) {
 	}, nil
 }
 
-// DescribeAll describes each of the models.
-func DescribeAll(models []Model) ([]*runfile.Model, error) {
-	var all []*runfile.Model
-	for _, model := range models {
-		described, err := model.Describe()
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, described)
-	}
-	return all, nil
-}
-
 // connection returns how the model is reached. How patiently is for the options to say.
 func (m Model) connection() (client.Config, error) {
 	route, err := m.route()

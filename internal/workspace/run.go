@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
@@ -24,12 +25,10 @@ type Asking struct {
 
 // Run gives a policy the engine, under the workspace's limits and its recording.
 func (w *Workspace) Run(ctx context.Context, asking Asking, policy engine.Policy) error {
-	if w.Record != "" && !w.extending {
-		if _, err := w.Extend(w.Record); err != nil {
-			return err
-		}
+	file, err := w.recordingInUse()
+	if err == nil && w.program != nil {
+		err = w.program.Note()
 	}
-	file, err := w.Recording()
 	if err != nil {
 		return err
 	}
@@ -50,12 +49,20 @@ func (w *Workspace) Run(ctx context.Context, asking Asking, policy engine.Policy
 		if asking.Source == nil {
 			player.Live = w.Live
 		}
-		if w.Subject != nil {
-			return w.Subject(player)
+		if w.program != nil {
+			player.Program = w.program
 		}
 		return player
 	}
 	return engine.Run(ctx, config, policy)
+}
+
+// recordingInUse is Recording, which is opened for writing where one is being made.
+func (w *Workspace) recordingInUse() (*recording.File, error) {
+	if w.Record != "" {
+		return w.Extend(w.Record)
+	}
+	return w.Recording()
 }
 
 // allModels returns those under test, and then the writer.
@@ -69,13 +76,18 @@ func (a *Access) allModels() []Model {
 func (a *Access) clients() (map[string]client.Config, error) {
 	clients := map[string]client.Config{}
 	for _, model := range a.allModels() {
-		connection, err := model.connection()
+		connection, err := a.connectionTo(model)
 		if err != nil {
 			return nil, err
 		}
-		connection.Timeout = cmp.Or(a.Timeout, asker.DefaultTimeout)
-		connection.Retries = *cmp.Or(a.Retries, new(asker.DefaultRetries))
 		clients[model.Name] = connection
 	}
 	return clients, nil
+}
+
+func (a *Access) connectionTo(model Model) (client.Config, error) {
+	connection, err := model.connection()
+	connection.Timeout = cmp.Or(a.Timeout, asker.DefaultTimeout)
+	connection.Retries = *cmp.Or(a.Retries, new(asker.DefaultRetries))
+	return connection, err
 }

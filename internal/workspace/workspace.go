@@ -13,8 +13,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
-	"github.com/tooltrial/tooltrial/internal/trial/conversation"
-	"github.com/tooltrial/tooltrial/internal/trial/engine"
+	"github.com/tooltrial/tooltrial/internal/trial/app"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -34,8 +33,8 @@ type Access struct {
 	Retrievers retrieval.Config
 	// Live, if set, makes the result of a call that has no scripted one.
 	Live func(ctx context.Context, call wire.Call) string
-	// Subject, if set, is under test in the place of the models. It is given the player that asks those.
-	Subject func(*conversation.Player) engine.Subject
+	// App, if set, makes the requests. The models are then as they were given, until it has shown which API it speaks.
+	App *App
 
 	client.Limits
 	Concurrency int
@@ -63,6 +62,10 @@ type Workspace struct {
 	pace      *client.Pace
 	recording *recording.File
 	extending bool
+	// program is set once a program's requests have been captured, and given then holds Models as they were before.
+	program *app.Program
+	given   []Model
+	side    sideCount
 }
 
 // Replays reports whether recordings answer in the place of any model.
@@ -94,8 +97,11 @@ func (w *Workspace) Recording() (_ *recording.File, err error) {
 	return w.recording, err
 }
 
-// Extend opens a recording afresh, for writing. It stays so until [Workspace.Finish] or [Workspace.Close].
+// Extend opens the recording for writing. It stays so until [Workspace.Finish] or [Workspace.Close].
 func (w *Workspace) Extend(path string) (_ *recording.File, err error) {
+	if w.extending {
+		return w.recording, nil
+	}
 	if err := w.Close(); err != nil {
 		return nil, err
 	}

@@ -57,7 +57,8 @@ func (l *lab) run() *tune.Tuned {
 	w := &workspace.Workspace{Suites: []*suites.Suite{l.suite}}
 	w.Models = []workspace.Model{{Name: workspace.Mock}}
 	w.Concurrency = 1
-	x := Must(runs.NewExperiment(w, "tune", plan.Settings{Spec: runfile.Spec{Seed: l.seed, SeedGiven: true}}))
+	x := Must(runs.NewExperiment(context.Background(), w, "tune",
+		plan.Settings{Spec: runfile.Spec{Seed: l.seed, SeedGiven: true}}))
 	quiet := func(string, ...any) {}
 	l.tuning = Must(tune.Split(x.Experiment, tune.Options{Rounds: tune.DefaultRounds, Rename: l.rename, Say: quiet}))
 	var tuned *tune.Tuned

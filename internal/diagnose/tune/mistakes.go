@@ -48,7 +48,7 @@ func mistakesIn(job plan.Job, t *runfile.Trial) []mistake {
 		case runfile.WrongTool:
 			m.missed = fault.Want
 			m.thief = fault.Got
-		case runfile.MissingCall, runfile.NotRetrieved:
+		case runfile.MissingCall, runfile.NotRetrieved, runfile.NotOffered:
 			m.missed = fault.Tool
 			m.invented = inventedTool(t)
 		case runfile.ExtraCall, runfile.ForbiddenCall:

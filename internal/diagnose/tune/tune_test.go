@@ -20,7 +20,8 @@ import (
 )
 
 var _ = Describe("tuning the shop example, with one description spoiled,", func() {
-	const original = "Check whether a product is in stock, and how many units are left. 查询商品的库存，是否有货。"
+	const original = "Check whether a product is in stock, and how many units are left. " +
+		"查询商品的库存，是否有货。"
 	spoiled := func() *suites.Suite {
 		return Suite(strings.Replace(Read(Root("suites", "examples", "shop.yaml")), original, "Gets data.", 1))
 	}
@@ -37,7 +38,7 @@ var _ = Describe("tuning the shop example, with one description spoiled,", func(
 		w := &workspace.Workspace{Suites: []*suites.Suite{spoiled()}}
 		w.Models = []workspace.Model{{Name: workspace.Mock}}
 		w.Writer = &workspace.Model{Name: "writer", BaseURL: writer.URL}
-		x := Must(runs.NewExperiment(w, "tune", plan.Settings{}))
+		x := Must(runs.NewExperiment(context.Background(), w, "tune", plan.Settings{}))
 		tuning := Must(tune.Split(x.Experiment, tune.Options{Rounds: tune.DefaultRounds, Say: GinkgoWriter.Printf}))
 		var tuned *tune.Tuned
 		Expect(x.Run(ctx, func() { tuned = Must(tuning.Run()) })).To(Succeed())

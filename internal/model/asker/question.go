@@ -22,6 +22,8 @@ type Question struct {
 	Of *suites.Case
 	// FollowsUp is set where the conversation has had a reply.
 	FollowsUp bool
+	// FromProgram is set for a program's own request, whose long texts most of its other requests hold too.
+	FromProgram bool
 }
 
 // NewRequest returns an empty conversation with a model's settings.
@@ -38,6 +40,7 @@ type Outliner struct{ refs sync.Map }
 // Outline returns the question as a recording stores it.
 func (o *Outliner) Outline(q Question) *recording.Question {
 	outline := &recording.Question{Model: q.Model.Name, Case: q.Case, Draw: q.Draw, API: q.API}
+	outline.SharesTexts = q.FromProgram
 	outline.Tools = make([][]byte, 0, len(q.Tools))
 	room := make([]byte, 0, 1024+16*len(q.Tools))
 	outline.Outline = q.API.AppendRequest(room, q.Request, func(d *tool.Definition) []byte {
@@ -50,12 +53,12 @@ func (o *Outliner) Outline(q Question) *recording.Question {
 func (o *Outliner) ref(d *tool.Definition, api *wire.API) []byte {
 	type encoding struct {
 		definition *tool.Definition
-		api        *wire.API
+		api        string
 	}
-	if known, found := o.refs.Load(encoding{d, api}); found {
+	if known, found := o.refs.Load(encoding{d, api.Name}); found {
 		return known.([]byte)
 	}
 	ref := []byte(`"` + recording.Ref(api.EncodeTool(d)) + `"`)
-	o.refs.Store(encoding{d, api}, ref)
+	o.refs.Store(encoding{d, api.Name}, ref)
 	return ref
 }

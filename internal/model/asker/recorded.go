@@ -42,6 +42,14 @@ func (a *Asker) lookUp(key string) (*client.Answer, error) {
 	return answer, err
 }
 
+// Body returns an answer as its server wrote it. A recording leaves out the tools that a reply repeats.
+func (a *Asker) Body(q Question, answer *client.Answer) string {
+	if a.recording == nil {
+		return answer.Body
+	}
+	return a.recording.Echo(q.API, answer.Body, a.Outline(q).Tools)
+}
+
 // Result returns what a live tool returned for a call: as recorded, or else from run,
 // which may be nil and is never called in a replay. It is nil if there is neither.
 func (a *Asker) Result(key string, run func() recording.Result) (*recording.Result, error) {

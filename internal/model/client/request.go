@@ -42,9 +42,11 @@ func headersFor(base *url.URL, config Config, signIn map[string]string) map[stri
 func (c *Client) send(ctx context.Context, api *wire.API, document []byte) (*http.Response, error) {
 	path, body := api.Post(document)
 	if signIn := api.Provider.Headers; signIn != nil {
-		return c.post(ctx, path, body, signIn(c.config.Key))
+		headers := signIn(c.config.Key)
+		maps.Copy(headers, api.Headers)
+		return c.post(ctx, path, body, headers)
 	}
-	return c.postBySDK(ctx, path, body)
+	return c.postBySDK(ctx, path, body, api.Headers)
 }
 
 // version matches the end of a base URL as OpenAI's SDK takes it. The other providers' paths bring their own.

@@ -14,7 +14,9 @@ import (
 
 // postBySDK sends to any of OpenAI's endpoints through the SDK's Responses service. The SDK's general Post is in its
 // root package, whose init functions alone would add 19 MB to the binary.
-func (c *Client) postBySDK(ctx context.Context, path string, body []byte) (*http.Response, error) {
+func (c *Client) postBySDK(
+	ctx context.Context, path string, body []byte, headers map[string]string,
+) (*http.Response, error) {
 	var response *http.Response
 	// As a local literal it reads nothing from the environment, and the linker can drop its other methods.
 	service := responses.ResponseService{Options: []option.RequestOption{
@@ -22,6 +24,9 @@ func (c *Client) postBySDK(ctx context.Context, path string, body []byte) (*http
 		option.WithRequestBody("application/json", body),
 		option.WithResponseBodyInto(&response),
 	}}
+	for name, value := range headers {
+		service.Options = append(service.Options, option.WithHeader(name, value))
+	}
 	_, err := service.New(ctx, responses.ResponseNewParams{}, c.sdkOptions...)
 	if response == nil || errors.Is(err, errOversized) {
 		return nil, err

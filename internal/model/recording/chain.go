@@ -79,6 +79,12 @@ func (f *File) parent(e *entry) *entry {
 
 // whole reads an exchange with all of its request.
 func (f *File) whole(e *entry) (*exchange, error) {
+	x, err := f.unchained(e)
+	x.Request = f.withTexts(x.Request)
+	return x, err
+}
+
+func (f *File) unchained(e *entry) (*exchange, error) {
 	x := new(exchange)
 	if err := e.decode(x); err != nil || e.after == "" {
 		return x, err

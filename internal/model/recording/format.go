@@ -24,6 +24,8 @@ const (
 	experimentLine = "experiment"
 	suiteLine      = "suite"
 	toolLine       = "tool"
+	textLine       = "text"
+	sentLine       = "sent"
 	exchangeLine   = "exchange"
 	resultLine     = "result"
 	embedderLine   = "embedder"
@@ -32,8 +34,8 @@ const (
 )
 
 var kinds = []string{
-	setupLine, otherSetupLine, experimentLine, suiteLine, toolLine, exchangeLine, resultLine,
-	embedderLine, searchLine, embeddingLine,
+	setupLine, otherSetupLine, experimentLine, suiteLine, toolLine, textLine, sentLine, exchangeLine,
+	resultLine, embedderLine, searchLine, embeddingLine,
 }
 
 // isNote reports whether a line of this kind says how the recording was last made.
@@ -77,4 +79,4 @@ type Result struct {
 }
 
 // api returns the exchange's API. One that a later release has added is not known, and so none of our keys find it.
-func (x *exchange) api() *wire.API { return cmp.Or(apis.Named(x.API), apis.Common) }
+func (x *exchange) api() *wire.API { return cmp.Or(apis.Stored(x.API), apis.Common) }

@@ -74,7 +74,7 @@ func (e *entry) describe(text []byte) {
 // givesWay reports whether a later line with its key takes this one's place. A refusal does, as it may not last.
 func (e *entry) givesWay() bool {
 	if e.kind != exchangeLine {
-		return isNote(e.kind) || e.kind == searchLine
+		return isNote(e.kind) || e.kind == searchLine || e.kind == sentLine
 	}
 	var x exchange
 	return e.decode(&x) == nil && x.Status != http.StatusOK

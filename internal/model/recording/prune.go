@@ -42,7 +42,7 @@ func (f *File) KeepAllBut(stale func(Unused) bool) error {
 		}
 	}
 	for _, e := range f.entries {
-		if e.kind == resultLine && !orphans[e.key] {
+		if e.kind == resultLine && !orphans[e.key] || e.kind == sentLine {
 			e.used.Store(true)
 		}
 	}
@@ -102,9 +102,10 @@ func (f *File) markDefinitions() error {
 		if err != nil {
 			return err
 		}
+		f.withTexts(text)
 		api := (&exchange{API: gjson.GetBytes(text, "api").Str}).api()
 		lists := echoes(api, gjson.GetBytes(text, "body").Str)
-		for _, path := range []string{"request.tools", "variants.#.tools|@flatten"} {
+		for _, path := range []string{"request.tools", "sent.tools", "variants.#.tools|@flatten"} {
 			lists = append(lists, gjson.GetBytes(text, path).Raw)
 		}
 		for _, list := range lists {

@@ -23,6 +23,8 @@ type Question struct {
 	// Outline is the request with a ref in place of each of Tools.
 	Outline []byte
 	Tools   [][]byte
+	// SharesTexts has each long text of the request stored once, apart from it.
+	SharesTexts bool
 }
 
 // Key is what the question's exchange is found by.

@@ -134,6 +134,12 @@ func (f *File) addExchange(q *Question, answer *client.Answer, body string) erro
 		FirstCallMS: answer.FirstCallMS,
 		Body:        body,
 	}
+	if q.SharesTexts {
+		var err error
+		if x.Request, err = f.shareTexts(x.Request); err != nil {
+			return err
+		}
+	}
 	key := q.Key()
 	conversation, long := f.shorten(&x)
 	if err := f.add(exchangeLine, key, x); err != nil {

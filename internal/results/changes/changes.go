@@ -11,16 +11,18 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/results/tally"
+	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
 
 // Kind is what a change is to.
 type Kind int
 
-// The kinds. An UntestedTool is a new one that no case expects.
+// The kinds. A Request is the rest of what a program sent, and an UntestedTool is a new one that no case expects.
 const (
 	Model Kind = iota
 	SystemPrompt
+	Request
 	Tool
 	UntestedTool
 )
@@ -41,6 +43,7 @@ func Between(base, run *tally.Run, twins compare.Twins, comparisons []compare.Co
 	changes := slices.Concat(
 		modelChanges(base, run, comparisons),
 		promptChanges(run, twins),
+		requestChanges(run, twins),
 		toolChanges(base, run, comparisons),
 	)
 	slices.SortStableFunc(changes, func(x, y Change) int { return len(y.Cases) - len(x.Cases) })
@@ -65,6 +68,21 @@ func promptChanges(run *tally.Run, twins compare.Twins) []Change {
 	for _, c := range run.Cases {
 		if twin := twins[c]; twin != nil && twin.System != c.System {
 			return []Change{{Kind: SystemPrompt, Edit: tool.Edit{Before: twin.System, After: c.System}}}
+		}
+	}
+	return nil
+}
+
+// requestChanges shows the first case for which a program sent other messages, settings or headers.
+func requestChanges(run *tally.Run, twins compare.Twins) []Change {
+	shown := func(sent runfile.Sent) string {
+		sent.Dates = nil
+		text, _ := jsonx.Marshal(sent) // it was read from JSON
+		return string(jsonx.Indent(text))
+	}
+	for _, c := range run.Cases {
+		if twin := twins[c]; twin != nil && twin.Sent != nil && c.Sent != nil && !twin.Sent.Same(c.Sent) {
+			return []Change{{Kind: Request, Edit: tool.Edit{Before: shown(*twin.Sent), After: shown(*c.Sent)}}}
 		}
 	}
 	return nil

@@ -95,7 +95,7 @@ func (c *Test) SameRequest(p Pair) bool {
 	switch {
 	case c.differs.model, c.Base.Searches != c.New.Searches, twin == nil:
 		return false
-	case systemOf(twin, c.Base.Variant) != systemOf(p.Case, c.New.Variant):
+	case systemOf(twin, c.Base.Variant) != systemOf(p.Case, c.New.Variant), !twin.Sent.Same(p.Case.Sent):
 		return false
 	case !slices.EqualFunc(twin.History, p.Case.History, sameText), twin.SendsOtherSettings(p.Case):
 		return false
@@ -119,4 +119,12 @@ func (c *Test) touches(p Pair) bool {
 	}
 	differs := func(name string) bool { return c.differs.tools[name] }
 	return slices.ContainsFunc(c.New.Run.ToolsOf(p.Case, p.New), differs)
+}
+
+// withheld reports whether a program no longer offers a tool with which the base side passed. Where it runs its own
+// loop, its later tools depend on the model's replies, and so on chance.
+func (c *Test) withheld(p Pair) bool {
+	written := p.Written()
+	return p.New.Reason().Kind == string(runfile.NotOffered) && !c.New.Run.Header.RunsTools() &&
+		written.Base.Passes > 0 && written.New.Passes == 0
 }

@@ -87,6 +87,7 @@ func (r *Comparer) GateTest(base *tally.Run, twins Twins, a *tally.Series) *Test
 func (c *Test) CaseOf(p Pair) decide.Case {
 	e := p.New.Against(p.Base)
 	known := decide.Case{Kind: decide.Edited, Pair: p.Written(), Rescored: e.Lost, Touched: c.touches(p)}
+	known.Withheld = c.withheld(p)
 	switch {
 	case e.Fresh.New.Repeats == 0:
 		known.Kind = decide.Identical

@@ -71,6 +71,8 @@ type Case struct {
 	Touched bool
 	// Rescored counts the verdicts that went from pass to fail on the very same replies, which is never chance.
 	Rescored int
+	// Withheld is set where the new side lacks a tool that the case passed with, which is no chance either.
+	Withheld bool
 }
 
 // Ask is a trial that the rule wants.

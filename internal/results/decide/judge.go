@@ -12,7 +12,7 @@ func (r Rule) Judge(cases []Case) Verdict {
 	var places []int
 	for i, c := range cases {
 		switch {
-		case c.Rescored > 0:
+		case c.Rescored > 0 || c.Withheld:
 			v.Findings[i] = Broke
 		case c.Kind == Identical && c.Change() > 0:
 			v.Findings[i] = Healed

@@ -48,7 +48,7 @@ func (r Rule) Examine(c Case) (Finding, []Ask) {
 
 func (r Rule) examine(c Case, among int) (finding Finding, asks []Ask) {
 	switch {
-	case c.Rescored > 0:
+	case c.Rescored > 0 || c.Withheld:
 		return Broke, nil
 	case c.Kind == Identical && c.Base.Repeats > 0 && c.Change() > 0:
 		return Healed, nil

@@ -167,6 +167,20 @@ func (r *Run) Embedding() *runfile.Embedding {
 	return &sum
 }
 
+// SideRequests returns those of all shards' programs, or nil.
+func (r *Run) SideRequests() *runfile.SideRequests {
+	var sum runfile.SideRequests
+	for _, index := range slices.Sorted(maps.Keys(r.shards)) {
+		if end := r.shards[index].end; end != nil && end.Side != nil {
+			sum.Add(*end.Side)
+		}
+	}
+	if sum.Requests == 0 {
+		return nil
+	}
+	return &sum
+}
+
 // BaselineOutcome returns what the baseline that the run was given came to, or nil.
 func (r *Run) BaselineOutcome() *runfile.BaselineOutcome {
 	for _, s := range r.shards {

@@ -145,6 +145,8 @@ type Reason struct {
 func ReasonOf(t *runfile.Trial) Reason {
 	const longest = 240
 	switch {
+	case t.Error != nil && t.Error.Kind == runfile.ProgramFailed:
+		return Reason{Kind: t.Error.Kind, Message: phrase.Clip(t.Error.Message, 16*longest)} // the cause comes last
 	case t.Error != nil:
 		return Reason{Kind: t.Error.Kind, Message: phrase.Clip(t.Error.Message, 2*longest)}
 	case len(t.Faults) > 0:

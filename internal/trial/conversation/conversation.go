@@ -9,6 +9,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
+	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
@@ -35,6 +36,8 @@ type Player struct {
 	Live func(ctx context.Context, call wire.Call) string
 	// Leaderboard sets our own rules aside for BFCL's.
 	Leaderboard bool
+	// Program, if set, makes the requests.
+	Program Program
 }
 
 type conversation struct {
@@ -47,16 +50,23 @@ type conversation struct {
 	question   asker.Question
 	trial      *runfile.Trial
 	answered   func()
+	// dialogue is set while a program waits for the replies, and unanswered is the last one until it has had that.
+	dialogue   Dialogue
+	unanswered *client.Answer
+	// ended is set once that program has.
+	ended bool
 }
 
 // Play runs a job. The trial holds what happened; naming it is left to the caller. An error stops the run.
 func (p *Player) Play(ctx context.Context, job plan.Job) (*runfile.Trial, error) {
-	c, err := p.begin(job)
-	if err != nil {
-		return nil, err
+	c, err := p.begin(ctx, job)
+	defer c.close()
+	if err == nil {
+		err = c.play(ctx)
 	}
-	err = c.play(ctx)
 	if failure, ok := errors.AsType[*retrieval.Failure](err); ok {
+		c.abandon(failure.Kind, failure.Message)
+	} else if failure, ok := errors.AsType[*Failure](err); ok {
 		c.abandon(failure.Kind, failure.Message)
 	} else if err != nil {
 		return nil, err
@@ -79,7 +89,8 @@ func noteSideEffects(faults []runfile.Fault, job plan.Job) {
 
 // Opening returns a job's first question, for which it may have to search.
 func (p *Player) Opening(ctx context.Context, job plan.Job) (asker.Question, error) {
-	c, err := p.begin(job)
+	c, err := p.begin(ctx, job)
+	defer c.close()
 	if err != nil {
 		return asker.Question{}, err
 	}
@@ -106,7 +117,8 @@ func Lacks(job plan.Job) []wire.Lack {
 	return lacks
 }
 
-func (p *Player) begin(job plan.Job) (*conversation, error) {
+// begin returns a conversation even with an error.
+func (p *Player) begin(ctx context.Context, job plan.Job) (*conversation, error) {
 	request := asker.NewRequest(job.Model)
 	request.CacheTools = job.SharesList()
 	if job.System != "" {
@@ -119,12 +131,21 @@ func (p *Player) begin(job plan.Job) (*conversation, error) {
 	c := &conversation{Player: p, c: worded, offer: job.Offered, trial: &runfile.Trial{Status: runfile.Pass}}
 	c.answered = job.Answered
 	c.question = asker.Question{Model: job.Model, Case: job.ID, Draw: job.Repeat, Request: request, Of: c.c}
+	if p.Program != nil {
+		turn, err := p.Program.Begin(ctx, job, worded.Prompt())
+		if err != nil {
+			return c, err
+		}
+		if turn != nil {
+			c.take(turn)
+		}
+	}
 	if job.Retrieve == nil {
 		return c, nil
 	}
 	retriever, err := p.retrieverFor(job.Retrieve)
 	if err != nil {
-		return nil, err
+		return c, err
 	}
 	c.prefetches = job.Retrieve.Mode == suites.Prefetch
 	c.offer = offer.NewSearch(job.Offered, *job.Retrieve, retriever, request.API)
@@ -138,7 +159,21 @@ func (p *Player) retrieverFor(how *suites.Retrieval) (retrieval.Retriever, error
 	return p.Retrievers.Named(how.By)
 }
 
+func (c *conversation) close() {
+	if c.dialogue != nil {
+		c.dialogue.Close()
+	}
+}
+
 func (c *conversation) play(ctx context.Context) error {
+	err := c.playSteps(ctx)
+	if err != nil || c.dialogue == nil || c.trial.Status == runfile.Error {
+		return err
+	}
+	return c.runOut(ctx)
+}
+
+func (c *conversation) playSteps(ctx context.Context) error {
 	for i := range c.c.Steps {
 		err := c.step(ctx, i)
 		c.noteSearches(i)

@@ -23,6 +23,11 @@ import (
 func (c *conversation) answer(
 	ctx context.Context, step *suites.Step, answer *client.Answer, judged *wire.Reply, goesOn bool,
 ) error {
+	if c.dialogue != nil && goesOn {
+		return c.handOver(ctx)
+	} else if c.dialogue != nil {
+		return nil
+	}
 	calls := judged.Calls
 	noted := c.trial.Calls[len(c.trial.Calls)-len(calls):]
 	var live errgroup.Group

@@ -16,6 +16,9 @@ import (
 func (c *conversation) scoreRetrieval(step *suites.Step, verdict *score.Verdict) {
 	searches, searching := c.offer.Searches()
 	if !searching {
+		if c.question.FromProgram {
+			c.scoreOffer(step, verdict)
+		}
 		return
 	}
 	missed, needsCall := fewestMissed(step, c.offer.Shown())
@@ -23,18 +26,22 @@ func (c *conversation) scoreRetrieval(step *suites.Step, verdict *score.Verdict)
 		return
 	}
 	verdict.Retrieved = new(len(missed) == 0)
-	// A tool that the model never had is not one that it failed to call.
-	verdict.Faults = slices.DeleteFunc(verdict.Faults, func(f runfile.Fault) bool {
-		return f.Kind == runfile.MissingCall && slices.Contains(missed, f.Tool)
-	})
+	verdict.Faults = withoutMissing(verdict.Faults, missed)
 	for i, name := range missed {
 		verdict.Faults = slices.Insert(verdict.Faults, i, notRetrieved(name, searches))
 	}
 }
 
+// withoutMissing is for tools that the model never had, and so did not fail to call.
+func withoutMissing(faults []runfile.Fault, tools []string) []runfile.Fault {
+	return slices.DeleteFunc(faults, func(f runfile.Fault) bool {
+		return f.Kind == runfile.MissingCall && slices.Contains(tools, f.Tool)
+	})
+}
+
 // unshown returns the tools that the case wants left alone, and that the model never had the chance to call.
 func (c *conversation) unshown() []string {
-	if _, searching := c.offer.Searches(); !searching {
+	if _, searching := c.offer.Searches(); !searching && !c.question.FromProgram {
 		return nil
 	}
 	var names []string

@@ -37,19 +37,14 @@ func (c *conversation) step(ctx context.Context, index int) error {
 
 // round asks once, and reports whether the step goes on.
 func (c *conversation) round(ctx context.Context, t *turn) (again bool, err error) {
+	if c.ended {
+		c.concludeUnasked(t)
+		return false, nil
+	}
 	c.prepare(t.Step, len(t.replies))
-	answer, err := c.Asker.Ask(ctx, c.question)
+	answer, err := c.ask(ctx)
 	if err != nil {
 		return false, err
-	}
-	if c.answered != nil && !answer.Stored {
-		c.answered()
-	}
-	c.trial.Retries += answer.Retries
-	c.trial.Shown = len(c.offer.Shown())
-	if answer.Failure != nil {
-		c.abandon(string(answer.Failure.Class), answer.Failure.Error())
-		return false, nil
 	}
 	t.rounds++
 	c.offer.SeeReply(answer.Reply)
@@ -75,6 +70,24 @@ func (c *conversation) round(ctx context.Context, t *turn) (again bool, err erro
 	}
 	goesOn := verdict.Again || t.index < len(c.c.Steps)-1
 	return verdict.Again, c.answer(ctx, t.Step, answer, judged, goesOn)
+}
+
+// ask returns an answer that holds a reply.
+func (c *conversation) ask(ctx context.Context) (*client.Answer, error) {
+	answer, err := c.Asker.Ask(ctx, c.question)
+	if err != nil {
+		return nil, err
+	}
+	if c.answered != nil && !answer.Stored {
+		c.answered()
+	}
+	c.trial.Retries += answer.Retries
+	c.trial.Shown = len(c.offer.Shown())
+	if answer.Failure != nil {
+		return nil, &Failure{Kind: string(answer.Failure.Class), Message: answer.Failure.Error()}
+	}
+	c.unanswered = answer
+	return answer, nil
 }
 
 // withoutSearches returns the reply as it is judged.

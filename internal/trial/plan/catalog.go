@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -19,6 +20,9 @@ type catalog struct {
 	byPointer map[*tool.Definition]int
 	// lists holds what include made of each list of tools, which most cases share.
 	lists map[listID][]*tool.Definition
+	// shard, if set, has only every so many of the numbers from shared on.
+	shard  runfile.Shard
+	shared int
 }
 
 type listID struct {
@@ -56,10 +60,26 @@ func (c *catalog) add(d *tool.Definition, variant string) *tool.Definition {
 	}
 	content := stable.Hash(string(tool.Bare(d)))
 	if _, known := c.byContent[content]; !known {
+		for c.shard.Of > 1 && len(c.entries)%c.shard.Of != c.shard.Index-1 {
+			c.entries = append(c.entries, entry{d, variant}) // no trial refers to this number
+		}
 		c.byContent[content] = len(c.entries)
 		c.entries = append(c.entries, entry{d, variant})
 	}
 	index := c.byContent[content]
 	c.byPointer[d] = index
 	return c.entries[index].Definition
+}
+
+// numberApart is for a shard of a program's run, which has seen the program's tools only for the first case and for
+// its own. Those that all shards know are numbered first, and each shard then takes numbers that no other does.
+func (p *Plan) numberApart() {
+	p.catalog.include(p.Selected[0].Tools)
+	for _, suite := range p.suites {
+		if p.Sweep {
+			p.catalog.include(suite.Distractors())
+		}
+	}
+	p.catalog.shared = len(p.catalog.entries)
+	p.catalog.shard = p.Shard
 }

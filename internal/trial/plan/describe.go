@@ -87,6 +87,7 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 		Media:    mediaHash(c.Case),
 		Accepted: c.Accepted,
 		Settings: settingsHash(c.Case),
+		Sent:     c.Sent,
 	}
 	if len(c.Messages) > 1 {
 		line.History = c.Messages

@@ -119,7 +119,15 @@ func (p *Plan) fingerprint(h *runfile.Header) string {
 		parts = append(parts, suite.Name, fmt.Sprint(suite.Require))
 	}
 	for _, c := range p.Selected {
+		if p.App != nil && c != p.Selected[0] {
+			// A shard has not seen what the program sends for the cases of the others.
+			parts = append(parts, c.ID, c.hash, strings.Join(c.Tags, " "), c.Accepted)
+			continue
+		}
 		parts = append(parts, c.ID, c.hash, c.System, strings.Join(c.Tags, " "))
+		if c.Sent != nil {
+			parts = append(parts, string(c.Sent.Request))
+		}
 		parts = append(parts, strings.Join(tool.Names(c.Needs), " "), strings.Join(c.Exclude, " "))
 		if c.Accepted != "" {
 			parts = append(parts, "accepted", c.Accepted)
@@ -142,7 +150,11 @@ func (p *Plan) fingerprint(h *runfile.Header) string {
 	for _, how := range p.Retrievals() {
 		parts = append(parts, fmt.Sprint(*how))
 	}
-	for _, e := range p.catalog.entries {
+	entries := p.catalog.entries
+	if p.catalog.shard.Of > 1 {
+		entries = entries[:p.catalog.shared]
+	}
+	for _, e := range entries {
 		parts = append(parts, string(tool.Bare(e.Definition)))
 	}
 	return stable.Hash(parts...)

@@ -102,6 +102,9 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 	if err := p.selectCases(); err != nil {
 		return nil, err
 	}
+	if p.App != nil && p.Shard.Of > 1 {
+		p.numberApart()
+	}
 	if len(p.Counts) > 0 {
 		if err := p.prepareSweep(); err != nil {
 			return nil, err

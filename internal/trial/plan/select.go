@@ -9,8 +9,10 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/gobwas/glob"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/words"
+	"github.com/tooltrial/tooltrial/suites"
 )
 
 // filter is one --case.
@@ -79,4 +81,20 @@ func (p *Plan) inShard(c *Case) bool {
 	}
 	hash := xxhash.Sum64String(c.Suite.Name + "\x00" + c.ID)
 	return int(hash%uint64(p.Shard.Of)) == p.Shard.Index-1
+}
+
+// Prompts returns those of the cases that a run selects and a shard has. The first selected case's comes first in every
+// shard, so that the shards can be told to be of one program.
+func Prompts(all []*suites.Suite, spec runfile.Spec, shard runfile.Shard) ([]string, error) {
+	p, err := New(all, Settings{Spec: runfile.Spec{Cases: spec.Cases, Tags: spec.Tags}, Shard: shard})
+	if err != nil {
+		return nil, err
+	}
+	var prompts []string
+	for i, c := range p.Selected {
+		if i == 0 || p.inShard(c) {
+			prompts = append(prompts, c.Prompt())
+		}
+	}
+	return prompts, nil
 }

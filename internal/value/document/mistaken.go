@@ -42,7 +42,8 @@ func identify(root *jsonx.Value) (what, advice string) {
 		return "", ""
 	case root.First("openapi", "swagger") != nil && root.First("info", "paths") != nil:
 		return "an OpenAPI document",
-			"give the tool definitions that your application makes from it, or its MCP server with --mcp"
+			"test what is generated from it: its MCP server with --mcp 'python server.py', where that calls " +
+				"FastMCP.from_openapi or the like, or the agent that loads it with --app 'python agent.py'"
 	case root.At("/log/entries") != nil:
 		return "a HAR capture of traffic",
 			"if it was saved with its bodies, tooltrial import FILE --out suite.yaml makes a suite from it"

@@ -3,6 +3,7 @@ package withhold
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -15,6 +16,8 @@ var (
 	// launcherWord matches what launchers of servers take: their subcommands, and packages by their usual names.
 	launcherWord = lazy.Regexp(
 		`^(run|exec|serve|start|stdio|mcp|mcp-server-[a-z-]+|@[a-z-]+/[a-z-]+(@latest)?)$`)
+	moduleName   = lazy.Regexp(`^[a-z_]{1,20}(\.[a-z_]{1,20})*$`)
+	plainName    = lazy.Regexp(`^[a-z]{1,10}([-_][a-z]{1,10})?$`)
 	variableName = lazy.Regexp(`^[A-Z][A-Z_]*[0-9]?[A-Z_]*$`)
 	headerName   = lazy.Regexp(`^[A-Za-z][A-Za-z-]*$`)
 )
@@ -35,6 +38,27 @@ func Server(target string) string {
 		}
 	}
 	return shellquote.Join(words...)
+}
+
+// App is Server for the command of the user's own program. It also keeps the prompt's place, a module's name, and a
+// short plain word that is the value of no option.
+func App(command string) string {
+	words, err := shellquote.Split(command)
+	if err != nil {
+		return Placeholder
+	}
+	shown := slices.Clone(words)
+	for i, word := range words {
+		follows := func(option func(string) bool) bool { return i > 0 && option(words[i-1]) }
+		isModule := follows(func(before string) bool { return before == "-m" }) && moduleName().MatchString(word)
+		isPlain := plainName().MatchString(word) && !follows(optionName().MatchString)
+		name, takesPrompt := strings.CutSuffix(word, "{prompt}")
+		takesPrompt = takesPrompt && (name == "" || optionName().MatchString(strings.TrimSuffix(name, "=")))
+		if !isModule && !isPlain && !takesPrompt && (i > 0 || !isProgram(word)) {
+			shown[i] = argument(word)
+		}
+	}
+	return shellquote.Join(shown...)
 }
 
 func isProgram(word string) bool {

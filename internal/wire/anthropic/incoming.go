@@ -42,6 +42,11 @@ func readMember(in *wire.Incoming, name string, value gjson.Result) {
 		if serial := value.Get("disable_parallel_tool_use"); serial.IsBool() {
 			in.Parallel = new(!serial.Bool())
 		}
+	case name == "thread":
+		in.Params[name] = value
+		in.Previous = value.Get("previous_message_id").Str
+		in.Stores = true
+		in.KeepsTools = true
 	case name == "output_format" && has(value, "schema"): // its name while in beta
 		in.Format = formatOf(value)
 	case name == "output_config" && has(value, "format.schema"):

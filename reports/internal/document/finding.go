@@ -94,6 +94,7 @@ var titles = map[runfile.FaultKind]string{
 	runfile.ExtraCall:     "was called where it was not wanted",
 	runfile.ForbiddenCall: "was called where it is forbidden",
 	runfile.NotRetrieved:  "was missed by the search",
+	runfile.NotOffered:    "was never offered",
 }
 
 // Title says what went wrong. Every format names the finding by it.

@@ -125,7 +125,7 @@ func detailOf(s *side, record *samples.Record) detail {
 		d.Faults = append(d.Faults, dataNote{string(fault.Kind), phrase.Clip(fault.Message, 2000)})
 	}
 	if t.Error != nil {
-		d.Faults = append(d.Faults, dataNote{t.Error.Kind, phrase.Clip(t.Error.Message, 2000)})
+		d.Faults = append(d.Faults, dataNote{t.Error.Kind, phrase.Clip(t.Error.Message, 4000)})
 	}
 	for _, index := range t.Tools[:min(len(t.Tools), samples.MaxListedTools)] {
 		d.Offered = append(d.Offered, s.definitionOf(index))

@@ -47,16 +47,17 @@ type Summary struct {
 	Decision  string             `json:"decision,omitempty"`
 	Decisions []runfile.Decision `json:"decisions,omitempty"`
 
-	Verdict     wording.Verdict      `json:"verdict"`
-	Cells       []rates.Cell         `json:"cells"`
-	Timings     []rates.Timing       `json:"timings"`
-	Retrieval   []rates.Retrieval    `json:"retrieval,omitempty"`
-	Designs     []compare.Design     `json:"designs,omitempty"`
-	Budgets     []wording.Budget     `json:"budgets,omitempty"`
-	Floors      []gate.Floor         `json:"floors,omitempty"`
-	Baseline    *wording.Baseline    `json:"baseline,omitzero"`
-	Comparisons []wording.Comparison `json:"comparisons,omitempty"`
-	Embedding   *runfile.Embedding   `json:"embedding,omitzero"`
+	Verdict     wording.Verdict       `json:"verdict"`
+	Cells       []rates.Cell          `json:"cells"`
+	Timings     []rates.Timing        `json:"timings"`
+	Retrieval   []rates.Retrieval     `json:"retrieval,omitempty"`
+	Designs     []compare.Design      `json:"designs,omitempty"`
+	Budgets     []wording.Budget      `json:"budgets,omitempty"`
+	Floors      []gate.Floor          `json:"floors,omitempty"`
+	Baseline    *wording.Baseline     `json:"baseline,omitzero"`
+	Comparisons []wording.Comparison  `json:"comparisons,omitempty"`
+	Embedding   *runfile.Embedding    `json:"embedding,omitzero"`
+	Side        *runfile.SideRequests `json:"side_requests,omitzero"`
 	// Fragile holds the cases that were seen to flip with the wording.
 	Fragile    []compare.CaseChange  `json:"fragile,omitempty"`
 	Breakdowns []breakdown.Breakdown `json:"breakdowns"`
@@ -83,6 +84,7 @@ func (r *Run) Summarize(options gate.Options) (*Summary, error) {
 		Floors:      judged.Floors,
 		Comparisons: wording.OfComparisons(r.Header, judged.Arms()),
 		Embedding:   r.Embedding(),
+		Side:        r.SideRequests(),
 		Fragile:     judged.Fragile(),
 		Header:      new(*r.Header),
 		Cases:       slices.Clone(r.Cases),

@@ -18,7 +18,7 @@ type Span struct{ Start, End int }
 func marksOf(t *runfile.Trial, step int) map[int][]Span {
 	marks := map[int][]Span{}
 	for _, fault := range t.Faults {
-		if fault.Kind == runfile.MissingCall || fault.Kind == runfile.NotRetrieved {
+		if fault.Kind == runfile.MissingCall || fault.Kind == runfile.NotRetrieved || fault.Kind == runfile.NotOffered {
 			continue
 		}
 		for _, index := range blamed(t, step, fault) {

@@ -91,6 +91,9 @@ func ofChange(found changes.Change) Change {
 	case changes.SystemPrompt:
 		c.What = "the system prompt changed"
 		c.Diff = phrase.Diff(edit.Before, edit.After)
+	case changes.Request:
+		c.What = "the program's messages or settings changed"
+		c.Diff = phrase.Diff(edit.Before, edit.After)
 	case changes.UntestedTool:
 		c.What = "the tool " + edit.Name + ", which no case expects, is new"
 	case changes.Tool:

@@ -75,7 +75,7 @@ func (j *Judged) unshownTools() []string {
 	if trials == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("a forbidden or tempting tool that the search never offered (%s), in %s",
+	return []string{fmt.Sprintf("a forbidden or tempting tool that was never offered (%s), in %s",
 		phrase.Some(slices.Compact(tools), 3), phrase.Count(trials, "passing trial"))}
 }
 

@@ -130,6 +130,9 @@ func (n *notes) ofSources(run *tally.Run) {
 	if embedding := run.Embedding(); embedding != nil {
 		n.add("%s. That comes on top of the trials' own tokens and cost.", embedding)
 	}
+	if side := run.SideRequests(); side != nil {
+		n.add("%s. They were not judged, and come on top of the trials' own tokens and cost.", side)
+	}
 	if run.Imported {
 		n.add("These replies were imported, and the expectations were made from them, " +
 			"so they pass by construction. Run against a model to test anything.")

@@ -18,6 +18,20 @@ func (s *Sources) use() settings.Use {
 
 // Connect finds the models' addresses and keys, and the retrievers that the suites and the variants ask for.
 func (s *Sources) Connect(w *workspace.Workspace, say Say) error {
+	connect := s.connectModels
+	if w.App != nil {
+		connect = s.connectApp
+	}
+	if err := connect(w, say); err != nil {
+		return err
+	}
+	if err := s.connectWriter(w, say); err != nil {
+		return err
+	}
+	return s.ConnectRetrievers(w, say, retrieverNames(w))
+}
+
+func (s *Sources) connectModels(w *workspace.Workspace, say Say) error {
 	found, err := settings.Resolve(s.Models, s.use())
 	if err != nil && s.MayAskNothing {
 		// A change that alters no request needs no key, which a pull request from a fork does not get.
@@ -29,14 +43,11 @@ func (s *Sources) Connect(w *workspace.Workspace, say Say) error {
 	}
 	w.Models = found.Models
 	sayEach(say, found.Notices)
-	if err := s.connectWriter(w, say); err != nil {
-		return err
-	}
-	return s.ConnectRetrievers(w, say, retrieverNames(w))
+	return nil
 }
 
 func (s *Sources) connectWriter(w *workspace.Workspace, say Say) error {
-	if s.Writer == "" || len(w.Models) == 0 || s.Writer == w.Models[0].Name {
+	if s.Writer == "" || w.App == nil && (len(w.Models) == 0 || s.Writer == w.Models[0].Name) {
 		return nil
 	}
 	// Streaming and parameters are part of what is under test, and not meant for the writer.

@@ -2,20 +2,22 @@ package execute
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/lint"
-	"github.com/tooltrial/tooltrial/internal/mcp"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
 	"github.com/tooltrial/tooltrial/internal/wire/rules"
 	"github.com/tooltrial/tooltrial/internal/workspace"
+	"github.com/tooltrial/tooltrial/suites/load"
 )
 
 // ErrNoDefinitions is the refusal of a command that was given no tools.
-var ErrNoDefinitions = errors.New("give a file, or --mcp or --mcp-config")
+var ErrNoDefinitions = errors.New("give a file, or --mcp, --mcp-config or --app")
 
 // Tools writes definitions in one shape.
 type Tools struct {
@@ -87,18 +89,36 @@ type Lint struct {
 	Paths []string
 }
 
-// Do checks the files, and what the workspace's servers list.
-func (l Lint) Do(w *workspace.Workspace) (*lint.Result, error) {
-	if len(l.Paths)+len(w.Served) == 0 {
+// Do checks the files, and what the servers list or the program sends.
+func (l Lint) Do(ctx context.Context, s *Sources, say Say) (*lint.Result, error) {
+	var input lint.Input
+	if s.AppCommand != "" {
+		s.DryRun = true
+		s.Suites = slices.DeleteFunc(slices.Clone(l.Paths), func(path string) bool { return !load.IsSuite(path) })
+		l.Paths = slices.DeleteFunc(slices.Clone(l.Paths), load.IsSuite)
+	}
+	w, err := s.Load(ctx, say)
+	if err != nil {
+		return nil, err
+	}
+	if len(l.Paths)+len(w.Served)+len(w.Suites) == 0 {
 		return nil, ErrNoDefinitions
 	}
-	var input lint.Input
+	if len(w.Suites) > 0 {
+		if err := w.CaptureAll(ctx); err != nil {
+			return nil, err
+		}
+		warnOfEach(say, w.AppWarnings())
+	}
+	for _, suite := range w.Suites {
+		input.AddSuite(suite)
+	}
 	if err := input.Read(l.Paths, w.Served); err != nil {
 		return nil, err
 	}
 	// A suite's set already holds the server's tools.
 	if len(w.Served) > 0 && len(input.Suites) == 0 {
-		input.Sets = append(input.Sets, lint.Set{File: mcp.Origin, Tools: w.Served})
+		input.Sets = append(input.Sets, lint.Set{File: tool.OriginOf(w.Served[0]).File, Tools: w.Served})
 	}
 	return lint.Check(&input, l.Options)
 }

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 
 // planExperiment plans explain or tune at the largest count, on the workspace's variant if it has one.
 func planExperiment(
-	w *workspace.Workspace, say Say, command string, spec runfile.Spec, outputs ...string,
+	ctx context.Context, w *workspace.Workspace, say Say, command string, spec runfile.Spec, outputs ...string,
 ) (*runs.Experiment, error) {
 	if len(w.Variants) > 1 {
 		return nil, errors.New("give one --variant here")
@@ -26,12 +27,15 @@ func planExperiment(
 	for _, variant := range w.Variants {
 		settings.Only = []string{variant.Name}
 	}
-	x, err := runs.NewExperiment(w, command, settings)
+	if err := output.Guard(append(outputs, w.Record), w.Files); err != nil {
+		return nil, err
+	}
+	x, err := runs.NewExperiment(ctx, w, command, settings)
 	if err != nil {
 		return nil, err
 	}
 	warnOfEach(say, x.Warnings)
-	return x, output.Guard(append(outputs, w.Record), w.Files)
+	return x, nil
 }
 
 // addForecast adds to f what asking each job so many times would use.

@@ -14,8 +14,8 @@ import (
 type Explain struct{ runfile.Spec }
 
 // Forecast returns the most that Do can ask.
-func (e Explain) Forecast(w *workspace.Workspace, say Say) ([]runfile.Forecast, error) {
-	x, err := planExperiment(w, say, "explain", e.Spec)
+func (e Explain) Forecast(ctx context.Context, w *workspace.Workspace, say Say) ([]runfile.Forecast, error) {
+	x, err := planExperiment(ctx, w, say, "explain", e.Spec)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func (e Explain) Forecast(w *workspace.Workspace, say Say) ([]runfile.Forecast, 
 
 // Do runs the experiments. What they show may come with an error.
 func (e Explain) Do(ctx context.Context, w *workspace.Workspace, say Say) (found *diagnose.Explanations, _ error) {
-	x, err := planExperiment(w, say, "explain", e.Spec)
+	x, err := planExperiment(ctx, w, say, "explain", e.Spec)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ import (
 
 // draft has a model write the cases, and keeps whatever it wrote before anything went wrong.
 func (n Init) draft(ctx context.Context, w *workspace.Workspace, say Say, suite *starter.Suite) (Started, error) {
-	x, err := n.plan(w, suite)
+	x, err := n.plan(ctx, w, suite)
 	if err != nil {
 		return Started{}, err
 	}
@@ -47,7 +47,7 @@ func (n Init) draft(ctx context.Context, w *workspace.Workspace, say Say, suite 
 }
 
 // plan refuses, before anything is paid for, tools that make no suite and outputs that would replace an input.
-func (n Init) plan(w *workspace.Workspace, suite *starter.Suite) (*runs.Experiment, error) {
+func (n Init) plan(ctx context.Context, w *workspace.Workspace, suite *starter.Suite) (*runs.Experiment, error) {
 	if !suite.Exists() {
 		if _, _, err := suite.Text(starter.Content{}); err != nil {
 			return nil, err
@@ -56,7 +56,7 @@ func (n Init) plan(w *workspace.Workspace, suite *starter.Suite) (*runs.Experime
 	if err := output.Guard([]string{n.Out, w.Record}, slices.Concat(w.Files, suite.Inputs())); err != nil {
 		return nil, err
 	}
-	return runs.NewExperiment(w, "init", plan.Settings{Spec: n.Spec})
+	return runs.NewExperiment(ctx, w, "init", plan.Settings{Spec: n.Spec})
 }
 
 func (n Init) sayHowToFinish(say Say, record string, suite *starter.Suite, summary *drafting.Summary) {

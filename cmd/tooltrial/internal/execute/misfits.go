@@ -20,7 +20,7 @@ import (
 // Misfits says, of suites that do not load, which tools and parameters have been renamed or removed since the
 // base side. It returns nil where that is not the cause, or cannot be told.
 func (r Run) Misfits(ctx context.Context, w *workspace.Workspace, s *Sources) error {
-	if len(w.Suites) > 0 || s.MCP.Given() && len(w.Served) == 0 {
+	if len(w.Suites) > 0 || s.AppCommand != "" || s.MCP.Given() && len(w.Served) == 0 {
 		return nil
 	}
 	today, err := load.Paths(s.Suites, &suites.Options{Tools: w.Served, SkipCases: true})

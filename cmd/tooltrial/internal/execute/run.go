@@ -41,7 +41,7 @@ type Ran struct {
 
 // Forecast returns what Do would ask.
 func (r Run) Forecast(ctx context.Context, w *workspace.Workspace, say Say) ([]runfile.Forecast, error) {
-	plan, err := r.plan(w, say)
+	plan, err := r.plan(ctx, w, say)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (r Run) Do(ctx context.Context, w *workspace.Workspace, say Say) (*Ran, err
 		return nil, err
 	}
 	defer unlock()
-	plan, err := r.plan(w, say)
+	plan, err := r.plan(ctx, w, say)
 	if err != nil {
 		return nil, err
 	}
@@ -83,21 +83,21 @@ func (r Run) Do(ctx context.Context, w *workspace.Workspace, say Say) (*Ran, err
 	return r.run(ctx, w, say, plan)
 }
 
-func (r *Run) plan(w *workspace.Workspace, say Say) (*runs.Plan, error) {
+func (r *Run) plan(ctx context.Context, w *workspace.Workspace, say Say) (*runs.Plan, error) {
 	if err := cmp.Or(r.prepareGates(w), r.checkServed(w)); err != nil {
 		return nil, err
 	}
+	outputs := slices.Concat([]string{w.Record, r.Out, w.BatchOut}, r.Reporting.Files)
+	if err := output.Guard(outputs, slices.Concat(w.Files, r.Reporting.BaselineFiles)); err != nil {
+		return nil, err
+	}
 	r.Variants = w.Variants
-	plan, err := runs.NewPlan(w, r.Request)
+	plan, err := runs.NewPlan(ctx, w, r.Request)
 	if err != nil {
 		return nil, err
 	}
 	if w.Unreachable != nil && plan.Header.Planned > 0 {
 		return nil, w.Unreachable
-	}
-	outputs := slices.Concat([]string{w.Record, r.Out, w.BatchOut}, r.Reporting.Files)
-	if err := output.Guard(outputs, slices.Concat(w.Files, r.Reporting.BaselineFiles)); err != nil {
-		return nil, err
 	}
 	if err := checkOut(r.Out, plan.Header); err != nil {
 		return nil, err

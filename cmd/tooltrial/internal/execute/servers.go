@@ -6,15 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/internal/mcp"
+	"github.com/tooltrial/tooltrial/internal/system/process"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 )
@@ -163,15 +161,11 @@ func (f ServerFlags) server() (mcp.Server, error) {
 		server.URL = f.target
 		return server, nil
 	}
-	line := f.target
-	if runtime.GOOS == "windows" {
-		line = strings.ReplaceAll(line, `\`, `/`)
+	words, err := process.Words(f.target)
+	if err != nil {
+		return server, fmt.Errorf("--mcp: %w", err)
 	}
-	words, err := shellquote.Split(line)
-	if err != nil || len(words) == 0 {
-		return server, errors.New("--mcp: the command is empty, or a quote in it is left open")
-	}
-	if name, _, assigns := strings.Cut(words[0], "="); assigns && !strings.Contains(name, "/") {
+	if process.Assigns(words) {
 		return server, errors.New("--mcp: the command is run without a shell; set a variable with --mcp-env")
 	}
 	server.Command = words

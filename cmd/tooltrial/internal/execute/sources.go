@@ -36,6 +36,9 @@ func stopped(err error) error {
 type Sources struct {
 	Suites, ToolFiles []string
 	MCP               Servers
+	// AppCommand is the user's own program, or its name in tooltrial.yaml.
+	AppCommand string
+	RunTools   bool
 	// Distractors names tool files that take the place of each suite's own distractors.
 	Distractors []string
 	// Variants holds NAME=FILE, and Retrieve the variants that only put the tools behind a search.
@@ -68,6 +71,9 @@ func (s *Sources) Load(ctx context.Context, say Say) (w *workspace.Workspace, er
 		w.Served, err = s.MCP.tools(ctx, say)
 		w.Tools = append(w.Tools, w.Served...)
 	}
+	if err == nil {
+		err = s.loadApp(ctx, w)
+	}
 	if err == nil && len(s.Suites) > 0 {
 		err = s.readSuites(w, say)
 	}
@@ -75,15 +81,13 @@ func (s *Sources) Load(ctx context.Context, say Say) (w *workspace.Workspace, er
 }
 
 func (s *Sources) readSuites(w *workspace.Workspace, say Say) error {
-	all, err := load.Paths(s.Suites, &suites.Options{Tools: w.Served})
+	all, err := load.Paths(s.Suites, &suites.Options{Tools: w.Served, App: w.App != nil})
 	if err != nil {
 		return err
 	}
 	distractors, err := readTools(s.Distractors, w)
 	for _, suite := range all {
-		for _, warning := range suite.Warnings() {
-			say("warning: %s", warning)
-		}
+		warnOfEach(say, suite.Warnings())
 		w.Files = append(w.Files, suite.File)
 		w.Files = append(w.Files, suite.Files()...)
 		if len(distractors) > 0 {

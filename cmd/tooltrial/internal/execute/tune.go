@@ -83,9 +83,9 @@ func (f tuneFiles) check() error {
 
 func (f tuneFiles) paths() []string { return []string{f.variant, f.diff, f.design} }
 
-func (t Tune) plan(w *workspace.Workspace, say Say) (*runs.Experiment, *tune.Tuning, error) {
+func (t Tune) plan(ctx context.Context, w *workspace.Workspace, say Say) (*runs.Experiment, *tune.Tuning, error) {
 	files := t.filesAt(1)
-	x, err := planExperiment(w, say, "tune", t.Spec, files.paths()...)
+	x, err := planExperiment(ctx, w, say, "tune", t.Spec, files.paths()...)
 	if err := cmp.Or(err, files.check()); err != nil {
 		return nil, nil, err
 	}
@@ -98,8 +98,8 @@ func (t Tune) plan(w *workspace.Workspace, say Say) (*runs.Experiment, *tune.Tun
 }
 
 // Forecast returns the most that Do can ask.
-func (t Tune) Forecast(w *workspace.Workspace, say Say) ([]runfile.Forecast, error) {
-	_, tuning, err := t.plan(w, say)
+func (t Tune) Forecast(ctx context.Context, w *workspace.Workspace, say Say) ([]runfile.Forecast, error) {
+	_, tuning, err := t.plan(ctx, w, say)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func (t Tune) Do(ctx context.Context, w *workspace.Workspace, say Say) (tuned *t
 		return nil, err
 	}
 	defer unlock()
-	x, tuning, err := t.plan(w, say)
+	x, tuning, err := t.plan(ctx, w, say)
 	if err != nil {
 		return nil, err
 	}

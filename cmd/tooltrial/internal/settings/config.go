@@ -3,6 +3,7 @@ package settings
 import (
 	"encoding/json"
 	"math"
+	"path/filepath"
 	"regexp"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -30,11 +31,13 @@ type configFile struct {
 	embedder string
 	// retrievers holds each one's URL or command.
 	retrievers map[string]string
+	apps       map[string]*workspace.App
 }
 
 // readConfig reads a file. An empty path says nothing.
 func readConfig(path string) (*configFile, error) {
-	config := &configFile{models: map[string]named{}, retrievers: map[string]string{}}
+	config := &configFile{models: map[string]named{}, retrievers: map[string]string{},
+		apps: map[string]*workspace.App{}}
 	if path == "" {
 		return config, nil
 	}
@@ -44,9 +47,12 @@ func readConfig(path string) (*configFile, error) {
 	}
 	var problems document.Problems
 	report := problems.In(path)
-	report.Mapping(root, configName, "models", "embedder", "retrievers", "$schema")
+	report.Mapping(root, configName, "models", "embedder", "retrievers", "apps", "$schema")
 	for _, member := range openMapping(root.Get("models"), "models", report) {
 		config.models[member.Key] = readModel(member.Value, report)
+	}
+	for _, member := range openMapping(root.Get("apps"), "apps", report) {
+		config.apps[member.Key] = readApp(member.Value, filepath.Dir(path), report)
 	}
 	config.embedder = report.Text(root.Get("embedder"), "embedder")
 	for _, member := range openMapping(root.Get("retrievers"), "retrievers", report) {

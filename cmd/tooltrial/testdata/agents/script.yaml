@@ -1,0 +1,6 @@
+- {after: find_order, calls: [{refund_order: {order: A-17}}]}
+- {after: refund_order, text: Refunded.}
+- {after: get_weather, text: It is sunny.}
+- {when: Paris, calls: [{get_weather: {city: Paris}}]}
+- {when: Oslo, calls: [{get_weather: {city: Oslo}}, {get_weather: {city: Rome}}]}
+- {when: Refund, calls: [{find_order: {email: ann@example.com}}]}
