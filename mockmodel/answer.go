@@ -13,12 +13,21 @@ import (
 func (s *server) answer(in *wire.Incoming, tools []*offered, l luck) *wire.Outgoing {
 	out := &wire.Outgoing{To: in}
 	t := turnOf(in.Messages)
-	if s.playsSearchFunction(in, tools) {
-		messages, searched := withoutSearches(in.Messages)
+	if search := clientsSearch(in, tools); search != "" && !s.scripts(search) {
+		messages, searched := withoutSearches(in.Messages, search)
+		t = turnOf(messages)
+		if !searched && !slices.Contains(in.Unread, "tool_search_output") {
+			out.Calls = []wire.Call{searchCall(search, t)}
+			return out
+		}
+		// A client's own tools share many words with any prompt.
+		tools = slices.DeleteFunc(slices.Clone(tools), func(o *offered) bool { return !isDeferred(in, o) })
+	} else if s.playsSearchFunction(in, tools) {
+		messages, searched := withoutSearches(in.Messages, searchFunction)
 		t = turnOf(messages)
 		tools = slices.DeleteFunc(slices.Clone(tools), isSearchFunction)
 		if visible, _ := sight(out, tools); !searched && s.needsSearch(in, t, visible) {
-			out.Calls = []wire.Call{searchCall(t)}
+			out.Calls = []wire.Call{searchCall(searchFunction, t)}
 			return out
 		}
 	}

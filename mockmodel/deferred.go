@@ -26,7 +26,7 @@ func isDeferred(in *wire.Incoming, t *offered) bool {
 
 // membersOf opens a namespace, which is how OpenAI groups the tools behind its search.
 func membersOf(in *wire.Incoming, raw string) (members []string) {
-	if in.Search.Tool == "" || !in.API.SearchesByName {
+	if !in.API.SearchesByName {
 		return []string{raw}
 	}
 	for _, member := range wire.Members(gjson.Parse(raw)) {

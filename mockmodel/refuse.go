@@ -16,7 +16,7 @@ func (s *server) admit(in *wire.Incoming) ([]*offered, *wire.Refusal) {
 		return nil, refusal
 	}
 	tools := make([]*offered, 0, len(in.Tools))
-	for i, raw := range in.Tools {
+	for i, raw := range slices.Concat(in.Tools, in.Search.Added) {
 		for _, member := range membersOf(in, raw) {
 			t, refusal := s.read(in.API, member, i)
 			if refusal != nil {

@@ -18,23 +18,36 @@ func isSearchFunction(t *offered) bool {
 
 // playsSearchFunction is false where the request or the script treats the function as any other.
 func (s *server) playsSearchFunction(in *wire.Incoming, tools []*offered) bool {
-	scripted := s.Script != nil && s.Script.mentions(searchFunction)
-	return slices.ContainsFunc(tools, isSearchFunction) && in.ToolChoice != searchFunction && !scripted
+	return slices.ContainsFunc(tools, isSearchFunction) && in.ToolChoice != searchFunction && !s.scripts(searchFunction)
+}
+
+func (s *server) scripts(name string) bool { return s.Script != nil && s.Script.mentions(name) }
+
+// clientsSearch names the tool with which an MCP client has the model look for deferred tools, or is "".
+func clientsSearch(in *wire.Incoming, tools []*offered) string {
+	const claudeCode = "ToolSearch"
+	if find(tools, claudeCode) != nil {
+		return claudeCode
+	}
+	return in.Search.ByClient
 }
 
 // withoutSearches returns the conversation as it would be had the tools been there at once, and whether the last
 // user message has had its search.
-func withoutSearches(messages []wire.Message) (rest []wire.Message, searched bool) {
+func withoutSearches(messages []wire.Message, search string) (rest []wire.Message, searched bool) {
 	var searchIDs []string
 	for _, m := range messages {
 		switch m.Role {
 		case "user":
+			if len(searchIDs) > 0 && search != searchFunction {
+				continue // a client's own note on what it has loaded
+			}
 			searched = false
 		case "assistant":
 			searchIDs = nil
 			var calls []wire.Call
 			for _, call := range m.Calls {
-				if call.Name == searchFunction {
+				if call.Name == search {
 					searchIDs = append(searchIDs, call.ID)
 					searched = true
 				} else {
@@ -72,6 +85,6 @@ func (s *server) needsSearch(in *wire.Incoming, t turn, tools []*offered) bool {
 	return !slices.ContainsFunc(sequence().Split(prompt, maxClauses), asksForCall)
 }
 
-func searchCall(t turn) wire.Call {
-	return wire.Call{Name: searchFunction, Arguments: jsonx.Pair("query", jsonx.NewString(queryOf(t))).String()}
+func searchCall(search string, t turn) wire.Call {
+	return wire.Call{Name: search, Arguments: jsonx.Pair("query", jsonx.NewString(queryOf(t))).String()}
 }

@@ -3,6 +3,7 @@ package mockmodel
 import (
 	"strings"
 
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
@@ -20,13 +21,18 @@ type turn struct {
 // maxPrompt is how many characters of a message the mock reads.
 const maxPrompt = 4000
 
+// clientsContext matches what MCP clients put before the user's words.
+var clientsContext = lazy.Regexp(
+	`(?s)^(<system-reminder>.*</system-reminder>|<session_context>.*</session_context>)\s*`)
+
 func turnOf(messages []wire.Message) turn {
 	var t turn
 	for _, m := range messages {
 		switch m.Role {
 		case "user":
 			newestFirst := t.prompt + "\n" + strings.Join(t.results, "\n") + "\n" + t.earlier
-			t = turn{prompt: m.Text, earlier: phrase.Clip(newestFirst, maxPrompt)}
+			t = turn{prompt: clientsContext().ReplaceAllString(m.Text, ""),
+				earlier: phrase.Clip(newestFirst, maxPrompt)}
 		case "assistant":
 			t.made = append(t.made, m.Calls...)
 			t.latest = m.Calls

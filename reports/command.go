@@ -99,7 +99,10 @@ func (r *Report) rerun(row summary.Row) string {
 	if len(h.Command) < 2 || selection == nil {
 		return ""
 	}
-	if !slices.ContainsFunc(h.Models, func(m runfile.Model) bool { return m.Own }) {
+	if given.has("--client") {
+		kept = kept.without("--client")
+		selection = append(selection, "--client", row.Cell.Model)
+	} else if replayed || !slices.ContainsFunc(h.Models, func(m runfile.Model) bool { return m.Own }) {
 		selection = append(selection, "--model", row.Cell.Model)
 	}
 	if varied {

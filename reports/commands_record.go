@@ -33,7 +33,9 @@ func (a adviser) record() suggestion {
 		return suggestion{}
 	}
 	model := h.Models[0]
-	if h.App != nil && !a.given.has("--app") {
+	if model.Client != "" {
+		a.given = a.given.without("--client").with("--client", model.Name)
+	} else if h.App != nil && !a.given.has("--app") {
 		return suggestion{} // a recording does not hold the program's command
 	}
 	if h.App != nil {

@@ -98,6 +98,9 @@ func (p *parser) findAnywhere(box *toolbox, name *jsonx.Value) *Tool {
 	if len(box.meant(text)) > 0 {
 		return p.lookUp(box, text, name.Position)
 	}
+	if strings.HasPrefix(text, toolname.OfClient) {
+		return nil // only the client knows its tools
+	}
 	if p.App {
 		p.warnOfUnoffered(box, text, name.Position)
 		return nil

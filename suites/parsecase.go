@@ -66,9 +66,6 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 			c.Exclude = append(c.Exclude, t.Name)
 		}
 	}
-	if p.App {
-		cp.followProgram(v)
-	}
 	p.suite.Cases = append(p.suite.Cases, c)
 	return c
 }

@@ -12,10 +12,9 @@ import (
 // Sending is what a program sent for a prompt.
 type Sending struct {
 	// Request is nil where the rest is borrowed from another prompt, for a case that will not be asked.
-	Request           *runfile.Sent
-	System            string
-	Tools             []*Tool
-	ParallelToolCalls *bool
+	Request *runfile.Sent
+	System  string
+	Tools   []*Tool
 }
 
 // SentBy returns the suite with a program's tools and system prompts in the place of its own, and checks the cases
@@ -76,26 +75,6 @@ func (p caseParser) takeSending(levels scope) *toolbox {
 	box := newToolbox(slices.Concat(sending.Tools, p.toolbox.list))
 	box.incomplete = true
 	return box
-}
-
-// followProgram refuses a case that no program can be given, and leaves the settings of its steps to the program.
-func (p caseParser) followProgram(v *jsonx.Value) {
-	if len(p.c.Messages) == 0 {
-		return
-	}
-	first, _ := jsonx.Parse(p.c.Messages[0])
-	if len(p.c.Messages) > 1 || first.Get("role").Str() != "user" || !first.Get("content").Is(jsonx.String) {
-		p.report(v.Get("messages").Position, "a program is given one prompt as text, and no messages; "+
-			"write prompt, with steps for the later turns")
-	}
-	sending := p.sendings[p.c.Prompt()]
-	if sending == nil {
-		return
-	}
-	for _, step := range p.c.Steps {
-		step.ToolChoice = ""
-		step.ParallelToolCalls = sending.ParallelToolCalls
-	}
 }
 
 func (p *parser) warnOfUnoffered(box *toolbox, name string, at jsonx.Position) {

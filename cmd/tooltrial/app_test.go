@@ -316,7 +316,7 @@ var _ = Describe("a program under test", func() {
 		Expect(s.ask("run s.yaml --app agent")).To(exitsWith(0, `PASS.*never offered \(send_email\)`))
 		Expect(s.model.Requests()[0]).NotTo(ContainSubstring("send_email"))
 		s.write("s.yaml", `cases: [{messages: [{role: user, content: a}, {role: user, content: b}], expect: []}]`)
-		Expect(s.ask("run s.yaml --app agent")).To(exitsWith(2, `s.yaml:1:\d+: a program is given one prompt`))
+		Expect(s.ask("run s.yaml --app agent")).To(exitsWith(2, `s.yaml:1: a program is given one prompt`))
 	})
 
 	It("gives tools, lint and init its definitions, with no key, and may be named in tooltrial.yaml", func() {
@@ -328,7 +328,7 @@ var _ = Describe("a program under test", func() {
 		Expect(s.do("init --app shop")).To(exitsWith(0, "tooltrial run suite.yaml --app shop --model mock"))
 		Expect(s.read("suite.yaml")).NotTo(ContainSubstring("\ntools:"))
 		Expect(s.do("run suite.yaml --app shop --model mock --min-pass 0")).To(exitsWith(0, "3 cases"))
-		Expect(s.do("tools --app", "agent crash")).To(exitsWith(2, "KeyError"))
+		Expect(s.do("tools --app", "agent crash")).To(exitsWith(3, "KeyError"))
 	})
 
 	It("leaves no process and mixes no verdicts in 200 trials, of which one in ten is killed", func() {

@@ -129,7 +129,18 @@ func inputFlags(f *pflag.FlagSet, in *execute.Sources) {
 		"tool `FILES` to draw distractors from, in place of the suites' own")
 	mcpFlags(f, &in.MCP)
 	appFlag(f, in, "test the requests of your own program: a `COMMAND`, or a name under apps in tooltrial.yaml")
-	f.BoolVar(&in.RunTools, "run-tools", false, "give the program the model's calls, so that it runs its tools")
+	f.StringSliceVar(&in.Clients, "client", nil, "ask through an MCP client, as `NAME[=MODEL]`: "+clientNames)
+	f.BoolVar(&in.RunTools, "run-tools", false,
+		"give the program the model's calls, so that it runs its tools; let a client run the model's scripts")
+}
+
+const clientNames = "claude-code, codex, gemini-cli or opencode; repeatable"
+
+// inspectionFlags are for a command that shows what MCP clients make of definitions, and asks no model.
+func inspectionFlags(f *pflag.FlagSet, in *execute.Sources, usage string) {
+	f.StringSliceVar(&in.Clients, "client", nil, usage+", as `NAME[=MODEL]`: "+clientNames)
+	f.StringArrayVar(&in.Models.Names, "model", nil, "the `NAME` of the model that the client is to prepare for")
+	f.StringVar(&in.Models.Config, "config", "", "the `FILE` that names programs and clients (default tooltrial.yaml)")
 }
 
 const listingUsage = "take the tools that your own program sends: a `COMMAND`, or a name under apps in tooltrial.yaml"

@@ -51,5 +51,6 @@ and a warning is a guess at what makes models err, which a run can test.`,
 	f.BoolVarP(&verbose, "verbose", "v", false, "list every place of a finding that repeats")
 	listingFlags(f, &sources.MCP)
 	appFlag(f, &sources, listingUsage)
+	inspectionFlags(f, &sources, "also say what an MCP client cuts, changes or hides")
 	return command
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/internal/system/crash"
 	"github.com/tooltrial/tooltrial/internal/system/interrupt"
+	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
@@ -48,7 +49,8 @@ func run(ctx context.Context, args []string, console terminal) int {
 		console.Say("tooltrial: %v", err)
 		code = badInput
 	}
-	if _, stopped := errors.AsType[execute.StoppedError](err); stopped {
+	_, unanswered := errors.AsType[*conversation.Failure](err)
+	if _, stopped := errors.AsType[execute.StoppedError](err); stopped || unanswered {
 		code = incomplete
 	}
 	return int(code)

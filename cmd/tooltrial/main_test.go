@@ -24,11 +24,13 @@ import (
 	"github.com/tooltrial/tooltrial/mockmodel"
 )
 
-// TestMain puts this test binary on the path as tooltrial, as npx, and as a program to test.
+// TestMain puts this test binary on the path as tooltrial, as npx, and as a program and a client to test.
 func TestMain(m *testing.M) {
 	// The race detector would wait a second at each exit.
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
-	testscript.Main(m, map[string]func(){"tooltrial": main, "npx": standInServer, "agent": standInAgent})
+	testscript.Main(m, map[string]func(){
+		"tooltrial": main, "npx": standInServer, "agent": standInAgent, "client": standInClient,
+	})
 }
 
 func TestSpecs(t *testing.T) {

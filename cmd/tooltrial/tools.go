@@ -23,7 +23,7 @@ func toolsCommand(console terminal) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			list, err := tools.Do(w, console.Say)
+			list, err := tools.Do(command.Context(), w, console.Say)
 			if err != nil {
 				return err
 			}
@@ -37,5 +37,6 @@ func toolsCommand(console terminal) *cobra.Command {
 		"rewrite each schema to fit the strict mode of the format's provider, and say what could not be")
 	listingFlags(command.Flags(), &sources.MCP)
 	appFlag(command.Flags(), &sources, listingUsage)
+	inspectionFlags(command.Flags(), &sources, "print them as an MCP client gives them to the model")
 	return command
 }

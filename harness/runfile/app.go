@@ -9,8 +9,10 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
-// App says that the requests of a run were made by the user's program.
+// App says that the requests of a run were made by the user's program, or by MCP clients.
 type App struct {
+	// ThroughClient is set for clients. Each model then names its own.
+	ThroughClient bool `json:"through_client,omitzero"`
 	// RunTools is set where the program was given the calls, and ran its tools.
 	RunTools bool `json:"run_tools,omitzero"`
 }

@@ -75,6 +75,10 @@ type Model struct {
 	Prices *Prices                    `json:"prices,omitzero"`
 	// Own is set where a program's requests kept the model that they named.
 	Own bool `json:"own,omitzero"`
+	// Client names the MCP client through which the model was asked, if any. ID is then the model that it was told to
+	// use, and Name says both.
+	Client        string `json:"client,omitempty"`
+	ClientVersion string `json:"client_version,omitempty"`
 }
 
 // Prices are the costs of a million tokens. A CachedInput or CacheWrite of 0 stands for the price of Input,

@@ -47,8 +47,11 @@ const SharedDraw = "shared"
 // Selects reports whether the run is of some cases only.
 func (s Spec) Selects() bool { return len(s.Cases)+len(s.Tags) > 0 }
 
-// RunsTools reports whether a program was given the calls.
-func (s Spec) RunsTools() bool { return s.App != nil && s.App.RunTools }
+// RunsTools reports whether the user's program was given the calls.
+func (s Spec) RunsTools() bool { return s.RunsProgram() && s.App.RunTools }
+
+// RunsProgram reports whether the tools came from the requests of the user's program, and not from the suites.
+func (s Spec) RunsProgram() bool { return s.App != nil && !s.App.ThroughClient }
 
 // Inherit returns the spec with what it leaves unsaid taken from an earlier run's.
 func (s Spec) Inherit(earlier Spec) Spec {

@@ -35,6 +35,13 @@ type Finding struct {
 	File    string `json:"file"`
 	Line    int32  `json:"line,omitzero"`
 	Column  int32  `json:"column,omitzero"`
+	// Client names the MCP client that the finding is about, if any. Written is then the part of the definition at
+	// Path, and Given what the model gets in its place.
+	Client  string `json:"client,omitempty"`
+	Written string `json:"written,omitempty"`
+	Given   string `json:"given,omitempty"`
+	// loss is the finding in a word or two, for the table of clients.
+	loss string
 }
 
 // Size is what a definition adds to every request.
@@ -47,18 +54,24 @@ type Size struct {
 type Result struct {
 	Findings []Finding `json:"findings"`
 	Tools    []Size    `json:"tools"`
+	Clients  []Client  `json:"clients,omitempty"`
 }
 
 // addAs reports on a definition, at the nearest place to path that its file has.
 func (l *linter) addAs(severity Severity, d *tool.Definition, rule, path, fix, message string) {
-	if slices.ContainsFunc(switchedOff(d), func(v *jsonx.Value) bool { return v.Text == rule }) {
+	l.addOn(d, Finding{Rule: rule, Severity: severity, Path: path, Message: message, Fix: fix})
+}
+
+func (l *linter) addOn(d *tool.Definition, f Finding) {
+	if slices.ContainsFunc(switchedOff(d), func(v *jsonx.Value) bool { return v.Text == f.Rule }) {
 		return
 	}
-	at := placeOf(d, path)
-	l.report(Finding{
-		Rule: rule, Severity: severity, Tool: d.Name, Path: path, Message: message, Fix: fix,
-		File: tool.OriginOf(d).File, Line: at.Line, Column: at.Column,
-	})
+	at := placeOf(d, f.Path)
+	f.Tool = d.Name
+	f.File = tool.OriginOf(d).File
+	f.Line = at.Line
+	f.Column = at.Column
+	l.report(f)
 }
 
 func (l *linter) report(f Finding) {

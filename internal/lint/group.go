@@ -33,6 +33,8 @@ func grouped(findings []Finding) []group {
 		k := key{rule: f.Rule, severity: f.Severity}
 		if slices.Contains(keywordRules, f.Rule) {
 			k.keyword = f.Message
+		} else if f.Client != "" {
+			k.keyword = f.Client + f.loss
 		}
 		if _, known := indexes[k]; !known {
 			indexes[k] = len(groups)
@@ -63,6 +65,9 @@ func (g group) heading() string {
 	what := first.Message
 	if !g.sameMessage() {
 		what = Rules[first.Rule].Summary
+	}
+	if !g.sameMessage() && first.Client != "" {
+		what = first.Client + ": " + first.loss
 	}
 	return fmt.Sprintf("%s: %s (%s) [%s]", first.Severity, what, g.extent(), first.Rule)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/trial/app"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/suites"
@@ -19,6 +20,22 @@ type Input struct {
 	Suites []*suites.Suite
 	// Runs holds the paths of run files.
 	Runs []string
+	// Sights holds what MCP clients make of the definitions.
+	Sights []*app.Sight
+}
+
+// Offered returns the definitions of all the sets, each name once.
+func (in *Input) Offered() (tools []*tool.Definition) {
+	seen := map[string]bool{}
+	for _, set := range in.Sets {
+		for _, d := range slices.Concat(set.Tools, set.Others) {
+			if !seen[d.Name] {
+				seen[d.Name] = true
+				tools = append(tools, d)
+			}
+		}
+	}
+	return tools
 }
 
 // Set is the definitions of one file or server.

@@ -49,6 +49,9 @@ func Check(in *Input, options Options) (*Result, error) {
 		l.refusals(d)
 	}
 	l.responseSchemas(in.Suites)
+	for _, sight := range in.Sights {
+		l.throughClient(sight)
+	}
 	for _, path := range in.Runs {
 		read, err := readSequences(path)
 		if err != nil {

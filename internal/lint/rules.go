@@ -5,7 +5,7 @@ type Rule struct {
 	// Severity is the usual one: a refusal that the sources dispute is only a warning.
 	Severity Severity
 	Summary  string
-	// find reports the rule's findings. It is nil for a refusal.
+	// find reports the rule's findings. It is nil for a refusal, and for what a client is seen to do.
 	find func(*check)
 }
 
@@ -105,6 +105,13 @@ var Rules = map[string]Rule{
 		Info, "Two tools that are always called one after the other",
 		alwaysTogether,
 	},
+
+	"client-hidden":       {Severity: Warning, Summary: "A tool that a client never gives the model"},
+	"client-renamed":      {Severity: Warning, Summary: "A name that a client cuts or respells"},
+	"client-description":  {Severity: Warning, Summary: "A description that a client cuts or drops"},
+	"client-dropped":      {Severity: Warning, Summary: "A part of a schema that a client drops"},
+	"client-changed":      {Severity: Warning, Summary: "A part of a schema that a client rewrites"},
+	"client-instructions": {Severity: Warning, Summary: "A server's instructions that a client cuts or hides"},
 
 	"name":                         refusal(Error, "A name that the API refuses"),
 	"invalid-schema":               refusal(Error, "Parameters that are not valid JSON Schema"),

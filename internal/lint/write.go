@@ -38,6 +38,9 @@ func (r *Result) writeText(w io.Writer, verbose bool) error {
 			fmt.Fprintln(out, "    "+phrase.Printable(line))
 		}
 	}
+	if table := r.clientTable(); table != "" {
+		fmt.Fprint(out, "\n"+table+"\n")
+	}
 	for _, line := range r.remarks(groups, verbose) {
 		fmt.Fprintln(out, phrase.Printable(line))
 	}
@@ -54,6 +57,9 @@ func (r *Result) writeMarkdown(w io.Writer, verbose bool) error {
 		for _, line := range detailsAt(groups, i, verbose) {
 			fmt.Fprintln(out, "  - "+display.Paragraph(line))
 		}
+	}
+	if table := r.clientTable(); table != "" {
+		fmt.Fprint(out, "\n"+display.Fenced("text", table))
 	}
 	for _, line := range r.remarks(groups, verbose) {
 		fmt.Fprintln(out, "\n"+display.Paragraph(line))
@@ -77,6 +83,9 @@ func detailsAt(groups []group, index int, verbose bool) []string {
 // remarks says what was left out, and what the definitions cost.
 func (r *Result) remarks(groups []group, verbose bool) []string {
 	var lines []string
+	for _, client := range r.Clients {
+		lines = append(lines, client.summary())
+	}
 	left := 0
 	for _, g := range groups {
 		left += len(g) - len(g.shown(verbose))

@@ -1,7 +1,7 @@
 // Package proxy records an application's traffic with a model, and serves it again.
 //
 // It assumes one upstream, which the user names. Requests and replies pass unchanged; only the copy that is stored is
-// unpacked and has its credentials taken out.
+// unpacked, and has its credentials and its sender's ids taken out.
 package proxy
 
 import (
@@ -20,6 +20,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/author/traffic"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/trial/sent"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/wire/apis"
@@ -89,14 +90,14 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	text, unpackErr := traffic.Unpack(body, r.Header.Get("Content-Encoding"))
 	text = api.Receive(r.URL.Path, text)
 	clean, secrets := withhold.Request(text, r.Header, r.URL, p.upstream)
-	q, err := recording.Canonical(api, []byte(clean))
+	q, err := recording.Canonical(api, []byte(sent.Anonymous(clean)))
 	err = errors.Join(unpackErr, err)
 	switch {
 	case err != nil:
 		p.warn("a request is not plain JSON, so it is not in the recording")
 		p.pass(w, r, nil)
 	case p.upstream == nil:
-		p.replay(w, p.asRecorded(q, r, text))
+		p.replay(w, p.asRecorded(q, r, text, clean))
 	default:
 		p.pass(w, r, &witness{proxy: p, question: q, secrets: secrets, start: time.Now()})
 	}

@@ -41,8 +41,9 @@ func (p *Proxy) replay(w http.ResponseWriter, q *recording.Question) {
 	}
 }
 
-// asRecorded returns q, or its form in a recording that masked only the usual headers' keys and hosted tools'.
-func (p *Proxy) asRecorded(q *recording.Question, r *http.Request, body string) *recording.Question {
+// asRecorded returns q, or its form in an older recording: one that kept the sender's ids, or that also masked only
+// the usual headers' keys and hosted tools'.
+func (p *Proxy) asRecorded(q *recording.Question, r *http.Request, body, clean string) *recording.Question {
 	if p.file.Has(q.Key()) {
 		return q
 	}
@@ -55,8 +56,10 @@ func (p *Proxy) asRecorded(q *recording.Question, r *http.Request, body string) 
 		values = append(values, value.Str)
 	}
 	secrets := withhold.SecretsOf(r.URL, strings.Fields(strings.Join(values, " "))...)
-	if older, err := recording.Canonical(q.API, []byte(secrets.Mask(body))); err == nil && p.file.Has(older.Key()) {
-		return older
+	for _, form := range []string{clean, secrets.Mask(body)} {
+		if older, err := recording.Canonical(q.API, []byte(form)); err == nil && p.file.Has(older.Key()) {
+			return older
+		}
 	}
 	return q
 }

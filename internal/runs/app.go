@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/workspace"
 	"github.com/tooltrial/tooltrial/suites"
@@ -17,10 +19,16 @@ func capture(ctx context.Context, w *workspace.Workspace, settings *plan.Setting
 		return nil
 	}
 	settings.App = new(w.App.App)
-	if w.App.RunTools {
+	if err := checkPrompts(w.Suites); err != nil {
+		return err
+	}
+	if settings.RunsTools() {
 		if err := checkOwnLoop(w.Suites, settings.Variants); err != nil {
 			return err
 		}
+	}
+	if w.App.ThroughClient && searches(w.Suites, settings.Variants) {
+		return errors.New("--client goes with no retrieve, as a client decides by itself whether the model must search")
 	}
 	if err := w.Capture(ctx, settings.Spec, settings.Shard); err != nil {
 		return err
@@ -31,8 +39,7 @@ func capture(ctx context.Context, w *workspace.Workspace, settings *plan.Setting
 // checkOwnLoop refuses what a program that runs its own loop could not follow.
 func checkOwnLoop(all []*suites.Suite, variants []plan.Variant) error {
 	isDesign := func(v plan.Variant) bool { return v.Design != nil }
-	searches := func(s *suites.Suite) bool { return s.Retrieve != nil }
-	if slices.ContainsFunc(variants, isDesign) || slices.ContainsFunc(all, searches) {
+	if slices.ContainsFunc(variants, isDesign) || searches(all, nil) {
 		return errors.New("--run-tools goes with no design and no retrieve, as the program can run only its own tools")
 	}
 	for _, suite := range all {
@@ -44,4 +51,26 @@ func checkOwnLoop(all []*suites.Suite, variants []plan.Variant) error {
 		}
 	}
 	return nil
+}
+
+func searches(all []*suites.Suite, variants []plan.Variant) bool {
+	inSuite := func(s *suites.Suite) bool { return s.Retrieve != nil }
+	inDesign := func(v plan.Variant) bool { return v.Design != nil && v.Design.Retrieval() != nil }
+	return slices.ContainsFunc(all, inSuite) || slices.ContainsFunc(variants, inDesign)
+}
+
+// checkPrompts refuses the cases that open with more than a program can be given.
+func checkPrompts(all []*suites.Suite) error {
+	var problems []error
+	for _, suite := range all {
+		for _, c := range suite.Cases {
+			first := gjson.ParseBytes(c.Messages[0])
+			if len(c.Messages) > 1 || first.Get("role").Str != "user" || first.Get("content").Type != gjson.String {
+				const format = "%s:%d: a program is given one prompt as text, and %s has other messages; " +
+					"write prompt, with steps for the later turns"
+				problems = append(problems, fmt.Errorf(format, c.File, c.Line, c.ID))
+			}
+		}
+	}
+	return errors.Join(problems...)
 }

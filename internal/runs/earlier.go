@@ -108,9 +108,9 @@ func (e *earlierRun) reach(today plan.Job, ask referee.Ask) referee.Reach {
 	switch {
 	case !plain || e.searched[then.Arm] || then.Case == nil || e.model(today, then.Model) == nil:
 		return referee.Unreachable
-	case e.run.Header.RunsTools() || then.Case.Sent != nil && (added || e.today.trials.App == nil):
+	case e.run.Header.RunsTools() || then.Case.Sent != nil && (added || !e.today.trials.RunsProgram()):
 		return referee.Unreachable // that would take the baseline's program
-	case e.run.Header.App != nil && then.Case.Sent == nil:
+	case e.run.Header.RunsProgram() && then.Case.Sent == nil:
 		return referee.Unreachable
 	case !added && (then.Case.Hash != ask.Case.Hash || then.Case.SendsOtherSettings(ask.Case)):
 		return referee.Unreachable
@@ -172,6 +172,9 @@ func (e *earlierRun) model(today plan.Job, name string) *runfile.Model {
 		if then.Name != name || then.API != now.API {
 			continue
 		}
+		if then.Client != "" && (then.Client != now.Client || then.ClientVersion != now.ClientVersion) {
+			return nil // that client is not here to be asked
+		}
 		for key, value := range then.Params {
 			if bytes.Contains(value, []byte(withhold.Placeholder)) && !bytes.Equal(value, now.Params[key]) {
 				return nil
@@ -216,7 +219,8 @@ func (e *earlierRun) tools(then referee.Spot, repeat int) (list offer.List, whol
 func sameRequest(a, b plan.Job) bool {
 	sameText := func(x, y json.RawMessage) bool { return bytes.Equal(x, y) }
 	sameTool := func(x, y *tool.Definition) bool { return bytes.Equal(tool.Bare(x), tool.Bare(y)) }
-	sameModel := cmp.Or(a.Model.ID, a.Model.Name) == cmp.Or(b.Model.ID, b.Model.Name)
+	sameModel := cmp.Or(a.Model.ID, a.Model.Name) == cmp.Or(b.Model.ID, b.Model.Name) &&
+		a.Model.Client == b.Model.Client
 	return sameModel && a.System == b.System && a.Retrieve == b.Retrieve && a.Sent.Same(b.Sent) &&
 		slices.EqualFunc(a.Messages, b.Messages, sameText) &&
 		slices.EqualFunc(a.Offered, b.Offered, sameTool) &&

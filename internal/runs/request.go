@@ -40,7 +40,7 @@ func (r *Request) check(a *workspace.Access) error {
 	switch {
 	case len(a.Models) == 0 && !a.Replays() && !answered && (a.App == nil || a.App.Reach == nil):
 		return errNoModel
-	case a.App != nil && r.Against != nil:
+	case a.App != nil && !a.App.ThroughClient && r.Against != nil:
 		return errors.New("--against runs nothing from git, so it cannot see what the program sent there; " +
 			"run that version with --out base.jsonl, and gate this one with --baseline base.jsonl --repeat auto")
 	case r.Sweep && len(r.Counts) == 0 && !a.Replays():

@@ -20,10 +20,13 @@ type Reply struct {
 	// Calls holds the calls of functions and custom tools, and Hosted those of the provider's own tools.
 	Calls  []Call
 	Hosted []HostedCall
+	// Namespaces holds that of each of Calls, where the API has any.
+	Namespaces []string
 	// Searches holds the provider's own searches for tools, in order.
 	Searches []Search
-	// Searching is set where the reply stops at a search for tools that the client is to run.
-	Searching bool
+	// Searching is set where the reply stops at searches for tools that the client is to run, with these arguments.
+	Searching      bool
+	ClientSearches []string
 	// Paused is set where the server has broken off a long turn, and goes on when the turn is sent back as it is.
 	Paused bool
 	// UnknownEnding is a finish reason that is not known to mean a finished answer.

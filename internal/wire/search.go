@@ -14,6 +14,10 @@ type Search struct {
 type ToolSearch struct {
 	// Tool names the search that the provider is to run, if the request offers one.
 	Tool string
+	// ByClient names the search that the client is to run, where the API has a tool for that.
+	ByClient string
+	// Added holds the JSON of each tool or namespace that stands in the conversation, and not among the tools.
+	Added []string
 	// Loaded names the deferred tools that the conversation has shown to the model so far.
 	Loaded []string
 	// WithoutNamespace names a loaded tool whose call has come back without the namespace that it was made in.

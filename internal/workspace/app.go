@@ -27,6 +27,9 @@ type App struct {
 	runfile.App
 	// Command is nil where a recording stands in for the program.
 	Command *app.Command
+	// Clients, if there are any, are under test in its place. Recipes holds every one that is known, by name.
+	Clients []Client
+	Recipes map[string]*app.Client
 	// Reach finds a model's address and key for an API. Where it is nil, the models have theirs.
 	Reach func(name string, api *wire.API) (Model, error)
 	// Dry has the mock answer side requests, so that nothing is paid for or recorded.
@@ -39,10 +42,11 @@ const unknownModel = "app"
 // RecordedApp returns the program whose requests the last run of a replay's recording held, or nil.
 func (w *Workspace) RecordedApp() (*App, error) {
 	setup, err := w.lastSetup()
-	if setup.App == nil {
+	if setup.App == nil || err != nil {
 		return nil, err
 	}
-	return &App{App: *setup.App}, err
+	recipes, err := app.BuiltInClients()
+	return &App{App: *setup.App, Recipes: recipes}, err
 }
 
 func (w *Workspace) lastSetup() (recording.Setup, error) {
@@ -61,6 +65,13 @@ func (w *Workspace) lastSetup() (recording.Setup, error) {
 }
 
 func (w *Workspace) capture(ctx context.Context, prompts []string) error {
+	if err := w.openProgram(); err != nil {
+		return err
+	}
+	return w.program.Capture(ctx, prompts, cmp.Or(w.Concurrency, engine.DefaultConcurrency))
+}
+
+func (w *Workspace) openProgram() error {
 	if w.program == nil {
 		if w.App.Command != nil {
 			if err := w.App.Command.Check(); err != nil {
@@ -69,14 +80,14 @@ func (w *Workspace) capture(ctx context.Context, prompts []string) error {
 		}
 		w.given = slices.Clone(w.Models)
 		w.program = &app.Program{App: w.App.App, Command: w.App.Command, Host: host{w}}
+		w.program.Clients = w.App.Recipes
+		w.program.Launches = !w.Replays()
 		w.program.Timeout = cmp.Or(w.Timeout, asker.DefaultTimeout)
 	}
 	// The launches share these, and so must find them open.
 	w.Pace()
-	if _, err := w.Recording(); err != nil {
-		return err
-	}
-	return w.program.Capture(ctx, prompts, cmp.Or(w.Concurrency, engine.DefaultConcurrency))
+	_, err := w.Recording()
+	return err
 }
 
 // greeting is the prompt where no suite gives one.
@@ -97,6 +108,9 @@ func (w *Workspace) AppTools(ctx context.Context) ([]*tool.Definition, error) {
 // Capture launches the program for the cases that a run has, and gives the suites what it sent.
 // It then finds how the models are reached on the program's API.
 func (w *Workspace) Capture(ctx context.Context, spec runfile.Spec, shard runfile.Shard) error {
+	if w.App.ThroughClient {
+		return w.probeClients(ctx)
+	}
 	prompts, err := plan.Prompts(w.Suites, spec, shard)
 	if err != nil {
 		return err
@@ -136,7 +150,6 @@ func (w *Workspace) sendings(suite *suites.Suite, first *sent.Request) map[strin
 		if r := cmp.Or(own, first); r != nil {
 			sending.System = r.Stored.System
 			sending.Tools = r.Tools
-			sending.ParallelToolCalls = r.In.Parallel
 		}
 		sendings[c.Prompt()] = sending
 	}
@@ -189,6 +202,11 @@ func (w *Workspace) Describe() ([]*runfile.Model, error) {
 			return nil, err
 		}
 		described.Own = w.program != nil && len(w.given) == 0
+		if through := w.through[model.Name]; through != nil {
+			through.Params = described.Params
+			through.Prices = described.Prices
+			described = through
+		}
 		all = append(all, described)
 	}
 	return all, nil
@@ -201,7 +219,11 @@ func (w *Workspace) AppWarnings() []string {
 	}
 	var warnings []string
 	for _, suite := range w.Suites {
-		warnings = append(warnings, suite.Warnings()...)
+		if !w.App.ThroughClient {
+			warnings = append(warnings, suite.Warnings()...)
+		} else if hasOwnSystem(suite) {
+			warnings = append(warnings, "The system prompt of "+suite.Name+" is not sent, as a client has its own.")
+		}
 	}
 	if len(w.given) > 1 && w.SideRequests() != nil {
 		warnings = append(warnings, "The program's side requests were put only to "+w.given[0].Name+".")

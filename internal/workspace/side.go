@@ -48,7 +48,7 @@ func (h host) Stored(key string) (*recording.Sent, error) {
 }
 
 func (h host) Store(key string, did recording.Sent) error {
-	if h.Record == "" || h.App.Command == nil {
+	if h.Record == "" || h.App.Command == nil && !h.App.ThroughClient {
 		_, err := h.Stored(key) // being asked for keeps it from pruning
 		return err
 	}
@@ -129,7 +129,9 @@ func (h host) sideModel(r *sent.Request) (model Model, own bool, err error) {
 	}
 	given := h.given
 	last, err := h.lastSetup()
-	if len(given) == 0 && last.App != nil && !last.Model.Own {
+	if h.App.ThroughClient {
+		given = nil
+	} else if len(given) == 0 && last.App != nil && !last.Model.Own {
 		given = []Model{{Name: last.Model.Name, ID: last.Model.ID}}
 	}
 	model = Model{Name: cmp.Or(r.Model(), unknownModel)}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
@@ -66,6 +67,8 @@ type Workspace struct {
 	program *app.Program
 	given   []Model
 	side    sideCount
+	// through describes, by name, the models that are asked through a client.
+	through map[string]*runfile.Model
 }
 
 // Replays reports whether recordings answer in the place of any model.

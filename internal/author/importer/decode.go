@@ -66,6 +66,9 @@ func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 		response = echoes[len(echoes)-1]
 		d.thread = threadOf(in, response)
 	}
+	if err := checkClientTools(in); err != nil {
+		return nil, err
+	}
 	if err := errors.Join(d.readMessages(in), d.checkItems(in, request)); err != nil {
 		return nil, err
 	}
@@ -87,6 +90,21 @@ func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 	}
 	x.redact(d.masks)
 	return x, nil
+}
+
+// checkClientTools refuses a request whose tools depend on what its client does, as no suite can say that.
+func checkClientTools(in *wire.Incoming) error {
+	const advice = "; write the prompts into a suite, and run that with --client or --app"
+	isDeferred := func(text string) bool { return gjson.Get(text, "defer_loading").Bool() }
+	switch {
+	case in.Search.ByClient == "" && len(in.Search.Added) > 0:
+		return errors.New("their tools stand in the conversation (additional_tools), which a suite cannot hold" +
+			advice)
+	case in.Search.ByClient != "", slices.Contains(in.Unread, "tool_reference"),
+		in.Search.Tool == "" && slices.ContainsFunc(in.Tools, isDeferred) && !in.API.SearchesByName:
+		return errors.New("their client runs a search for tools, which a suite cannot repeat" + advice)
+	}
+	return nil
 }
 
 var roles = []string{"system", "developer", "user", "assistant", "tool"}
@@ -166,8 +184,9 @@ func (d *decoder) choice(in *wire.Incoming, set *toolset) string {
 
 var (
 	// notASetting matches the members of a request that say who asked, or that we write ourselves.
-	notASetting = regexp.MustCompile(`(?i)key|header|^litellm|^(?:user|metadata|safety_identifier|conversation|` +
-		`stream_options|n|functions|function_call|instructions|input|messages|api_base|base_url|max_retries)$`)
+	notASetting = regexp.MustCompile(`(?i)key|header|^litellm|^(?:user|(?:client_)?metadata|safety_identifier|` +
+		`conversation|stream_options|n|functions|function_call|instructions|input|messages|` +
+		`api_base|base_url|max_retries)$`)
 	// bookkeeping is the settings that have no bearing on an answer.
 	bookkeeping = []string{"store", "include", "service_tier"}
 )

@@ -82,7 +82,9 @@ func header(given gjson.Result) http.Header {
 // bodyOf returns the body of a request or a response. harKey is where HAR keeps it.
 func bodyOf(message gjson.Result, harKey string) (string, error) {
 	encoding := header(message.Get("headers")).Get("Content-Encoding")
-	if stored := firstOf(message, "parsed_body", "body", harKey); stored.Exists() {
+	// Anthropic's reply has a content of its own.
+	isReply := message.Get("role").Exists()
+	if stored := firstOf(message, "parsed_body", "body", harKey); stored.Exists() && !isReply {
 		if harKey == "content" && stored.Get("size").Exists() && !stored.Get("text").Exists() {
 			return "", nil
 		}

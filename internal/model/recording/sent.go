@@ -16,6 +16,8 @@ type Sent struct {
 	runfile.Sent
 	System string            `json:"system,omitempty"`
 	Tools  []json.RawMessage `json:"tools,omitempty"`
+	// Calls holds those that a client made of its servers just before.
+	Calls []runfile.Call `json:"calls,omitempty"`
 }
 
 type sentContent struct {

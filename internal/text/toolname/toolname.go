@@ -7,6 +7,9 @@ import "strings"
 // Separator stands between a server's name and its tool's.
 const Separator = "__"
 
+// OfClient starts the name of a tool that an MCP client has of its own, such as its shell.
+const OfClient = "client:"
+
 // Split returns the server that a name holds, or "", and the tool's own name.
 func Split(name string) (server, bare string) {
 	server, bare, _ = strings.Cut(name, Separator)

@@ -2,6 +2,9 @@
 //
 // Each prompt costs one launch, whose first request that offers tools is kept and asked again for every trial. The
 // program gets a call only where it may run its tools, and then each trial is a launch.
+//
+// An MCP client is a program whose tools come from a stub server of ours. Each list of tools costs one launch, and a
+// trial another only where it searches or goes on after a call.
 package app
 
 import (
@@ -27,7 +30,12 @@ type Program struct {
 	runfile.App
 	// Command is nil where a recording stands in for the program.
 	Command *Command
-	Host    Host
+	// Clients holds the recipes of MCP clients, by name. Without Launches, a recording stands in for them.
+	Clients  map[string]*Client
+	Launches bool
+	// Server names the MCP server of a tool whose own name has none.
+	Server string
+	Host   Host
 	// Timeout is how long the program may take over its next request.
 	Timeout time.Duration
 
@@ -39,6 +47,9 @@ type Program struct {
 	Warnings []string
 
 	sides sync.Map
+	// listings holds a client's first request for each list of tools that it has lately had.
+	listings listings
+	probed   []probed
 }
 
 // Host is what a program's launches need of their workspace.
@@ -69,7 +80,7 @@ type opening struct {
 
 // Recorded returns the program as its recording has it, which launches nothing.
 func (p *Program) Recorded() *Program {
-	return &Program{App: p.App, Host: p.Host, openings: p.openings}
+	return &Program{App: p.App, Clients: p.Clients, Server: p.Server, Host: p.Host, openings: p.openings}
 }
 
 func (o *opening) noTools() *conversation.Failure {

@@ -98,7 +98,7 @@ func (p *Program) firstRequest(ctx context.Context, prompt string) (*arrival, er
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
-	l, err := p.launch(prompt)
+	l, err := p.launch(p.Command, prompt)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func (p *Program) firstRequest(ctx context.Context, prompt string) (*arrival, er
 	if err != nil || !l.asked {
 		return a, err
 	}
-	a.response <- a.plainText(dismissal)
+	a.response <- a.reply(dismissal)
 	// What it makes of that text says nothing of its request, and a further one is not answered.
 	_, _ = l.next(ctx, parting)
 	return a, context.Cause(ctx)
@@ -220,6 +220,9 @@ func (p *Program) Opening(prompt string) *sent.Request {
 
 // Note adds the first requests to the recording.
 func (p *Program) Note() (err error) {
+	for _, first := range p.probed {
+		err = errors.Join(err, p.Host.Store(first.key, first.request.Stored))
+	}
 	for prompt, o := range p.openings {
 		if o.request != nil {
 			err = errors.Join(err, p.Host.Store(openingKey(prompt), o.request.Stored))

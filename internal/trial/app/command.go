@@ -71,7 +71,7 @@ func promptPrefix(word string) (prefix string, takes bool) {
 	return prefix, takes && (prefix == "" || isFlag)
 }
 
-func (c *Command) prepare(prompt, address string) *exec.Cmd {
+func (c *Command) prepare(prompt, address string) (*exec.Cmd, error) {
 	words := slices.Clone(c.Words)
 	for i, word := range words {
 		if prefix, takes := promptPrefix(word); takes {
@@ -84,8 +84,10 @@ func (c *Command) prepare(prompt, address string) *exec.Cmd {
 	}
 	command.Dir = c.Dir
 	command.Env = c.environment(address)
-	return command
+	return command, nil
 }
+
+func (*Command) name() string { return "the program" }
 
 // environment is our own, with a placeholder for each key. Of two values for a name, the later holds.
 func (c *Command) environment(address string) []string {

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/model/recording"
@@ -19,6 +18,9 @@ import (
 
 // Begin implements [conversation.Program].
 func (p *Program) Begin(ctx context.Context, job plan.Job, worded string) (*conversation.Turn, error) {
+	if job.Model.Client != "" {
+		return p.beginClient(ctx, job, worded)
+	}
 	if job.Sent == nil && job.MayBeRefused {
 		return nil, nil // the baseline was made with no program
 	}
@@ -38,7 +40,7 @@ func (p *Program) Begin(ctx context.Context, job plan.Job, worded string) (*conv
 		}
 	}
 	asked := request.Asked(job.Model, job.System, request.Prompt(written, worded))
-	return &conversation.Turn{Request: asked, Offer: job.Offered}, nil
+	return &conversation.Turn{Request: asked, Offer: job.Offered, Parallel: request.In.Parallel}, nil
 }
 
 // check returns why a job cannot be asked, if it cannot.
@@ -84,7 +86,7 @@ func (stored) Tools() []*tool.Definition { return nil }
 
 func (d *dialogue) begin(ctx context.Context) (turn *conversation.Turn, err error) {
 	if d.Command != nil {
-		if d.running, err = d.launch(d.prompt); err != nil {
+		if d.running, err = d.launch(d.Command, d.prompt); err != nil {
 			return nil, err
 		}
 		d.waiting, err = d.running.first(ctx)
@@ -114,7 +116,8 @@ func (d *dialogue) turn(key string) (_ *conversation.Turn, err error) {
 	if err != nil || request == nil {
 		return nil, err
 	}
-	turn := &conversation.Turn{Offer: offer.List(request.Tools), Dialogue: d}
+	turn := &conversation.Turn{Offer: offer.List(request.Tools), Parallel: request.In.Parallel, Dialogue: d,
+		OwnLoop: true}
 	turn.Request = request.Asked(d.job.Model, request.Stored.System, request.Prompt(d.prompt, d.prompt))
 	// A sweep or a variant edits the tools for as long as the program offers those that it began with.
 	if slices.Equal(request.Tools, d.opening.Tools) {
@@ -129,36 +132,24 @@ func (d *dialogue) turn(key string) (_ *conversation.Turn, err error) {
 	return turn, nil
 }
 
+// Read implements [conversation.Dialogue].
+func (d *dialogue) Read(_ context.Context, said conversation.Said) (*wire.Reply, error) {
+	return said.Reply, nil
+}
+
 // Follow implements [conversation.Dialogue].
-func (d *dialogue) Follow(ctx context.Context, answerID, body string) (*conversation.Turn, error) {
-	for d.running != nil {
-		answered := d.waiting
-		gaveUp := answered.isGone()
-		answered.response <- Response{http.StatusOK, body}
-		var err error
-		if d.waiting, err = d.running.next(ctx, d.Timeout); err != nil {
+func (d *dialogue) Follow(ctx context.Context, said conversation.Said) (_ *conversation.Turn, err error) {
+	if d.running != nil {
+		if d.waiting, err = d.running.answer(ctx, d.waiting, said.Whole); err != nil {
 			return nil, err
 		}
-		// A program whose patience is shorter than the model's time asks the same again.
-		if !gaveUp || d.waiting == nil || d.waiting.Document != answered.Document {
-			break
-		}
 	}
-	return d.turn(stable.Hash("after", answerID))
+	return d.turn(stable.Hash("after", said.ID))
 }
 
 // Close implements [conversation.Dialogue].
 func (d *dialogue) Close() {
 	if d.running != nil {
 		d.running.close()
-	}
-}
-
-func (a *arrival) isGone() bool {
-	select {
-	case <-a.gone:
-		return true
-	default:
-		return false
 	}
 }

@@ -8,17 +8,22 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"os/exec"
 	"strings"
 	"time"
 
 	"github.com/tooltrial/tooltrial/internal/system/process"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/value/withhold"
 )
 
 // launch is one run of the program, with an address of its own. It must be closed.
 type launch struct {
 	*Program
+	starter starter
+	// session is set where the program is an MCP client.
+	session *session
 	prompt  string
 	started time.Time
 	// secretPath starts every path, so that no other process can have a request paid for.
@@ -36,27 +41,39 @@ type launch struct {
 	asked bool
 }
 
+// starter is the user's own command, or a client's session.
+type starter interface {
+	prepare(prompt, address string) (*exec.Cmd, error)
+	// name is what messages call it, and secrets what its output may not show.
+	name() string
+	secrets() withhold.Secrets
+}
+
 // maxSideRequests ends a program that asks the same thing for ever.
 const maxSideRequests = 100
 
-func (p *Program) launch(prompt string) (*launch, error) {
+func (p *Program) launch(s starter, prompt string) (*launch, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
 	l := &launch{
-		Program: p, prompt: prompt, started: time.Now(), secretPath: "/" + strings.ToLower(rand.Text()),
-		output: new(tail), arrivals: make(chan *arrival), closed: make(chan struct{}),
+		Program: p, starter: s, prompt: prompt, started: time.Now(),
+		secretPath: "/" + strings.ToLower(rand.Text()),
+		output:     new(tail), arrivals: make(chan *arrival), closed: make(chan struct{}),
 	}
+	l.session, _ = s.(*session)
 	l.server = &http.Server{Handler: l, ReadHeaderTimeout: p.Timeout, ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = l.server.Serve(listener) }() // it ends when the launch closes it
-	command := p.Command.prepare(prompt, "http://"+listener.Addr().String()+l.secretPath)
-	command.Stdout = l.output
-	command.Stderr = l.output
-	l.tree, err = process.Start(command)
+	command, err := s.prepare(prompt, "http://"+listener.Addr().String()+l.secretPath)
+	if err == nil {
+		command.Stdout = l.output
+		command.Stderr = l.output
+		l.tree, err = process.Start(command)
+	}
 	if err != nil {
 		l.close()
-		return nil, &conversation.Failure{Kind: Failed, Message: "the program did not start: " + err.Error()}
+		return nil, &conversation.Failure{Kind: Failed, Message: s.name() + " did not start: " + err.Error()}
 	}
 	return l, nil
 }
@@ -67,6 +84,9 @@ func (l *launch) close() {
 	}
 	close(l.closed)
 	_ = l.server.Close() // nobody is left to be answered
+	if l.session != nil {
+		l.session.clear()
+	}
 }
 
 // next returns the program's next request that offers tools, and answers its side requests meanwhile.
@@ -107,14 +127,14 @@ const addressAdvice = "It never came to our address, which it must take from OPE
 
 // failure words what went wrong with the program, and quotes its last lines.
 func (l *launch) failure(what string) *conversation.Failure {
-	message := "the program " + what
+	message := l.starter.name() + " " + what
 	switch {
 	case len(l.strays) > 0:
 		message += ". It asked for " + phrase.Some(l.strays, 3) + ", which is not passed on"
-	case !l.asked && len(l.sides) == 0:
+	case !l.asked && len(l.sides) == 0 && l.session == nil:
 		message += ". " + addressAdvice
 	}
-	if lines := l.output.lastLines(l.Command.secrets()); lines != "" {
+	if lines := l.output.lastLines(l.starter.secrets()); lines != "" {
 		message += ". It printed last:\n" + lines
 	}
 	return &conversation.Failure{Kind: Failed, Message: message}

@@ -39,6 +39,13 @@ func (l *launch) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, wire.MaxBody))
+	if server, isMCP := strings.CutPrefix(path, stubPath); isMCP && l.session != nil {
+		l.session.stub.serve(w, r, server, body)
+		return
+	}
+	if l.session != nil {
+		body = l.session.withPlainHome(body)
+	}
 	a := &arrival{line: r.Method + " " + path, response: make(chan Response, 1), gone: r.Context().Done()}
 	a.Arrival = sent.Arrival{Header: r.Header, Prompt: l.prompt, Started: l.started}
 	if err != nil {
@@ -94,13 +101,13 @@ func (a *arrival) continues() bool {
 	return err == nil && (in.Previous != "" || slices.ContainsFunc(in.Messages, isResult))
 }
 
-// plainText answers a request in words, which no program takes for a call.
-func (a *arrival) plainText(text string) Response {
+// reply answers a request as a model would.
+func (a *arrival) reply(text string, calls ...wire.Call) Response {
 	in, err := a.API.Read(a.Document)
 	if err != nil {
 		return refusal(a.API, err.Error())
 	}
-	out := &wire.Outgoing{To: in, ID: "tooltrial", Text: text}
+	out := &wire.Outgoing{To: in, ID: "tooltrial" + stable.Hash(a.Document), Text: text, Calls: calls}
 	if in.Stream {
 		return Response{http.StatusOK, strings.Join(a.API.WriteStream(out), "")}
 	}
@@ -143,9 +150,34 @@ func (l *launch) serveSide(ctx context.Context, a *arrival) error {
 		return s.err
 	}
 	response := s.response
-	if reply, _ := a.API.Decode(response.Status, response.Body); reply != nil && reply.Waits() && !l.RunTools {
-		response = a.plainText(cmp.Or(reply.Text, dismissal))
+	if reply, _ := a.API.Decode(response.Status, response.Body); reply != nil && reply.Waits() && !l.runsOwnLoop() {
+		response = a.reply(cmp.Or(reply.Text, dismissal))
 	}
 	a.response <- response
 	return nil
 }
+
+// answer gives a waiting request the model's reply, and returns the next as [launch.next] does.
+func (l *launch) answer(ctx context.Context, waiting *arrival, body string) (*arrival, error) {
+	for {
+		gaveUp := waiting.isGone()
+		waiting.response <- Response{http.StatusOK, body}
+		next, err := l.next(ctx, l.Timeout)
+		// A program whose patience is shorter than the model's time asks the same again.
+		if !gaveUp || next == nil || next.Document != waiting.Document {
+			return next, err
+		}
+		waiting = next
+	}
+}
+
+func (a *arrival) isGone() bool {
+	select {
+	case <-a.gone:
+		return true
+	default:
+		return false
+	}
+}
+
+func (l *launch) runsOwnLoop() bool { return l.RunTools && l.session == nil }

@@ -50,9 +50,12 @@ type conversation struct {
 	question   asker.Question
 	trial      *runfile.Trial
 	answered   func()
-	// dialogue is set while a program waits for the replies, and unanswered is the last one until it has had that.
+	// turn is a program's last request, and dialogue is set where it waits for the reply.
+	turn       *Turn
 	dialogue   Dialogue
 	unanswered *client.Answer
+	// ahead holds the calls of that reply which belong to later steps.
+	ahead []wire.Call
 	// ended is set once that program has.
 	ended bool
 }
@@ -167,7 +170,7 @@ func (c *conversation) close() {
 
 func (c *conversation) play(ctx context.Context) error {
 	err := c.playSteps(ctx)
-	if err != nil || c.dialogue == nil || c.trial.Status == runfile.Error {
+	if err != nil || c.turn == nil || !c.turn.OwnLoop || c.trial.Status == runfile.Error {
 		return err
 	}
 	return c.runOut(ctx)

@@ -8,6 +8,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/score"
@@ -26,17 +27,35 @@ type Program interface {
 type Turn struct {
 	Request *wire.Request
 	Offer   offer.Offer
-	// Results holds those of calls that the request reports.
-	Results []wire.Message
+	// Parallel is the request's setting, which holds in the place of the case's.
+	Parallel *bool
 	// Dialogue is nil where the program gets no reply. The conversation then goes on from Request by itself.
 	Dialogue Dialogue
+	// OwnLoop is set where the program runs its tools, and Results then holds those that the request reports.
+	OwnLoop bool
+	Results []wire.Message
+	// InOrder is set where a reply is a script, whose calls may be those of several steps.
+	InOrder bool
 }
 
 // Dialogue is a program that waits for the model's reply. It must be closed.
 type Dialogue interface {
-	// Follow gives it the reply, and returns its next request, or nil if it ends.
-	Follow(ctx context.Context, answerID, body string) (*Turn, error)
+	// Read returns a reply as it is judged: in the suite's names, and without the program's own searches.
+	Read(ctx context.Context, said Said) (*wire.Reply, error)
+	// Follow gives the program the reply, and returns its next request, or nil if it ends.
+	Follow(ctx context.Context, said Said) (*Turn, error)
 	Close()
+}
+
+// Said is the model's answer to a request.
+type Said struct {
+	*client.Answer
+	Asked *wire.Request
+	// Whole is its body as the server wrote it.
+	Whole string
+	// ResultOf gives the case's result for a call, and ResultsHash stands for all that it can give.
+	ResultOf    func(wire.Call) string
+	ResultsHash string
 }
 
 // Failure is an error that costs one trial its verdict, and stops no other.
@@ -46,22 +65,90 @@ func (f *Failure) Error() string { return f.Message }
 
 // take has the conversation go on from a program's request.
 func (c *conversation) take(turn *Turn) {
+	c.turn = turn
 	c.question.Request = turn.Request
 	c.question.FromProgram = true
 	c.offer = turn.Offer
 	c.dialogue = turn.Dialogue
 }
 
+// asProgramAsks returns a step without the settings that a program's request decides.
+func (c *conversation) asProgramAsks(step *suites.Step) *suites.Step {
+	if c.turn == nil {
+		return step
+	}
+	asked := *step
+	asked.ToolChoice = ""
+	asked.ParallelToolCalls = c.turn.Parallel
+	return &asked
+}
+
+func (c *conversation) said(step *suites.Step) Said {
+	shown := c.offer.Shown()
+	var results []string
+	for _, result := range step.Results {
+		results = append(results, result.Tool, result.When.String(), result.Content)
+	}
+	resultOf := func(call wire.Call) string {
+		if content, found := scripted(step, shown, call); found {
+			return content
+		}
+		return "{}"
+	}
+	return Said{
+		Answer: c.unanswered, Asked: c.question.Request, Whole: c.Asker.Body(c.question, c.unanswered),
+		ResultOf: resultOf, ResultsHash: stable.Hash(results...),
+	}
+}
+
+// nextReply asks the model, unless its last script has made calls that no step has been judged by yet.
+func (c *conversation) nextReply(ctx context.Context, t *turn) (answer *client.Answer, judged *wire.Reply, err error) {
+	if len(c.ahead) > 0 {
+		judged = &wire.Reply{ID: c.unanswered.Reply.ID, Calls: c.ahead}
+		answer = &client.Answer{ID: c.unanswered.ID, Reply: judged}
+	} else if answer, err = c.ask(ctx); err != nil {
+		return nil, nil, err
+	} else if c.dialogue == nil {
+		c.offer.SeeReply(answer.Reply)
+		return answer, c.withoutSearches(answer.Reply), nil
+	} else if judged, err = c.dialogue.Read(ctx, c.said(t.Step)); err != nil {
+		return nil, nil, err
+	}
+	c.ahead = nil
+	if c.turn.InOrder && t.index < len(c.c.Steps)-1 && len(t.Expect) > 0 && len(t.Expect[0]) > 0 {
+		own := min(len(t.Expect[0]), len(judged.Calls))
+		c.ahead = judged.Calls[own:]
+		judged.Calls = judged.Calls[:own]
+	}
+	return answer, judged, nil
+}
+
+// answerProgram is answer for a program that takes the replies.
+func (c *conversation) answerProgram(ctx context.Context, step *suites.Step, judged *wire.Reply, goesOn bool) error {
+	if !goesOn {
+		return nil
+	}
+	said := c.said(step)
+	noted := c.trial.Calls[len(c.trial.Calls)-len(judged.Calls):]
+	for i, call := range judged.Calls {
+		if !c.turn.OwnLoop {
+			setResult(&noted[i], said.ResultOf(call), 0)
+		}
+	}
+	if len(c.ahead) > 0 {
+		return nil
+	}
+	return c.handOver(ctx, said)
+}
+
 // handOver gives the program the last reply, and takes its next request unless it ends.
-func (c *conversation) handOver(ctx context.Context) error {
-	answer := c.unanswered
-	c.unanswered = nil
-	next, err := c.dialogue.Follow(ctx, answer.ID, c.Asker.Body(c.question, answer))
+func (c *conversation) handOver(ctx context.Context, said Said) error {
+	next, err := c.dialogue.Follow(ctx, said)
 	if err != nil || next == nil {
 		c.ended = true
 		return err
 	}
-	c.noteResults(answer, next.Results)
+	c.noteResults(said.Answer, next.Results)
 	c.take(next)
 	return nil
 }
@@ -105,7 +192,7 @@ func (c *conversation) runOut(ctx context.Context) error {
 	index := c.trial.Replies[len(c.trial.Replies)-1].Step
 	closing := closingStep(c.c.Steps[index])
 	for rounds := 0; !c.ended; rounds++ {
-		err := c.handOver(ctx)
+		err := c.handOver(ctx, c.said(closing))
 		if err == nil && !c.ended {
 			err = c.askOn(ctx, index, closing, rounds)
 		}

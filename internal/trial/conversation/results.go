@@ -23,10 +23,8 @@ import (
 func (c *conversation) answer(
 	ctx context.Context, step *suites.Step, answer *client.Answer, judged *wire.Reply, goesOn bool,
 ) error {
-	if c.dialogue != nil && goesOn {
-		return c.handOver(ctx)
-	} else if c.dialogue != nil {
-		return nil
+	if c.dialogue != nil {
+		return c.answerProgram(ctx, step, judged, goesOn)
 	}
 	calls := judged.Calls
 	noted := c.trial.Calls[len(c.trial.Calls)-len(calls):]

@@ -26,7 +26,7 @@ func (c *conversation) step(ctx context.Context, index int) error {
 	if err := c.open(ctx, index); err != nil {
 		return err
 	}
-	t := &turn{Step: c.c.Steps[index], index: index}
+	t := &turn{Step: c.asProgramAsks(c.c.Steps[index]), index: index}
 	for {
 		again, err := c.round(ctx, t)
 		if err != nil || !again {
@@ -42,15 +42,14 @@ func (c *conversation) round(ctx context.Context, t *turn) (again bool, err erro
 		return false, nil
 	}
 	c.prepare(t.Step, len(t.replies))
-	answer, err := c.ask(ctx)
+	answer, judged, err := c.nextReply(ctx, t)
 	if err != nil {
 		return false, err
 	}
 	t.rounds++
-	c.offer.SeeReply(answer.Reply)
-	judged := c.withoutSearches(answer.Reply)
 	c.note(t.index, answer, judged)
-	if answer.Reply.Waits() && !judged.Waits() && !judged.Truncated && judged.Refusal+judged.Rejected == "" {
+	waits := answer.Reply.Waits() || answer.Reply.Searching && !judged.Searching
+	if waits && !judged.Waits() && !judged.Truncated && judged.Refusal+judged.Rejected == "" {
 		return c.afterSearching(ctx, t, answer, judged)
 	}
 	t.replies = append(t.replies, judged)

@@ -119,7 +119,7 @@ func (p *Plan) fingerprint(h *runfile.Header) string {
 		parts = append(parts, suite.Name, fmt.Sprint(suite.Require))
 	}
 	for _, c := range p.Selected {
-		if p.App != nil && c != p.Selected[0] {
+		if p.RunsProgram() && c != p.Selected[0] {
 			// A shard has not seen what the program sends for the cases of the others.
 			parts = append(parts, c.ID, c.hash, strings.Join(c.Tags, " "), c.Accepted)
 			continue

@@ -102,7 +102,7 @@ func New(all []*suites.Suite, settings Settings) (*Plan, error) {
 	if err := p.selectCases(); err != nil {
 		return nil, err
 	}
-	if p.App != nil && p.Shard.Of > 1 {
+	if p.RunsProgram() && p.Shard.Of > 1 {
 		p.numberApart()
 	}
 	if len(p.Counts) > 0 {

@@ -18,26 +18,24 @@ type marker struct {
 	places  []place
 	clock   clock
 	ids     IDs
-	// dates is in the order of the marks. values holds every other mark, followed by what it stands for.
+	// dates is in the order of the marks. values holds the mark of each id and secret, followed by what it stands for.
 	dates, values []string
 	idCount       int
 }
 
 type place struct{ mark, path string }
 
-func newMarker(a Arrival, ids IDs, earlier *recording.Sent) *marker {
-	m := &marker{secrets: a.secrets(), clock: newClock(a.Started, earlier), ids: ids}
+// places returns this machine's folders, the longest first.
+func places() []place {
 	folder, _ := os.Getwd()
 	home, _ := os.UserHomeDir()
-	for pair := range slices.Chunk(slices.Concat(a.Places, []string{"folder", folder, "home", home}), 2) {
-		p := place{mark: "⟦" + pair[0] + "⟧", path: pair[1]}
-		isTaken := slices.ContainsFunc(m.places, func(other place) bool { return other.mark == p.mark })
-		if len(p.path) > len("/") && !isTaken {
-			m.places = append(m.places, p)
-			m.values = append(m.values, p.mark, p.path)
-		}
-	}
-	slices.SortStableFunc(m.places, func(a, b place) int { return len(b.path) - len(a.path) })
+	all := []place{{"⟦folder⟧", folder}, {"⟦home⟧", home}}
+	slices.SortStableFunc(all, func(a, b place) int { return len(b.path) - len(a.path) })
+	return slices.DeleteFunc(all, func(p place) bool { return len(p.path) <= len("/") })
+}
+
+func newMarker(a Arrival, ids IDs, earlier *recording.Sent) *marker {
+	m := &marker{secrets: a.secrets(), places: places(), clock: newClock(a.Started, earlier), ids: ids}
 	for i, secret := range m.secrets {
 		m.values = append(m.values, secretMark(i), secret)
 	}
@@ -133,6 +131,9 @@ func startsInWord(text string) bool { return text != "" && (isWordByte(text[0]) 
 // filled returns some JSON of the request with the values in the place of the marks.
 func (r *Request) filled(part string) string {
 	pairs := slices.Clone(r.launch.marked)
+	for _, p := range places() {
+		pairs = append(pairs, p.mark, p.path)
+	}
 	for i, date := range r.Stored.Dates {
 		pairs = append(pairs, dateMark(i), date)
 	}

@@ -24,8 +24,6 @@ type Arrival struct {
 	// Prompt is the one that the program was given, at Started.
 	Prompt  string
 	Started time.Time
-	// Places holds the folders of this launch alone, each after its name.
-	Places []string
 }
 
 const (

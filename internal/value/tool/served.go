@@ -93,3 +93,6 @@ func ChangesThings(d *Definition) bool {
 	hints := OriginOf(d).Source.Get("annotations")
 	return hints.Get("readOnlyHint").False() || hints.Get("destructiveHint").True() && !hints.Get("readOnlyHint").True()
 }
+
+// InstructionsOf returns those of a tool's server, as the server wrote them.
+func InstructionsOf(d *Definition) string { return detailsOf(d).instructions }

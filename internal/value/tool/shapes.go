@@ -95,6 +95,10 @@ func (e *extractor) extract(v *jsonx.Value) []*Definition {
 		}
 	case v.First(listKeys...) != nil && v.First(schemaKeys...) == nil:
 		found = e.extract(v.First(listKeys...))
+		// Beside a request's tools, instructions are its system prompt. Beside MCP's they are the server's.
+		if instructions := v.Get("instructions").Str(); instructions != "" && v.At("/tools/0/inputSchema") != nil {
+			Instruct(found, instructions)
+		}
 		if kind == "namespace" {
 			for _, d := range found {
 				d.Description = InNamespace(v, d.Description)

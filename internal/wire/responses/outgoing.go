@@ -45,13 +45,20 @@ func messageItem(out *wire.Outgoing, status, content string) string {
 		out.ID, status, content)
 }
 
-func callItem(out *wire.Outgoing, call wire.Call, status, arguments string) string {
+func nameMembers(out *wire.Outgoing, call wire.Call) string {
 	name := `"name":` + jsonx.Quote(call.Name)
 	if namespace := namespaceOf(out, call); namespace != "" {
 		name += `,"namespace":` + jsonx.Quote(namespace)
 	}
+	return name
+}
+
+func callItem(out *wire.Outgoing, call wire.Call, status, arguments string) string {
+	if item := specialItem(out, call); item != "" {
+		return item
+	}
 	return fmt.Sprintf(`{"type":"function_call","id":"fc_%s","call_id":%[1]q,"status":%q,%s,"arguments":%s}`,
-		call.ID, status, name, jsonx.Quote(arguments))
+		call.ID, status, nameMembers(out, call), jsonx.Quote(arguments))
 }
 
 func answerItems(out *wire.Outgoing) []string {
@@ -120,6 +127,11 @@ func (w *eventWriter) message(out *wire.Outgoing) {
 }
 
 func (w *eventWriter) call(out *wire.Outgoing, call wire.Call) {
+	if item := specialItem(out, call); item != "" {
+		w.open(item)
+		w.close(item)
+		return
+	}
 	where := fmt.Sprintf(`"item_id":"fc_%s","output_index":%d`, call.ID, w.index)
 	w.open(callItem(out, call, "in_progress", ""))
 	for piece := range wire.Pieces(call.Arguments) {

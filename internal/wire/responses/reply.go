@@ -96,6 +96,7 @@ func readItems(r *wire.Reply, items []gjson.Result) {
 				continue
 			}
 			r.Calls = append(r.Calls, call)
+			r.Namespaces = append(r.Namespaces, item.Get("namespace").Str)
 		case kind == "message":
 			said := &text
 			if item.Get("phase").Str == "commentary" {
@@ -103,8 +104,10 @@ func readItems(r *wire.Reply, items []gjson.Result) {
 			}
 			said.WriteString(wire.ContentText(item.Get("content")))
 			r.Refusal = cmp.Or(r.Refusal, item.Get(`content.#(type=="refusal").refusal`).Str)
+		case kind == searchCall && runByClient(item):
+			r.Searching = true
+			r.ClientSearches = append(r.ClientSearches, item.Get("arguments").String())
 		case kind == searchCall:
-			r.Searching = r.Searching || runByClient(item)
 		case isHostedCall(item):
 			r.Hosted = append(r.Hosted, hostedCallOf(item, items))
 		}

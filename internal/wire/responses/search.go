@@ -74,10 +74,17 @@ func readSearch(in *wire.Incoming, items []gjson.Result) {
 	for _, raw := range in.Tools {
 		if isSearchTool(raw) && !runByClient(gjson.Parse(raw)) {
 			in.Search.Tool = searchTool
+		} else if isSearchTool(raw) {
+			in.Search.ByClient = searchTool
 		}
 	}
 	var searched []string
 	for _, item := range items {
+		if runByClient(item) || item.Get("type").Str == "additional_tools" {
+			for _, listed := range item.Get("tools").Array() {
+				in.Search.Added = append(in.Search.Added, listed.Raw)
+			}
+		}
 		switch item.Get("type").Str {
 		case searchOutput:
 			searched = append(searched, loadedBy(item)...)
@@ -112,7 +119,7 @@ func refuseSearch(in *wire.Incoming) *wire.Refusal {
 
 // definitionOf returns a tool as a search's output lists it, and the namespace of its calls, if they have one.
 func definitionOf(out *wire.Outgoing, name string) (definition, namespace string) {
-	for _, raw := range out.To.Tools {
+	for _, raw := range slices.Concat(out.To.Tools, out.To.Search.Added) {
 		listed := gjson.Parse(raw)
 		for _, member := range wire.Members(listed) {
 			switch {
@@ -134,11 +141,27 @@ func definitionOf(out *wire.Outgoing, name string) (definition, namespace string
 // namespaceOf returns "" for a call that has none.
 func namespaceOf(out *wire.Outgoing, call wire.Call) string {
 	foundIt := func(search wire.Search) bool { return slices.Contains(search.Found, call.Name) }
-	if out.To.Search.Tool == "" && !slices.ContainsFunc(out.Searches, foundIt) {
+	definition, namespace := definitionOf(out, call.Name)
+	isGrouped := gjson.Get(definition, "type").Str == "namespace"
+	if !isGrouped && out.To.Search.Tool == "" && !slices.ContainsFunc(out.Searches, foundIt) {
 		return ""
 	}
-	_, namespace := definitionOf(out, call.Name)
 	return namespace
+}
+
+// specialItem returns the item for a call of the client's search or of a custom tool, and "" for a function's.
+func specialItem(out *wire.Outgoing, call wire.Call) string {
+	if call.Name == out.To.Search.ByClient && call.Name != "" {
+		const format = `{"type":%q,"id":"tsc_%s","call_id":%[2]q,"execution":"client",` +
+			`"status":"completed","arguments":%s}`
+		return fmt.Sprintf(format, searchCall, call.ID, wire.Object(call.Arguments))
+	}
+	definition, _ := definitionOf(out, call.Name)
+	if wire.Members(gjson.Parse(definition))[0].Get("type").Str != "custom" {
+		return ""
+	}
+	const format = `{"type":"custom_tool_call","id":"ctc_%s","call_id":%[1]q,"status":"completed",%s,"input":%s}`
+	return fmt.Sprintf(format, call.ID, nameMembers(out, call), jsonx.Quote(call.Arguments))
 }
 
 // searchItem is an item as a stream opens it, and when it is done.

@@ -80,7 +80,7 @@ func editsOf(s *summary.Summary) []Edit {
 		if today := definitions[change.Edit.Name]; len(today) > 0 {
 			edit.File = today[0].File
 			edit.Line = today[0].Line
-		} else if change.Kind == changes.SystemPrompt && len(s.Header.Suites) == 1 && s.Header.App == nil {
+		} else if change.Kind == changes.SystemPrompt && len(s.Header.Suites) == 1 && !s.Header.RunsProgram() {
 			edit.File = s.Header.Suites[0].File
 		}
 		edits = append(edits, edit)

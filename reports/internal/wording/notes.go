@@ -3,6 +3,7 @@ package wording
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/results/rates"
@@ -129,6 +130,15 @@ func (n *notes) ofSources(run *tally.Run) {
 	}
 	if embedding := run.Embedding(); embedding != nil {
 		n.add("%s. That comes on top of the trials' own tokens and cost.", embedding)
+	}
+	var clients []string
+	for _, m := range run.Header.Models {
+		if named := m.Client + " " + m.ClientVersion; m.Client != "" && !slices.Contains(clients, named) {
+			clients = append(clients, named)
+		}
+	}
+	if len(clients) > 0 {
+		n.add("The requests were made by %s.", And(clients))
 	}
 	if side := run.SideRequests(); side != nil {
 		n.add("%s. They were not judged, and come on top of the trials' own tokens and cost.", side)

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/internal/workspace"
@@ -17,14 +18,12 @@ const appServer = "app"
 // loadApp finds the program, if there is one. Where no suite gives it prompts, it is only a source of definitions.
 func (s *Sources) loadApp(ctx context.Context, w *workspace.Workspace) (err error) {
 	switch {
+	case len(s.Clients) > 0 && s.AppCommand != "":
+		return errors.New("give --app or --client, not both")
+	case len(s.Clients) > 0:
+		return s.loadClients(w)
 	case s.AppCommand == "":
-		if len(s.Suites) > 0 && !s.MCP.Given() {
-			w.App, err = w.RecordedApp()
-		}
-		if err == nil && s.RunTools && w.App == nil {
-			return errors.New("--run-tools needs --app")
-		}
-		return err
+		return s.loadRecordedApp(w)
 	case s.MCP.Given():
 		return errors.New("--app tests the tools that the program sends, so it goes with no --mcp or --mcp-config")
 	}
@@ -51,7 +50,7 @@ func (s *Sources) loadApp(ctx context.Context, w *workspace.Workspace) (err erro
 
 // connectApp notes the models that were given. Their addresses and keys wait until the program has shown its API.
 func (s *Sources) connectApp(w *workspace.Workspace, say Say) error {
-	if s.Models.API != "" || s.Models.Stream {
+	if s.Models.API != "" && !w.App.ThroughClient || s.Models.Stream {
 		say("warning: --api and --stream are not used, as the program's requests go on as they are")
 	}
 	if len(s.Models.Names) > 0 {
@@ -82,4 +81,30 @@ func (s *Sources) connectApp(w *workspace.Workspace, say Say) error {
 		return found.Models[0], nil
 	}
 	return nil
+}
+
+func (s *Sources) loadRecordedApp(w *workspace.Workspace) (err error) {
+	if len(s.Suites) > 0 {
+		w.App, err = w.RecordedApp()
+	}
+	switch {
+	case err != nil:
+	case w.App != nil && w.App.ThroughClient:
+		w.App.Recipes, err = settings.Recipes(s.Models.Config)
+	case w.App != nil && s.MCP.Given():
+		w.App = nil
+	case w.App == nil && s.RunTools:
+		err = errors.New("--run-tools needs --app or --client")
+	}
+	return err
+}
+
+func (s *Sources) loadClients(w *workspace.Workspace) (err error) {
+	w.App = &workspace.App{App: runfile.App{ThroughClient: true, RunTools: s.RunTools}, Dry: s.DryRun}
+	w.Timeout = cmp.Or(w.Timeout, s.MCP.Timeout)
+	if w.App.Recipes, err = settings.Recipes(s.Models.Config); err != nil {
+		return err
+	}
+	w.App.Clients, err = settings.Clients(s.Clients, w.App.Recipes, s.Models)
+	return err
 }

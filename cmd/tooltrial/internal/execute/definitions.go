@@ -41,7 +41,7 @@ func shapeOf(format string) (func(*tool.Definition) []byte, error) {
 }
 
 // Do returns the workspace's tools as a JSON list, and says what strict mode lost.
-func (t Tools) Do(w *workspace.Workspace, say Say) ([]byte, error) {
+func (t Tools) Do(ctx context.Context, w *workspace.Workspace, say Say) ([]byte, error) {
 	format := strings.ToLower(t.Format)
 	shape, err := shapeOf(format)
 	if err != nil {
@@ -49,6 +49,11 @@ func (t Tools) Do(w *workspace.Workspace, say Say) ([]byte, error) {
 	}
 	if len(w.Tools) == 0 {
 		return nil, ErrNoDefinitions
+	}
+	if w.App != nil {
+		if w.Tools, err = asClientGives(ctx, w, say); err != nil {
+			return nil, err
+		}
 	}
 	if hidden := tool.Hidden(w.Tools); hidden != "" {
 		say("warning: %s", hidden)
@@ -69,6 +74,32 @@ func (t Tools) Do(w *workspace.Workspace, say Say) ([]byte, error) {
 		strict = append(strict, makeStrict(say, mode, d))
 	}
 	return tool.List(strict, shape), nil
+}
+
+func asClientGives(ctx context.Context, w *workspace.Workspace, say Say) (tools []*tool.Definition, _ error) {
+	if len(w.App.Clients) > 1 {
+		return nil, errors.New("give one --client and one --model here; lint compares several")
+	}
+	w.App.Dry = true
+	sights, err := w.Inspect(ctx, w.Tools)
+	if err != nil {
+		return nil, err
+	}
+	sight := sights[0]
+	if sight.Scripts {
+		return nil, fmt.Errorf("%s gives %s the tools as code, and not as definitions; leave out the model",
+			sight.Client,
+			sight.Model)
+	}
+	say("as %s %s gives them to %s", sight.Client, sight.Version, sight.Model)
+	for _, seen := range sight.Tools {
+		if seen.Given == nil {
+			say("warning: %s never reached the model", seen.Written.Name)
+		} else {
+			tools = append(tools, seen.Given)
+		}
+	}
+	return tools, nil
 }
 
 func makeStrict(say Say, mode *rules.Strictness, d *tool.Definition) *tool.Definition {
@@ -119,6 +150,12 @@ func (l Lint) Do(ctx context.Context, s *Sources, say Say) (*lint.Result, error)
 	// A suite's set already holds the server's tools.
 	if len(w.Served) > 0 && len(input.Suites) == 0 {
 		input.Sets = append(input.Sets, lint.Set{File: tool.OriginOf(w.Served[0]).File, Tools: w.Served})
+	}
+	if len(s.Clients) > 0 {
+		w.App.Dry = true
+		if input.Sights, err = w.Inspect(ctx, input.Offered()); err != nil {
+			return nil, err
+		}
 	}
 	return lint.Check(&input, l.Options)
 }

@@ -38,7 +38,9 @@ type Sources struct {
 	MCP               Servers
 	// AppCommand is the user's own program, or its name in tooltrial.yaml.
 	AppCommand string
-	RunTools   bool
+	// Clients names MCP clients, each as NAME or NAME=MODEL.
+	Clients  []string
+	RunTools bool
 	// Distractors names tool files that take the place of each suite's own distractors.
 	Distractors []string
 	// Variants holds NAME=FILE, and Retrieve the variants that only put the tools behind a search.
@@ -81,7 +83,7 @@ func (s *Sources) Load(ctx context.Context, say Say) (w *workspace.Workspace, er
 }
 
 func (s *Sources) readSuites(w *workspace.Workspace, say Say) error {
-	all, err := load.Paths(s.Suites, &suites.Options{Tools: w.Served, App: w.App != nil})
+	all, err := load.Paths(s.Suites, &suites.Options{Tools: w.Served, App: w.App != nil && !w.App.ThroughClient})
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,10 @@ package settings
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/system/process"
 	"github.com/tooltrial/tooltrial/internal/trial/app"
@@ -36,7 +39,7 @@ func readApp(v *jsonx.Value, folder string, report document.Reporter) *workspace
 		v = jsonx.Pair("command", v)
 	}
 	report.Mapping(v, "an app", "command", "dir", "env", "run_tools")
-	command := &app.Command{Words: readCommand(v, report), Env: readVariables(v.Get("env"), report)}
+	command := &app.Command{Words: app.ReadCommand(v, report), Env: app.ReadVariables(v.Get("env"), report)}
 	command.Dir = report.Text(v.Get("dir"), "dir")
 	if !filepath.IsAbs(command.Dir) {
 		command.Dir = filepath.Join(folder, command.Dir)
@@ -46,31 +49,43 @@ func readApp(v *jsonx.Value, folder string, report document.Reporter) *workspace
 	return program
 }
 
-// readCommand reads the command of a mapping, as one text or as a list of words.
-func readCommand(owner *jsonx.Value, report document.Reporter) (words []string) {
-	v := cmp.Or(owner.Get("command"), owner)
-	for _, word := range v.List() {
-		if word.Is(jsonx.Object) {
-			report(word.Position, `write a word such as "{prompt}" in quotes`)
-		}
-		words = append(words, word.Plain())
-	}
-	if len(words) > 0 {
-		return words
-	}
-	words, err := process.Words(v.Str())
+// Recipes returns those of the built-in clients and of tooltrial.yaml, by name.
+func Recipes(config string) (map[string]*app.Client, error) {
+	known, err := readConfig(cmp.Or(config, nearest(configName)))
 	if err != nil {
-		report(v.Position, "%v", err)
+		return nil, err
 	}
-	return words
+	recipes, err := app.BuiltInClients()
+	maps.Copy(recipes, known.clients)
+	return recipes, err
 }
 
-func readVariables(v *jsonx.Value, report document.Reporter) (variables []string) {
-	for _, member := range openMapping(v, "env", report) {
-		if member.Value.Is(jsonx.Object) {
-			report(member.Position, `write a value such as "{url}" in quotes`)
+// Clients returns each client, given as NAME or NAME=MODEL. One with no model of its own is paired with each of the
+// flags' models.
+func Clients(written []string, recipes map[string]*app.Client, flags Flags) ([]workspace.Client, error) {
+	var clients []workspace.Client
+	for _, text := range written {
+		name, model, hasModel := strings.Cut(text, "=")
+		recipe := cmp.Or(recipes[name], recipes[strings.ToLower(name)])
+		if recipe == nil {
+			names := strings.Join(slices.Sorted(maps.Keys(recipes)), ", ")
+			return nil, fmt.Errorf("--client: no client is named %q; there are %s", name, names)
 		}
-		variables = append(variables, member.Key+"="+member.Value.Plain())
+		own := flags
+		if hasModel {
+			own.Names = []string{model}
+		}
+		if len(own.Names) == 0 {
+			clients = append(clients, workspace.Client{Recipe: recipe, Model: workspace.Model{API: flags.API}})
+			continue
+		}
+		found, err := Resolve(own, Stored)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range found.Models {
+			clients = append(clients, workspace.Client{Recipe: recipe, Model: m})
+		}
 	}
-	return variables
+	return clients, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/trial/app"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/value/document"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
@@ -32,12 +33,15 @@ type configFile struct {
 	// retrievers holds each one's URL or command.
 	retrievers map[string]string
 	apps       map[string]*workspace.App
+	clients    map[string]*app.Client
 }
 
 // readConfig reads a file. An empty path says nothing.
 func readConfig(path string) (*configFile, error) {
-	config := &configFile{models: map[string]named{}, retrievers: map[string]string{},
-		apps: map[string]*workspace.App{}}
+	config := &configFile{
+		models: map[string]named{}, retrievers: map[string]string{},
+		apps: map[string]*workspace.App{}, clients: map[string]*app.Client{},
+	}
 	if path == "" {
 		return config, nil
 	}
@@ -47,12 +51,15 @@ func readConfig(path string) (*configFile, error) {
 	}
 	var problems document.Problems
 	report := problems.In(path)
-	report.Mapping(root, configName, "models", "embedder", "retrievers", "apps", "$schema")
+	report.Mapping(root, configName, "models", "embedder", "retrievers", "apps", "clients", "$schema")
 	for _, member := range openMapping(root.Get("models"), "models", report) {
 		config.models[member.Key] = readModel(member.Value, report)
 	}
 	for _, member := range openMapping(root.Get("apps"), "apps", report) {
 		config.apps[member.Key] = readApp(member.Value, filepath.Dir(path), report)
+	}
+	for _, member := range openMapping(root.Get("clients"), "clients", report) {
+		config.clients[member.Key] = app.ReadClient(member.Key, member.Value, report)
 	}
 	config.embedder = report.Text(root.Get("embedder"), "embedder")
 	for _, member := range openMapping(root.Get("retrievers"), "retrievers", report) {
