@@ -241,7 +241,8 @@ var _ = Describe("the traffic of an MCP client", func() {
 			reply, "runs a search"),
 		Entry("behind Claude Code's",
 			`{"model":"m","max_tokens":9,"messages":[{"role":"user","content":"Hi"}],`+
-				`"tools":[{"name":"ToolSearch","input_schema":{}},{"name":"x","input_schema":{},"defer_loading":true}]}`,
+				`"tools":[{"name":"ToolSearch","input_schema":{}},`+
+				`{"name":"x","input_schema":{},"defer_loading":true}]}`,
 			`{"id":"msg_1","type":"message","role":"assistant","content":[{"type":"text","text":"Hi"}],`+
 				`"stop_reason":"end_turn","usage":{"input_tokens":1,"output_tokens":1}}`,
 			"runs a search"),
