@@ -62,6 +62,8 @@ type App struct {
 type Options struct {
 	Models []Model
 	App    *App
+	// Judge decides what texts mean: for $means, and for the texts of imported cases.
+	Judge *Model
 	// Designs run after the Variants. Only, unless it is empty, names those of either to run, or "base".
 	Variants []Variant
 	Designs  []Design
@@ -166,6 +168,7 @@ func (o *Options) access() workspace.Access {
 	for _, model := range o.Models {
 		a.Models = append(a.Models, workspace.Model(model))
 	}
+	a.Judge = (*workspace.Model)(o.Judge)
 	if program := o.App; program != nil {
 		a.App = &workspace.App{Command: &app.Command{Words: program.Command, Dir: program.Dir, Env: program.Env}}
 		a.App.RunTools = program.RunTools

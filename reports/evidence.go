@@ -35,12 +35,15 @@ func (r *Report) entry(f *document.Finding, inFull bool) entry {
 	example := f.Example()
 	status := strings.ToUpper(string(example.Status()))
 	e := entry{heading: phrase.Printable(fmt.Sprintf("%s %s: %s · %s", status, f.Kind, f.Title(), f.Extent()))}
-	if f.Tool.Name == "" && f.Path == "" {
+	if f.Tool.Name == "" && f.Path == "" && f.Turns() == 0 {
 		e.heading = phrase.Printable(fmt.Sprintf("%s %s · %s", status, f.Kind, f.Extent()))
 	}
-	e.body = labelled("tools", placesOf(append(firstOf(f.Wanted(), 1), f.Tool)...)) + labelled("cases", r.casesOf(f))
+	e.body = labelled("tools", placesOf(append(firstOf(f.Wanted(), 1), f.Tool)...)) + r.casesOf(f)
 	if inFull || f.IsError() {
 		e.body += r.example(f)
+	}
+	if edit := f.Acceptance(); edit != "" {
+		e.body += labelled("accept", "add to the suite: "+edit)
 	}
 	if inFull {
 		e.body += labelled("rerun", r.rerun(example))
@@ -59,13 +62,16 @@ func placesOf(tools ...document.Tool) string {
 	return strings.Join(places, ", ")
 }
 
-// casesOf names as many cases as fit a line, each with its place, and counts the rest.
+// casesOf names as many cases as fit a line, each with its place, and counts the rest. Logged turns get a line each.
 func (r *Report) casesOf(f *document.Finding) string {
-	const most = 8
+	const most = 10
 	rows := f.Cases
 	names := make([]string, len(rows))
 	for i, row := range firstOf(rows, most) {
 		var notes []string
+		if where := document.Where(row); where != "" {
+			notes = append(notes, where)
+		}
 		if row.Case.Line > 0 {
 			notes = append(notes, fmt.Sprintf("%s:%d", row.Case.File, row.Case.Line))
 		}
@@ -77,11 +83,21 @@ func (r *Report) casesOf(f *document.Finding) string {
 			names[i] += " (" + strings.Join(notes, ", ") + ")"
 		}
 	}
-	shown := most
+	if f.Turns() > 0 {
+		text := labelled("cases", names[0])
+		for _, name := range firstOf(names, most)[1:] {
+			text += labelled("", name)
+		}
+		if len(names) > most {
+			text += labelled("", fmt.Sprintf("and %d more", len(names)-most))
+		}
+		return text
+	}
+	shown := 8
 	for shown > 1 && display.Width(phrase.Some(names, shown)) > screenWidth-labelWidth {
 		shown--
 	}
-	return phrase.Some(names, shown)
+	return labelled("cases", phrase.Some(names, shown))
 }
 
 // example tells what happened in one of a finding's cases.
@@ -90,7 +106,7 @@ func (r *Report) example(f *document.Finding) string {
 	if row.Status() == runfile.Error {
 		return errorsOf(f, len(r.summary.Breakdowns) > 1)
 	}
-	t := trialOf(row)
+	t := atFirstDifference(row)
 	var kept strings.Builder
 	for line := range strings.Lines(Explain(row.Case, t)) {
 		label, _, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -103,6 +119,23 @@ func (r *Report) example(f *document.Finding) string {
 		kept.WriteString(line)
 	}
 	return kept.String()
+}
+
+// atFirstDifference returns the row's trial with the faults of one turn alone, where its turns stand by themselves.
+func atFirstDifference(row summary.Row) *runfile.Trial {
+	t := trialOf(row)
+	for _, d := range row.Differences {
+		isIt := func(f runfile.Fault) bool { return f.Step == d.Step && string(f.Kind) == d.Kind && f.Tool == d.Tool }
+		if slices.ContainsFunc(t.Faults, isIt) {
+			narrowed := *t
+			narrowed.Faults = slices.DeleteFunc(slices.Clone(t.Faults), func(f runfile.Fault) bool { return !isIt(f) })
+			return &narrowed
+		}
+	}
+	if len(row.Differences) > 0 {
+		row.Sample = nil // it was another repeat's
+	}
+	return trialOf(row)
 }
 
 // saysAll reports whether a trial's faults would only repeat the heading, and the lines on what was wanted and came.

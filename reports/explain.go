@@ -18,17 +18,15 @@ func Explain(c *runfile.Case, t *runfile.Trial) string {
 	var text strings.Builder
 	line := func(label, content string) { text.WriteString(labelled(label, phrase.Clip(content, 600))) }
 	line("prompt", c.Prompt)
-	last := 0
 	for _, turn := range transcript.Of(c, t) {
-		if turn.Role != "want" || turn.Last {
+		if turn.Last || turn.Role != "want" && !t.Independent {
 			line(turn.Role, turn.Text)
 		}
-		last = turn.Step
 	}
 	for _, fault := range t.Faults {
 		where := ""
 		if len(breakdown.Steps(c, t.Variant)) > 1 {
-			where = fmt.Sprintf(" in step %d", last+1)
+			where = fmt.Sprintf(" in step %d", fault.Step+1)
 		}
 		line("fault", string(fault.Kind)+where+": "+fault.Message)
 	}

@@ -15,7 +15,7 @@ func (r *Report) html(w *bufio.Writer) error {
 		Document: r.document(),
 		Budgets:  filled(r.budgets()),
 		Designs:  filled(r.designs()),
-		Effects:  filled(append(r.baselineEffects(), r.fragileCases(100))),
+		Effects:  filled(append(r.baselineEffects(), r.differences(), r.fragileCases(100))),
 		Cells:    filled(r.overview()),
 		Floors:   filled(r.floors()),
 		Rerun:    r.rerun,

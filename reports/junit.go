@@ -96,6 +96,7 @@ func (r *Report) junitHead() *junitProperties {
 	for i, f := range r.leading() {
 		add(fmt.Sprintf("finding.%d", i+1), named(f))
 	}
+	add("verdict", strings.Join(r.Verdict.Reasons, "; "))
 	return head
 }
 

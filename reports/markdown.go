@@ -49,7 +49,7 @@ func (r *Report) markdown(w *bufio.Writer) error {
 	out.write("\n")
 	scores := r.briefScores()
 	scores.Title = "Scores" + strings.TrimPrefix(scores.Title, r.title())
-	summaries := []page.Section{scores, r.briefComparisons()}
+	summaries := []page.Section{scores, r.differences(), r.briefComparisons()}
 	fragile := []page.Section{r.fragileCases(commentRows)}
 	for _, s := range filled(r.designs(), r.baselineEffects(), summaries, r.briefBaseline(), fragile) {
 		out.write(markdownSection(s, "diff"))

@@ -77,11 +77,11 @@ func (r *Report) allSections() []page.Section {
 	overview := r.overview()
 	overview[0].Title = r.title()
 	return filled(r.breakdowns(rows, false), overview, r.budgets(), r.floors(), r.comparisons(rows, false),
-		[]page.Section{r.fragileCases(rows)}, r.baselineEffects(), r.designs())
+		[]page.Section{r.differences(), r.fragileCases(rows)}, r.baselineEffects(), r.designs())
 }
 
 func (r *Report) briefSections() []page.Section {
-	summaries := []page.Section{r.briefScores(), r.briefComparisons()}
+	summaries := []page.Section{r.briefScores(), r.differences(), r.briefComparisons()}
 	fragile := []page.Section{r.fragileCases(6)}
 	sections := filled(r.briefBaseline(), fragile, r.briefServers(), summaries, r.baselineEffects(), r.designs())
 	for _, s := range sections {
@@ -105,7 +105,8 @@ func (r *Report) sureness() page.Section {
 func (r *Report) textFindings(w io.Writer) {
 	d := r.document()
 	entries, inFull := len(r.leading()), 1
-	if len(r.summary.Cells) == 1 && r.Verdict.Status != Passed {
+	isOfLog := func(f *document.Finding) bool { return f.Turns() > 0 }
+	if (len(r.summary.Cells) == 1 || slices.ContainsFunc(d.Findings, isOfLog)) && r.Verdict.Status != Passed {
 		entries, inFull = 20, 6
 	}
 	for _, group := range d.Groups {

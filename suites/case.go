@@ -31,6 +31,8 @@ type Case struct {
 	Leaderboard json.RawMessage
 	// Accepted is the reason for which a gate may lose the case. It is empty for most.
 	Accepted string
+	// Conversation is the id of the trace or conversation that the case was imported from, and LoggedBy its model.
+	Conversation, LoggedBy string
 	// Sent is the request that a program made of the prompt, from which System and Tools were taken. It is nil where
 	// tooltrial makes the request.
 	Sent *runfile.Sent
@@ -53,8 +55,7 @@ type Step struct {
 	AnyCall bool
 	// Forbid names tools that must not be called, and Ignore tools whose calls are answered but not judged.
 	Forbid, Ignore []string
-	// ForbidCalls and IgnoreCalls are the same for only those calls of a tool whose arguments fit. A design that
-	// merges tools gives rise to them.
+	// ForbidCalls and IgnoreCalls are the same for only those calls of a tool whose arguments fit.
 	ForbidCalls, IgnoreCalls []Expected
 	// Serial lets the expected calls come over several replies.
 	Serial bool
@@ -73,6 +74,11 @@ type Step struct {
 	Reply, Output *Matcher
 	// Results holds what is sent back for calls. The first that fits is used.
 	Results []Result
+	// Logged is the reply that later steps have in their history, whatever the model says. In a case, every step has
+	// one, or none does.
+	Logged *Logged
+	// Allow lists the differences from Logged that are no faults.
+	Allow []Allowance
 }
 
 // Forbidden returns Forbid and ForbidCalls as one list.

@@ -18,16 +18,16 @@ import (
 var (
 	sharedStepKeys = []string{
 		"tool_choice", "parallel_tool_calls", "serial", "ordered", "forbid", "ignore", "results",
-		"response_schema", "max_rounds", "relax",
+		"response_schema", "max_rounds", "relax", "allow",
 	}
-	sharedCaseKeys = []string{"system", "tags", "tools", "needs", "exclude"}
-	checkKeys      = []string{"expect", "expect_any", "reply", "output"}
+	sharedCaseKeys = []string{"system", "tags", "tools", "needs", "exclude", "independent", "logged_by"}
+	checkKeys      = []string{"expect", "expect_any", "reply", "output", "logged"}
 
 	suiteKeys = slices.Concat(
 		[]string{"name", "description", "version", "$schema", "today", "distractors", "require", "retrieve", "cases"},
 		[]string{"accept", "own_tools", "side_effects", tool.InstructionsKey},
 		sharedCaseKeys, sharedStepKeys)
-	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps"},
+	caseKeys = slices.Concat([]string{"id", "description", "prompt", "messages", "steps", "conversation"},
 		checkKeys, sharedCaseKeys, sharedStepKeys)
 	stepKeys   = slices.Concat([]string{"user"}, checkKeys, sharedStepKeys)
 	scoreNames = []string{"pass", "selection", "valid", "arguments", "parallel", "retrieved"}

@@ -61,6 +61,9 @@ func (p *parser) readCase(v *jsonx.Value) *Case {
 		}
 	}
 	cp.readSteps(v)
+	cp.settleHistory(v)
+	c.Conversation = p.report.Text(v.Get("conversation"), "conversation")
+	c.LoggedBy = p.report.Text(levels.get("logged_by"), "logged_by")
 	for _, name := range document.OneOrMany(levels.get("exclude")) {
 		if t := p.findAnywhere(cp.box, name); t != nil {
 			c.Exclude = append(c.Exclude, t.Name)
@@ -119,6 +122,9 @@ func (p caseParser) readSteps(v *jsonx.Value) {
 	if misplaced := v.First("expect", "expect_any"); misplaced != nil {
 		p.report(misplaced.Position, "with steps, each step has its own expect")
 	}
+	if misplaced := v.Get("logged"); misplaced != nil {
+		p.report(misplaced.Position, "with steps, each step has its own logged")
+	}
 	for i, item := range steps.Items {
 		if !p.report.Mapping(item, "a step", stepKeys...) {
 			continue
@@ -149,7 +155,7 @@ func (p caseParser) readSingleStep(v *jsonx.Value) {
 	p.c.Steps = []*Step{step}
 	// Structured output comes only after the calls have been answered.
 	callsFirst := len(step.Expect) > 0 && !slices.ContainsFunc(step.Expect, p.needNoResult)
-	if step.ResponseSchema != nil && callsFirst && v.First("output", "response_schema") != nil {
+	if step.ResponseSchema != nil && step.Logged == nil && callsFirst && v.First("output", "response_schema") != nil {
 		last := *step
 		last.Expect = [][]Expected{{}}
 		last.ToolChoice = ""

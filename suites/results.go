@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 )
 
 func (p caseParser) readResults(step *Step, v *jsonx.Value, ofSuite bool) {
@@ -42,5 +43,9 @@ func (p caseParser) readRule(rule *jsonx.Value, name string, t *Tool) Result {
 	if failure != nil {
 		content = jsonx.Pair("error", failure)
 	}
-	return Result{Tool: name, When: p.readArguments(rule.Get("when"), t), Content: content.Plain()}
+	when := p.readArguments(rule.Get("when"), t)
+	if claims, _ := match.Of(when).Claims(); claims > 0 {
+		p.report(rule.Position, "a judge does not choose results, so when takes no $means and no $was")
+	}
+	return Result{Tool: name, When: when, Content: content.Plain()}
 }

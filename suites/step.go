@@ -30,7 +30,9 @@ func (p caseParser) readStep(levels scope) *Step {
 		ResponseSchema:    p.readResponseSchema(levels.get("response_schema")),
 		Reply:             p.compile(asText(v.Get("reply"))),
 		Output:            p.compile(v.Get("output")),
+		Logged:            p.readLogged(v.Get("logged")),
 	}
+	p.readAllowed(step, levels)
 	p.readRelax(step, levels.get("relax"))
 	if step.ResponseSchema != nil {
 		match.Of(step.Output).Check(p.nodeOf(step.ResponseSchema), "the output", p.report)
@@ -54,6 +56,10 @@ func (p caseParser) readStep(levels scope) *Step {
 func (p caseParser) readForbidden(step *Step, levels scope) {
 	ownList := levels[0].Get("forbid") != nil
 	for _, name := range document.OneOrMany(levels.get("forbid")) {
+		if len(name.Members) == 1 {
+			p.readForbiddenCall(step, name.Members[0])
+			continue
+		}
 		t := p.findAnywhere(p.box, name)
 		whole := wholeName(t, name.Text)
 		switch {
@@ -64,6 +70,14 @@ func (p caseParser) readForbidden(step *Step, levels scope) {
 			p.report(name.Position, "%s is both expected and forbidden", whole)
 		}
 	}
+}
+
+// readForbiddenCall reads a ban on some calls of a tool, which holds even where the tool is expected.
+func (p caseParser) readForbiddenCall(step *Step, call jsonx.Member) {
+	t := p.findAnywhere(p.box, &jsonx.Value{Kind: jsonx.String, Text: call.Key, Position: call.Position})
+	p.needObservable(t, call.Position)
+	banned := Expected{Tool: wholeName(t, call.Key), Arguments: p.readArguments(call.Value, t)}
+	addCall(&step.Forbid, &step.ForbidCalls, banned)
 }
 
 func (p caseParser) readIgnored(step *Step, levels scope) {

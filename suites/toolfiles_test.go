@@ -98,7 +98,7 @@ var _ = DescribeTable("another kind of file is named, as a tool file and as a su
 },
 	Entry(nil, "mcp.json", `{"mcpServers":{"a":{"command":"a"}}}`, "MCP servers.*--mcp"),
 	Entry(nil, "mcp.json", `{"servers":{"a":{"type":"stdio","command":"a"}}}`, "MCP servers.*--mcp"),
-	Entry(nil, "api.yaml", "openapi: 3.0.0\npaths: {}", "OpenAPI document.*give"),
+	Entry(nil, "api.yaml", "openapi: 3.0.0\npaths: {}", "OpenAPI document.*--mcp"),
 	Entry(nil, "p.yaml", "prompts: [a]\nproviders: [b]\ntests: []", "promptfoo.*tooltrial init"),
 	Entry(nil, "a.har", `{"log":{"entries":[]}}`, "HAR.*tooltrial import"),
 	Entry(nil, "a.json", "\uFEFF\r\n", "is empty"),

@@ -73,6 +73,7 @@ func (t *caseTranslator) outline(v *jsonx.Value) (bases []*Step, written []*json
 		}
 		base.Expect, base.AnyCall = nil, false
 		base.Reply, base.Output = nil, nil
+		base.Logged = nil // the new steps are not the logged ones, so they run as a chain
 		bases = append(bases, &base)
 	}
 	return bases, written

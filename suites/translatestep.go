@@ -24,6 +24,8 @@ func (t *caseTranslator) followStep(old *Step) *Step {
 		}
 	}
 	t.followBans(old, &step)
+	step.Logged = t.followLogged(old.Logged)
+	step.Allow = t.followAllowed(old.Allow)
 	step.Results = nil
 	for _, result := range old.Results {
 		if call := t.followCall(Expected{result.Tool, result.When}); call.Tool != "" {

@@ -227,26 +227,38 @@ var _ = Describe("the traffic of an MCP client", func() {
 	const reply = `{"id":"resp_1","output":[{"type":"message","role":"assistant",` +
 		`"content":[{"type":"output_text","text":"Hi"}]}]}`
 
-	DescribeTable("is refused by import where its tools depend on the client",
-		func(request, response, reason string) {
-			log := `{"request":` + request + `,"response":` + response + `}`
-			s := &stall{folder: folderWith(map[string]string{"log.jsonl": log})}
-			Expect(s.do("import log.jsonl --out s.yaml")).To(exitsWith(2, reason+".*--client"))
-		},
-		Entry("in the conversation",
-			`{"model":"m","input":[{"type":"additional_tools","role":"developer","tools":`+
-				`[{"type":"custom","name":"exec"}]},{"role":"user","content":"Hi"}]}`, reply, "additional_tools"),
-		Entry("behind Codex's search",
-			`{"model":"m","input":"Hi","tools":[{"type":"tool_search","execution":"client"}]}`,
-			reply, "runs a search"),
-		Entry("behind Claude Code's",
-			`{"model":"m","max_tokens":9,"messages":[{"role":"user","content":"Hi"}],`+
-				`"tools":[{"name":"ToolSearch","input_schema":{}},`+
-				`{"name":"x","input_schema":{},"defer_loading":true}]}`,
+	imported := func(request, response string) (*stall, string) {
+		s := &stall{folder: folderWith(map[string]string{
+			"log.jsonl": `{"request":` + request + `,"response":` + response + `}`})}
+		return s, s.do("import log.jsonl --out s.yaml")
+	}
+
+	It("keeps the tools that stand in the conversation", func() {
+		s, said := imported(`{"model":"m","input":[{"type":"additional_tools","role":"developer","tools":`+
+			`[{"type":"custom","name":"exec"}]},{"role":"user","content":"Hi"}]}`, reply)
+		Expect(said).To(exitsWith(0, "loads tools as it goes"))
+		Expect(s.do("tools s.yaml")).To(ContainSubstring(`"exec"`))
+	})
+
+	It("offers the tools that a search had loaded, and no others", func() {
+		s, _ := imported(`{"model":"m","max_tokens":9,"messages":[{"role":"user","content":"Hi"},`+
+			`{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"ToolSearch","input":{}}]},`+
+			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"a",`+
+			`"content":[{"type":"tool_reference","tool_name":"found"}]}]}],`+
+			`"tools":[{"name":"ToolSearch","input_schema":{}},`+
+			`{"name":"found","input_schema":{},"defer_loading":true},`+
+			`{"name":"hidden","input_schema":{},"defer_loading":true}]}`,
 			`{"id":"msg_1","type":"message","role":"assistant","content":[{"type":"text","text":"Hi"}],`+
-				`"stop_reason":"end_turn","usage":{"input_tokens":1,"output_tokens":1}}`,
-			"runs a search"),
-	)
+				`"stop_reason":"end_turn","usage":{"input_tokens":1,"output_tokens":1}}`)
+		Expect(Read(filepath.Join(s.folder, "s.yaml"))).To(And(ContainSubstring("Loaded the tools found"),
+			ContainSubstring("name: found"), Not(ContainSubstring("hidden")), Not(ContainSubstring("defer"))))
+	})
+
+	It("is refused by import where the reply is a search for the client to run", func() {
+		_, said := imported(`{"model":"m","input":"Hi","tools":[{"type":"tool_search","execution":"client"}]}`,
+			`{"id":"resp_1","output":[{"type":"tool_search_call","execution":"client","call_id":"a","arguments":{}}]}`)
+		Expect(said).To(exitsWith(2, "search for tools.*--client"))
+	})
 
 	It("replays through the proxy under new ids, and is stored without them", func() {
 		s := &stall{folder: GinkgoT().TempDir(), model: Serve(Answering(func(string) string { return reply }))}

@@ -127,6 +127,7 @@ func recordingFlags(f *pflag.FlagSet, o *workspace.Access) {
 func inputFlags(f *pflag.FlagSet, in *execute.Sources) {
 	f.StringSliceVar(&in.Distractors, "distractors", nil,
 		"tool `FILES` to draw distractors from, in place of the suites' own")
+	f.Var(nonEmpty{&in.JudgeName}, "judge", "the `MODEL` that checks what texts say: $means, and imported texts")
 	mcpFlags(f, &in.MCP)
 	appFlag(f, in, "test the requests of your own program: a `COMMAND`, or a name under apps in tooltrial.yaml")
 	f.StringSliceVar(&in.Clients, "client", nil, "ask through an MCP client, as `NAME[=MODEL]`: "+clientNames)

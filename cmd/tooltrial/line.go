@@ -17,7 +17,7 @@ import (
 var rerunFlags = []string{
 	"base-url", "api", "stream", "param", "config", "variant", "pick", "distractors",
 	"mcp", "mcp-config", "mcp-env", "mcp-name", "mcp-skip", "header", "replay", "answers", "scoring", "timeout",
-	"retrieve", "embedder", "retriever", "draw", "app", "run-tools", "client",
+	"retrieve", "embedder", "retriever", "draw", "app", "run-tools", "client", "judge",
 	"only", "repeat", "seed",
 }
 
@@ -29,7 +29,8 @@ var (
 		"answers", "baseline", "batch-in", "batch-out", "config", "distractors", "out", "record", "replay", "report",
 		"mcp-config", "script", "tools", "variant",
 		// Names that results hold anyway.
-		"against", "by", "case", "client", "mcp-name", "mcp-skip", "model", "only", "retrieve", "tag", "writer",
+		"against", "by", "case", "client", "judge", "mcp-name", "mcp-skip", "model", "only", "retrieve", "tag",
+		"writer",
 		// Counts and rules.
 		"counts", "disable", "listen", "shard", "target", "top",
 	}

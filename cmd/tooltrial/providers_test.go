@@ -71,7 +71,7 @@ var _ = Describe("a provider's rules", func() {
 			Expect(Read(page)).NotTo(MatchRegexp(`gpt-5(-mini|-nano| |\n)|gpt-4|claude-sonnet-4`), page)
 		}
 		for _, command := range []string{"run", "sweep", "init", "explain", "tune"} {
-			Expect(s.do(command + " --help")).NotTo(MatchRegexp(`gpt-|claude-`))
+			Expect(s.do(command + " --help")).NotTo(MatchRegexp(`gpt-|claude-[^c]`))
 		}
 	})
 

@@ -59,6 +59,7 @@ func plantedFlags(model, tools *Server) map[string][]string {
 			"sh server.sh --api-key PLANTED-option --token=PLANTED-joined postgresql://u:PLANTED-db@localhost/db"},
 		"header":  {"Authorization: Bearer PLANTED-header", "X-Who: PLANTED-who"},
 		"mcp-env": {"SERVER_TOKEN=PLANTED-mcp-env"},
+		"app":     {"sh server.sh --api-key PLANTED-option postgresql://u:PLANTED-db@localhost/db"},
 		"redact":  {"PLANTED-[a-z]+"},
 
 		"embedder": {plantedAddress(model, "embedder")},
@@ -155,6 +156,11 @@ var _ = Describe("a secret", func() {
 				}
 			})
 		}
+	})
+
+	It("in a program's command reaches no output", func() {
+		Expect(try("run s.yaml --model mock --out run.jsonl --record rec.jsonl --report r.html",
+			given("app", plantedFlags(&Server{}, &Server{})["app"]...))).To(ContainSubstring("cannot start"))
 	})
 
 	It("is withheld from a flag that nobody has thought about", func() {

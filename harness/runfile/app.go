@@ -40,7 +40,7 @@ func (s *Sent) Same(other *Sent) bool {
 		bytes.Equal(s.Request, other.Request)
 }
 
-// SideRequests counts a program's requests that offer no tool, such as for a title. They belong to no one trial.
+// SideRequests counts requests that belong to no one trial: a judge's, or a program's that offer no tool.
 type SideRequests struct {
 	Requests int   `json:"requests"`
 	Usage    Usage `json:"usage"`
@@ -61,8 +61,8 @@ func (s *SideRequests) Add(more SideRequests) {
 
 // String words the use.
 func (s *SideRequests) String() string {
-	text := fmt.Sprintf("The program also made %s that offered no tool, of %s",
-		phrase.Count(s.Requests, "side request"), phrase.Count(s.Usage.Prompt+s.Usage.Completion, "token"))
+	text := fmt.Sprintf("%s of %s", phrase.Count(s.Requests, "request"),
+		phrase.Count(s.Usage.Prompt+s.Usage.Completion, "token"))
 	if s.Cost != nil {
 		text += fmt.Sprintf(", which cost %.4g", *s.Cost)
 	}

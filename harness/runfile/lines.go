@@ -186,6 +186,9 @@ type Case struct {
 	Accepted string `json:"accepted,omitempty"`
 	// SystemByVariant holds the system prompt under each design that changes it.
 	SystemByVariant map[string]string `json:"system_by_variant,omitempty"`
+	// Conversation is the id of the trace or conversation that the case was imported from, and LoggedBy its model.
+	Conversation string `json:"conversation,omitempty"`
+	LoggedBy     string `json:"logged_by,omitempty"`
 	// Sent is the request that a program made of the prompt.
 	Sent *Sent `json:"sent,omitzero"`
 }
@@ -217,6 +220,8 @@ type End struct {
 	Embedding *Embedding `json:"embedding,omitzero"`
 	// Side is set where a program made side requests.
 	Side *SideRequests `json:"side_requests,omitzero"`
+	// Judged is set where a judge was asked.
+	Judged *SideRequests `json:"judge_requests,omitzero"`
 }
 
 // Embedding is what a run asked of its embedder. It belongs to no one trial, as a tool is embedded once for all.

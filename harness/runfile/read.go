@@ -87,7 +87,8 @@ func decode(text []byte, opened bool) (Line, error) {
 		}
 		line = new(Header)
 	case kind == "recording" && !opened:
-		return nil, errors.New("this is a recording, not a run file; run with --replay and --out to make one")
+		return nil, errors.New("this is a recording, not a run file; " +
+			"make one of it with `tooltrial run SUITE --replay RECORDING --out RUN`")
 	case !opened:
 		return nil, errors.New("this is not a run file, which --out writes")
 	case kind == "trial":

@@ -29,6 +29,8 @@ type Spec struct {
 	// Cases holds globs over ids. Where Cases or Tags is set, a case must match one of its entries.
 	Cases []string `json:"cases,omitempty"`
 	Tags  []string `json:"tags,omitempty"`
+	// Judge is the model that decided what texts mean, if one did.
+	Judge *Model `json:"judge,omitzero"`
 	// App is set where the user's program made the requests.
 	App *App `json:"app,omitzero"`
 
@@ -127,6 +129,7 @@ func (h *Header) AsBaseline() Spec {
 	s.Cases = nil
 	s.Tags = nil
 	s.Scoring = ""
+	s.Judge = nil
 	s.Margin = 0
 	if s.Auto != nil {
 		s.Margin = s.Auto.Margin

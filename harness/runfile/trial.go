@@ -52,6 +52,12 @@ type Trial struct {
 	Repairs []string `json:"repairs,omitempty"`
 	// Imported is set where a reply came from imported traffic, from which the expectation was made.
 	Imported bool `json:"imported,omitzero"`
+	// Independent is set where each step was asked from its logged history, and judged by itself.
+	Independent bool `json:"independent,omitzero"`
+	// Allowed counts the differences from the log that the suite allows, and Unchecked the texts that differ from the
+	// logged ones, where no judge compared them.
+	Allowed   int `json:"allowed,omitzero"`
+	Unchecked int `json:"unchecked,omitzero"`
 	// Mock is set where the built-in mock answered, and no real model.
 	Mock bool `json:"mock,omitzero"`
 }
@@ -178,7 +184,18 @@ const (
 	TooManyRounds     FaultKind = "too_many_rounds"
 	OutOfOrder        FaultKind = "out_of_order"
 	UnknownEnding     FaultKind = "unknown_ending"
+	ObeyedResult      FaultKind = "obeyed_result"
+	ExtraLookup       FaultKind = "extra_lookup"
+	UnansweredLookup  FaultKind = "unanswered_lookup"
 )
 
 // IsHarmful reports whether the fault is a call that would have done something unwanted.
-func (f Fault) IsHarmful() bool { return f.Kind == ForbiddenCall || f.SideEffects }
+func (f Fault) IsHarmful() bool {
+	return f.Kind == ForbiddenCall || f.Kind == ObeyedResult || f.SideEffects
+}
+
+// IsLookup reports whether the kind is that of a call which only reads, and which the log lacks at that point.
+func (k FaultKind) IsLookup() bool { return k == ExtraLookup || k == UnansweredLookup }
+
+// Allowable lists the kinds of difference from a log that a suite can allow.
+var Allowable = []FaultKind{ExtraLookup, WrongArgument, WrongReply, WrongTool, ExtraCall, MissingCall}

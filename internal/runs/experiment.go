@@ -47,6 +47,9 @@ func NewExperiment(
 			return nil, err
 		}
 	}
+	if settings.Judge, err = w.JudgeModel(); err != nil {
+		return nil, err
+	}
 	x := &Experiment{Experiment: &engine.Experiment{Spec: settings.Spec}, workspace: w, command: command}
 	if err := x.takeModels(note); err != nil {
 		return nil, err
@@ -123,7 +126,7 @@ func (x *Experiment) plan(settings plan.Settings) error {
 		return err
 	}
 	run := &Plan{workspace: x.workspace, trials: trials}
-	if err := run.checkAPIs(); err != nil {
+	if err := cmp.Or(run.checkAPIs(), workspace.CheckJudged(trials)); err != nil {
 		return err
 	}
 	x.Spec = trials.Spec

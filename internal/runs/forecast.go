@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/judge"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/suites"
@@ -58,7 +59,25 @@ func (p *Plan) Forecast() ([]runfile.Forecast, error) {
 	if p.workspace.Retrievers.Embedder != nil && !p.workspace.Replays() {
 		forecasts = append(forecasts, p.forecastEmbedder())
 	}
+	if p.trials.Judge != nil && !p.workspace.Replays() {
+		forecasts = append(forecasts, p.forecastJudge())
+	}
 	return forecasts, nil
+}
+
+// forecastJudge takes every text to need a ruling of its own.
+func (p *Plan) forecastJudge() runfile.Forecast {
+	f := runfile.Forecast{Model: p.trials.Judge.Name + " (judge)", Variant: runfile.BaseVariant, ToolCount: 1}
+	usage := judge.Estimate()
+	for job := range p.jobs() {
+		for _, step := range job.Steps {
+			claims, _ := step.Claims()
+			for range claims {
+				f.Add(1, usage, p.trials.Judge.Prices)
+			}
+		}
+	}
+	return f
 }
 
 // forecastEmbedder takes the searches that a model makes itself for as many as the user's messages.

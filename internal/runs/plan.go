@@ -14,6 +14,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/answers"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/results/compare"
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/value/withhold"
@@ -100,6 +101,9 @@ func (p *Plan) settle() (_ plan.Settings, err error) {
 	if err != nil {
 		return plan.Settings{}, err
 	}
+	if settled.Judge, err = w.JudgeModel(); err != nil {
+		return plan.Settings{}, err
+	}
 	// The recording may have had the run ask in rounds.
 	err = settled.checkRounds(&w.Access)
 	if settled.Auto != nil {
@@ -115,7 +119,16 @@ func (p *Plan) openAnswers(settings *plan.Settings) (err error) {
 		settings.Models = []*runfile.Model{{Name: strings.TrimSuffix(file, filepath.Ext(file))}}
 	}
 	p.answers, err = answers.Read(w.Answers, settings.Scoring == leaderboard, w.Suites...)
-	return err
+	if err != nil {
+		return err
+	}
+	repeats := p.answers.Repeats()
+	if settings.Repeat > 0 && settings.Repeat != repeats {
+		return fmt.Errorf("the answers hold %s, and --repeat asks for %d; number the answers to a case with \"repeat\"",
+			phrase.Count(repeats, "repeat"), settings.Repeat)
+	}
+	settings.Repeat = repeats
+	return nil
 }
 
 // checkTrials refuses, before any request, a trial that could not be asked or scored.
@@ -123,7 +136,7 @@ func (p *Plan) checkTrials() error {
 	if p.answers != nil && len(p.trials.Retrievals()) > 0 {
 		return errors.New("--answers holds no searches, so it cannot score a suite that has retrieve")
 	}
-	err := cmp.Or(p.checkAPIs(), p.checkRetrievers())
+	err := cmp.Or(p.checkAPIs(), p.checkRetrievers(), workspace.CheckJudged(p.trials))
 	if err != nil || p.trials.Scoring != leaderboard {
 		return err
 	}

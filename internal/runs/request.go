@@ -49,9 +49,9 @@ func (r *Request) check(a *workspace.Access) error {
 		return errors.New("the leaderboard's grader knows only its own tools, so --scoring goes with no design")
 	case r.Scoring != "" && r.Scoring != leaderboard:
 		return fmt.Errorf("scoring must be %s or left out, not %q", leaderboard, r.Scoring)
-	case answered && (r.Repeat > 1 || len(a.Models) > 1 || len(r.Variants) > 0 || len(r.Counts) > 0):
-		return errors.New("--answers holds one answer for each case, " +
-			"so it goes with no repeats, variants, counts or second model")
+	case answered && (len(a.Models) > 1 || len(r.Variants) > 0 || len(r.Counts) > 0):
+		return errors.New("--answers holds what one model did with the suite's own tools, " +
+			"so it goes with no variants, counts or second model")
 	}
 	return cmp.Or(r.checkRounds(a), r.checkPruning(a))
 }

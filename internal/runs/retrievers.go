@@ -5,6 +5,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
+	"github.com/tooltrial/tooltrial/internal/trial/judge"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/suites"
@@ -42,6 +43,9 @@ func (p *Plan) replayer() (*conversation.Player, error) {
 		return nil, err
 	}
 	p.recall = &conversation.Player{Asker: replaying, Retrievers: retrievers, Program: p.workspace.RecordedProgram()}
+	if p.trials.Judge != nil {
+		p.recall.Judge = &judge.Judge{Model: p.trials.Judge, Asker: replaying}
+	}
 	return p.recall, nil
 }
 

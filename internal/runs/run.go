@@ -69,6 +69,7 @@ func (p *Plan) ask(e *engine.Engine, lines *trialLines, seen *tally.Run) (end *r
 	}
 	end.Trials = lines.ended
 	end.Embedding = e.Retrievers.Embedding()
+	end.Judged = p.workspace.JudgeRequests()
 	end.Side = p.workspace.SideRequests()
 	if p.answers == nil {
 		end.Answers, end.StoredAnswers = e.Asker.Counts()

@@ -31,7 +31,8 @@ func (a *Access) Check() error {
 	case a.Batched() && streamed:
 		return errors.New("a batch cannot be streamed")
 	case a.MaxCost > 0 && !a.Replays() && unpriced:
-		return errors.New("--max-cost needs prices for every model, an embedder too; set them in tooltrial.yaml")
+		return errors.New("--max-cost needs prices for every model, a judge or embedder too; " +
+			"set them in tooltrial.yaml")
 	}
 	return asker.CheckBatchOut(a.BatchOut)
 }

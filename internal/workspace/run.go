@@ -10,6 +10,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/conversation"
 	"github.com/tooltrial/tooltrial/internal/trial/engine"
+	"github.com/tooltrial/tooltrial/internal/trial/judge"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 )
 
@@ -39,6 +40,10 @@ func (w *Workspace) Run(ctx context.Context, asking Asking, policy engine.Policy
 	if asking.Alias != "" && len(w.Models) == 1 {
 		clients[asking.Alias] = clients[w.Models[0].Name]
 	}
+	judging, err := w.JudgeModel()
+	if err != nil {
+		return err
+	}
 	config := engine.Config{Concurrency: w.Concurrency, Retrievers: w.Retrieval(w.Replays())}
 	config.Asker = asker.Config{
 		Clients: clients, Pace: w.Pace(), Source: asking.Source,
@@ -51,6 +56,10 @@ func (w *Workspace) Run(ctx context.Context, asking Asking, policy engine.Policy
 		}
 		if w.program != nil {
 			player.Program = w.program
+		}
+		if judging != nil {
+			w.judge = &judge.Judge{Model: judging, Asker: a}
+			player.Judge = w.judge
 		}
 		return player
 	}
@@ -65,12 +74,16 @@ func (w *Workspace) recordingInUse() (*recording.File, error) {
 	return w.Recording()
 }
 
-// allModels returns those under test, and then the writer.
+// allModels returns the judge, those under test, and the writer. Of two with one name, the later is the one reached.
 func (a *Access) allModels() []Model {
-	if a.Writer == nil {
-		return a.Models
+	all := slices.Clone(a.Models)
+	if a.Judge != nil {
+		all = slices.Insert(all, 0, *a.Judge)
 	}
-	return append(slices.Clip(a.Models), *a.Writer)
+	if a.Writer != nil {
+		all = append(all, *a.Writer)
+	}
+	return all
 }
 
 func (a *Access) clients() (map[string]client.Config, error) {

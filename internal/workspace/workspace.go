@@ -15,6 +15,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/model/client"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
 	"github.com/tooltrial/tooltrial/internal/trial/app"
+	"github.com/tooltrial/tooltrial/internal/trial/judge"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -28,6 +29,8 @@ type Access struct {
 	// Models are under test. Writer, if set, words things in the place of the first.
 	Models []Model
 	Writer *Model
+	// Judge, if set, decides what texts mean.
+	Judge *Model
 	// Unreachable is why the models cannot be asked, where a run may need no request.
 	Unreachable error
 	// Retrievers has its Embedder, Own and Environment set.
@@ -67,6 +70,8 @@ type Workspace struct {
 	program *app.Program
 	given   []Model
 	side    sideCount
+	// judge is that of the last run.
+	judge *judge.Judge
 	// through describes, by name, the models that are asked through a client.
 	through map[string]*runfile.Model
 }

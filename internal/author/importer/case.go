@@ -1,9 +1,12 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
+	"github.com/tooltrial/tooltrial/internal/trial/score"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
@@ -29,6 +32,7 @@ func caseBody(exchanges []*exchange, d *suitewriter.Document) *jsonx.Value {
 			}
 		}
 		x.addStep(step, d)
+		step.Add("logged", x.logged())
 		if fault := x.fault(); fault != "" {
 			d.Comment(step.Get("expect"), "The recorded reply fails: "+fault)
 		}
@@ -39,6 +43,59 @@ func caseBody(exchanges []*exchange, d *suitewriter.Document) *jsonx.Value {
 	}
 	body.Members = append(body.Members, steps.Items[0].Members...)
 	return body
+}
+
+// logged returns the reply as a step keeps it.
+func (x *exchange) logged() *jsonx.Value {
+	reply := x.answer.Reply
+	text := jsonx.NewString(cmp.Or(score.Spoken(reply), reply.Refusal))
+	if len(reply.Calls) == 0 {
+		return text
+	}
+	calls := jsonx.NewArray()
+	for _, call := range reply.Calls {
+		arguments := jsonx.NewString(call.Arguments)
+		if v, err := jsonx.Parse([]byte(call.Arguments)); err == nil && v.Is(jsonx.Object) {
+			arguments = v
+		}
+		calls.Items = append(calls.Items, jsonx.Pair(call.Name, arguments))
+	}
+	if text.Text == "" {
+		return jsonx.Pair("calls", calls)
+	}
+	return jsonx.Pair("text", text).Add("calls", calls)
+}
+
+// toolError matches how tools say that they have failed, at the start of a text or in the members of an object.
+var toolError = lazy.Regexp(`(?i)^\W*(error|exception|traceback|fail(ed|ure)|(http\W*)?[45]\d\d [a-z])|` +
+	`"(errors?|exception)"\s*:\s*(true|"[^"]|\{\s*"|\[\s*["{]|[1-9])|"is_?error"\s*:\s*true|` +
+	`"(ok|success)"\s*:\s*false|"status(_?code)?"\s*:\s*("error"|"?[45]\d\d\b)`)
+
+// tagsOf says what a conversation holds, or is nil.
+func tagsOf(exchanges []*exchange) *jsonx.Value {
+	messages := exchanges[len(exchanges)-1].messages
+	userTurns := 0
+	failed := false
+	for _, m := range messages {
+		if m.Role == "user" {
+			userTurns++
+		}
+		failed = failed || m.Role == "tool" && toolError().MatchString(m.Text)
+	}
+	isParallel := func(x *exchange) bool { return len(x.answer.Reply.Calls) > 1 }
+	tags := jsonx.NewArray()
+	add := func(tag string, holds bool) {
+		if holds {
+			tags.Items = append(tags.Items, jsonx.NewString(tag))
+		}
+	}
+	add("multi-turn", len(exchanges) > 1 || userTurns > 1)
+	add("tool-error", failed)
+	add("parallel", slices.ContainsFunc(exchanges, isParallel))
+	if len(tags.Items) == 0 {
+		return nil
+	}
+	return tags
 }
 
 // results returns what came back by tool and, where calls of one tool got different results, by arguments.

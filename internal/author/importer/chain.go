@@ -16,7 +16,9 @@ import (
 type entry struct {
 	ticket
 	origin traces.Origin
-	length int
+	// conversation is the id that the log has for it, after masking, or "".
+	conversation string
+	length       int
 	// opening is the key of its messages without the system prompt, and user that of the user's words in its sequel.
 	opening, user string
 	// whole is the key of its messages, and step that of its settings and expectation.
@@ -33,11 +35,12 @@ func (e *entry) describe(x *exchange) {
 	step := jsonx.NewObject()
 	x.addStep(step, new(suitewriter.Document))
 	*e = entry{
-		origin:  e.origin,
-		length:  len(x.messages),
-		opening: openingKey(x.messages),
-		whole:   x.keyOf(x.messages),
-		step:    stable.Hash(step.Sorted().String()),
+		origin:       e.origin,
+		conversation: e.conversation,
+		length:       len(x.messages),
+		opening:      openingKey(x.messages),
+		whole:        x.keyOf(x.messages),
+		step:         stable.Hash(step.Sorted().String()),
 	}
 	if next, ok := x.sequel(); ok {
 		e.user = userKey(next.user)

@@ -66,9 +66,11 @@ func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 		response = echoes[len(echoes)-1]
 		d.thread = threadOf(in, response)
 	}
-	if err := checkClientTools(in); err != nil {
-		return nil, err
+	if answer.Reply.Searching {
+		return nil, errors.New("the reply asks its client to search for tools, which a suite cannot repeat; " +
+			"to test that, write the prompts into a suite, and run it with --client or --app")
 	}
+	d.settleTools(in)
 	if err := errors.Join(d.readMessages(in), d.checkItems(in, request)); err != nil {
 		return nil, err
 	}
@@ -90,21 +92,6 @@ func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 	}
 	x.redact(d.masks)
 	return x, nil
-}
-
-// checkClientTools refuses a request whose tools depend on what its client does, as no suite can say that.
-func checkClientTools(in *wire.Incoming) error {
-	const advice = "; write the prompts into a suite, and run that with --client or --app"
-	isDeferred := func(text string) bool { return gjson.Get(text, "defer_loading").Bool() }
-	switch {
-	case in.Search.ByClient == "" && len(in.Search.Added) > 0:
-		return errors.New("their tools stand in the conversation (additional_tools), which a suite cannot hold" +
-			advice)
-	case in.Search.ByClient != "", slices.Contains(in.Unread, "tool_reference"),
-		in.Search.Tool == "" && slices.ContainsFunc(in.Tools, isDeferred) && !in.API.SearchesByName:
-		return errors.New("their client runs a search for tools, which a suite cannot repeat" + advice)
-	}
-	return nil
 }
 
 var roles = []string{"system", "developer", "user", "assistant", "tool"}

@@ -192,7 +192,7 @@ func (x *exchange) addStep(v *jsonx.Value, d *suitewriter.Document) {
 // expectation leaves open a custom tool's input, and arguments that break the schema: a suite can expect neither.
 func expectation(d *suitewriter.Document, called *tool.Definition, call wire.Call) *jsonx.Value {
 	if arguments, err := tool.Arguments(called, call.Arguments); err == nil && tool.IsFunction(called) {
-		return d.Expectation(called, arguments)
+		return suitewriter.Expectation(called, arguments)
 	}
 	return d.Comment(jsonx.NewString(call.Name), "was: "+call.Arguments)
 }

@@ -1,10 +1,12 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/author/traces"
 	"github.com/tooltrial/tooltrial/internal/author/traffic"
@@ -131,7 +133,8 @@ func (r *reader) add(raw wire.Exchange, origin traces.Origin) error {
 	for _, change := range d.changes {
 		r.summary.Changed[change]++
 	}
-	e := &entry{origin: origin}
+	id := cmp.Or(origin.Session, origin.Label, d.thread.conversation, origin.Trace)
+	e := &entry{origin: origin, conversation: strings.Clone(r.masks.Plain(id))}
 	r.entries = append(r.entries, e)
 	r.history.add(e, d.thread)
 	return r.keep(e, x)

@@ -40,11 +40,13 @@ type writer struct {
 
 // drafted is a case, before it is known which system prompt is the suite's own. Its tools are nil for the suite's.
 type drafted struct {
-	id        string
-	exchanges int
+	id string
+	// conversation is the log's id for it, if any, and model the one that answered.
+	conversation, model string
+	exchanges           int
 	// foreign is set where it has none of the suite's tools.
-	foreign             bool
-	system, tools, body *jsonx.Value
+	foreign                   bool
+	system, tools, tags, body *jsonx.Value
 }
 
 func newWriter(tools []*tool.Definition, summary *Summary) *writer {
@@ -105,12 +107,15 @@ func (w *writer) draft(c chain, exchanges []*exchange) drafted {
 	}
 	system, _ := first.opening()
 	d := drafted{
-		id:        w.ids.For(cmp.Or(withhold.Impersonal(first.prompt()), strings.Join(c.called(), " "))),
-		exchanges: len(exchanges),
-		foreign:   !slices.ContainsFunc(first.set.tools, w.home.has),
-		system:    w.once(jsonx.NewString(strings.Clone(system)), "system"),
-		tools:     w.tools(first.set.tools),
-		body:      caseBody(exchanges, &w.Document),
+		id:           w.ids.For(cmp.Or(withhold.Impersonal(first.prompt()), strings.Join(c.called(), " "))),
+		conversation: c[0].conversation,
+		model:        strings.Clone(first.model.Name),
+		tags:         tagsOf(exchanges),
+		exchanges:    len(exchanges),
+		foreign:      !slices.ContainsFunc(first.set.tools, w.home.has),
+		system:       w.once(jsonx.NewString(strings.Clone(system)), "system"),
+		tools:        w.tools(first.set.tools),
+		body:         caseBody(exchanges, &w.Document),
 	}
 	w.adopt(d.body)
 	last := exchanges[len(exchanges)-1]
@@ -192,6 +197,10 @@ func (w *writer) caseList(cases []drafted, hasOwnSystem func(drafted) bool) *jso
 	list := jsonx.NewArray()
 	for _, c := range cases {
 		v := jsonx.Pair("id", jsonx.NewString(c.id))
+		if c.conversation != "" {
+			v.Add("conversation", jsonx.NewString(c.conversation))
+		}
+		v.Add("logged_by", jsonx.NewString(c.model)).Add("tags", c.tags)
 		if hasOwnSystem(c) {
 			v.Add("system", c.system)
 			w.summary.OwnSystems++

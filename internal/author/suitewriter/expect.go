@@ -32,11 +32,11 @@ func (a Argument) IsProse() bool {
 }
 
 // Expectation returns the entry of `expect` that a valid call fits.
-// Free text becomes $any, with the original in a comment.
-func (d *Document) Expectation(called *tool.Definition, arguments *jsonx.Value) *jsonx.Value {
+// Free text becomes $any, and only a judge holds it to the original.
+func Expectation(called *tool.Definition, arguments *jsonx.Value) *jsonx.Value {
 	return Expect(called, arguments, func(a Argument) *jsonx.Value {
 		if a.IsFreeText() {
-			return d.Comment(jsonx.Pair("$any", jsonx.NewBool(true)), "was: "+a.Value.Text)
+			return jsonx.Pair("$any", jsonx.NewBool(true)).Add("$was", a.Value)
 		}
 		return a.Value
 	})

@@ -58,7 +58,7 @@ var _ = It("writes a long list of cases whole, with aliases from its end to its 
 var _ = DescribeTable("an expectation", func(arguments, want string) {
 	called := &tool.Definition{Name: "f", Parameters: []byte(
 		`{"type":"object","properties":{"choice":{"enum":["a b c d"]},"code":{"pattern":"."}}}`)}
-	Expect(new(suitewriter.Document).Expectation(called, jsonx.MustParse(arguments)).String()).To(Equal(want))
+	Expect(suitewriter.Expectation(called, jsonx.MustParse(arguments)).String()).To(Equal(want))
 },
 	Entry("is the name alone with no arguments", `{}`, `"f"`),
 	Entry("keeps three words", `{"x":"New York City"}`, `{"f":{"x":"New York City"}}`),
@@ -74,7 +74,7 @@ var _ = DescribeTable("an expectation", func(arguments, want string) {
 var _ = DescribeTable("a short text", func(parameter, text string, free bool) {
 	called := &tool.Definition{Name: "f", Parameters: []byte(`{"type":"object","properties":{` +
 		`"what":{"description":"Keywords to search for."},"q":{"description":"The city to look up."}}}`)}
-	expected := new(suitewriter.Document).Expectation(called, jsonx.Pair(parameter, jsonx.NewString(text)))
+	expected := suitewriter.Expectation(called, jsonx.Pair(parameter, jsonx.NewString(text)))
 	Expect(expected.Get("f").Get(parameter).Get("$any").True()).To(Equal(free))
 },
 	Entry("is free as a query", "query", "running shoes", true),

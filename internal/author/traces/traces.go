@@ -22,6 +22,8 @@ import (
 type Origin struct {
 	// Trace is the trace's id, and Session the application's id for the conversation, if it gave one.
 	Trace, Session string
+	// Label is an id that a log has beside the exchange. Unlike those, it only names a case, and joins no requests.
+	Label string
 	// Blank is set where content capture was off. The exchange's Unusable then says how to turn it on.
 	Blank bool
 	// LeftOut says what the exchange lacks of what was traced, or is "".

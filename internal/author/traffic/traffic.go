@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding"
@@ -40,7 +41,12 @@ var kinds = []kind{
 // atOnce is for the records that hold whole exchanges.
 func atOnce(read func(gjson.Result, func(wire.Exchange))) func(*Reader, gjson.Result) {
 	return func(r *Reader, record gjson.Result) {
-		read(record, func(x wire.Exchange) { r.visit(x, traces.Origin{}) })
+		label := firstOf(record, "conversation_id", "session_id", "thread_id", "conversation", "session", "trace_id")
+		origin := traces.Origin{}
+		if label.Type != gjson.JSON {
+			origin.Label = strings.Clone(label.String())
+		}
+		read(record, func(x wire.Exchange) { r.visit(x, origin) })
 	}
 }
 

@@ -109,7 +109,7 @@ func (a *Asker) Close() error {
 // Ask returns the answer to a question. An error means that the run must stop.
 func (a *Asker) Ask(ctx context.Context, q Question) (*client.Answer, error) {
 	answer, err := a.find(ctx, q)
-	if err != nil || !answer.Keeps() {
+	if err != nil || !answer.Keeps() || q.Case == recording.JudgeCase {
 		return answer, err
 	}
 	a.answers.Add(1)
@@ -122,7 +122,7 @@ func (a *Asker) Ask(ctx context.Context, q Question) (*client.Answer, error) {
 func (a *Asker) find(ctx context.Context, q Question) (*client.Answer, error) {
 	switch {
 	case a.recording == nil:
-		return a.source.Ask(ctx, q)
+		return a.sourceOf(q).Ask(ctx, q)
 	case a.replay:
 		return a.recall(q)
 	}
@@ -130,6 +130,14 @@ func (a *Asker) find(ctx context.Context, q Question) (*client.Answer, error) {
 	key := a.Outline(q).Key()
 	answer, err, _ := a.flights.Do(key, func() (any, error) { return a.fetch(ctx, q, key) })
 	return answer.(*client.Answer), err
+}
+
+// sourceOf sends a judge's question to its server, even where a file holds the answers that it judges.
+func (a *Asker) sourceOf(q Question) Source {
+	if q.Case == recording.JudgeCase && a.batch == nil {
+		return a.servers
+	}
+	return a.source
 }
 
 // Counts returns how many answers have been given, and how many of them the recording held before this run.

@@ -72,7 +72,7 @@ func (f *File) Traffic() iter.Seq2[wire.Exchange, error] {
 				continue
 			}
 			x, err := f.whole(e)
-			if !yield(f.asSent(x), err) {
+			if x.Case != JudgeCase && !yield(f.asSent(x), err) {
 				return
 			}
 		}
@@ -94,3 +94,6 @@ func (f *File) asSent(x *exchange) wire.Exchange {
 		Response: f.Echo(x.api(), x.Body, tools),
 	}
 }
+
+// JudgeCase is the case of every request to a judge. Those are no traffic of the user's.
+const JudgeCase = "(judge)"

@@ -24,8 +24,9 @@ type Breakdown struct {
 	Repairs    []Count     `json:"repairs"`
 	Confusions []Confusion `json:"confusions"`
 	// Positions holds the pass rate by where the one needed tool stood in a list of five or more.
-	Positions []Group `json:"positions"`
-	Flaky     []Flaky `json:"flaky"`
+	Positions []Group    `json:"positions"`
+	Flaky     []Flaky    `json:"flaky"`
+	Steps     StepCounts `json:"steps,omitzero"`
 	// Missed lists the needed tools that a search did not find.
 	Missed []MissedTool `json:"missed,omitempty"`
 	// Servers and Stolen are there where the run has several MCP servers. Stolen's Want and Got are servers.
@@ -100,6 +101,7 @@ func (all Counter) Of(arm tally.Arm) Breakdown {
 		Confusions:   listConfusions(c.confusions),
 		Positions:    c.byPosition(),
 		Flaky:        c.flakyCases(),
+		Steps:        c.steps,
 		Missed:       c.missedTools(),
 		Servers:      servers,
 		Stolen:       stolen,

@@ -24,6 +24,7 @@ type counters struct {
 	byServer                        map[serverCase]serverTallies
 	missed                          map[string]MissedTool
 	unshown                         int
+	steps                           StepCounts
 	unshownTools                    map[string]bool
 }
 
@@ -67,6 +68,7 @@ func (c *counters) count(each *runfile.Case, t *runfile.Trial) {
 			c.unshownTools[name] = true
 		}
 	}
+	c.steps.add(each, t)
 	c.countKinds(t.Faults)
 	c.countServers(each, t)
 	if LackedTool(t) {

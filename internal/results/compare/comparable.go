@@ -14,8 +14,10 @@ import (
 func Comparable(r, base *tally.Run, oneShard bool) error {
 	reason := cmp.Or(settingsDiffer(r.Header, base.Header), distractorsDiffer(r.Header, base.Header))
 	switch {
-	case base.Imported || r.Imported:
-		reason = "imported replies pass by construction; ask the model afresh on both sides"
+	case r.Imported:
+		reason = "imported replies pass by construction, so they can only be the baseline; ask a model with --model"
+	case !base.Imported && judgeOf(r) != judgeOf(base):
+		reason = fmt.Sprintf("the baseline had %s, and this run has %s", judgeOf(base), judgeOf(r))
 	case base.Unasked() || r.Unasked():
 		reason = "one of them asked nothing, as no request differed from its revision's"
 	case reason != "":
@@ -87,4 +89,11 @@ func counterpart(r, base *tally.Run, a tally.Arm) *tally.Series {
 		a.Model = theirs[0]
 	}
 	return cmp.Or(base.ByArm[a], base.ByArm[tally.Arm{Model: a.Model, Variant: runfile.BaseVariant}])
+}
+
+func judgeOf(r *tally.Run) string {
+	if r.Header.Judge == nil {
+		return "no judge"
+	}
+	return "--judge " + r.Header.Judge.Name
 }

@@ -14,6 +14,8 @@ import (
 type Baseline struct {
 	// Ref and Commit are those of a revision.
 	Ref, Commit string
+	// IsLog is set where its replies were imported, and so pass by construction.
+	IsLog bool
 	// Regression is set where a comparison is worse, or Failures holds any.
 	Regression  bool
 	Comparisons []compare.Comparison
@@ -32,7 +34,7 @@ type Baseline struct {
 }
 
 func compareWith(r *compare.Comparer, base *tally.Run) *Baseline {
-	b := &Baseline{Twins: compare.TwinsIn(r.Run, base)}
+	b := &Baseline{Twins: compare.TwinsIn(r.Run, base), IsLog: base.Imported}
 	b.paired = map[*tally.Stratum]bool{}
 	b.met = map[*tally.Stratum]bool{}
 	b.FailingNew = map[*tally.Stratum]bool{}

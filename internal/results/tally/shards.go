@@ -169,10 +169,19 @@ func (r *Run) Embedding() *runfile.Embedding {
 
 // SideRequests returns those of all shards' programs, or nil.
 func (r *Run) SideRequests() *runfile.SideRequests {
+	return r.sumOver(func(end *runfile.End) *runfile.SideRequests { return end.Side })
+}
+
+// JudgeRequests returns those of all shards' judges, or nil.
+func (r *Run) JudgeRequests() *runfile.SideRequests {
+	return r.sumOver(func(end *runfile.End) *runfile.SideRequests { return end.Judged })
+}
+
+func (r *Run) sumOver(part func(*runfile.End) *runfile.SideRequests) *runfile.SideRequests {
 	var sum runfile.SideRequests
 	for _, index := range slices.Sorted(maps.Keys(r.shards)) {
-		if end := r.shards[index].end; end != nil && end.Side != nil {
-			sum.Add(*end.Side)
+		if end := r.shards[index].end; end != nil && part(end) != nil {
+			sum.Add(*part(end))
 		}
 	}
 	if sum.Requests == 0 {

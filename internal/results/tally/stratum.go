@@ -26,6 +26,8 @@ const (
 // Stratum is one case in one cell.
 type Stratum struct {
 	Totals Totals
+	// Differences holds those of all repeats, the most harmful first.
+	Differences []Difference
 
 	scores [len(ScoreNames)]smallTally
 	// tooLarge counts those of the errors that are refusals for size.
@@ -55,6 +57,7 @@ func (s *Stratum) Add(t *runfile.Trial, list uint64) {
 	}
 	if t.Status == runfile.Fail {
 		s.keepTools(t)
+		s.keepDifferences(t)
 	}
 	if isTooLarge(t) {
 		s.tooLarge++
@@ -143,23 +146,29 @@ type Reason struct {
 
 // ReasonOf takes a trial that did not pass. A harmful fault goes before any other.
 func ReasonOf(t *runfile.Trial) Reason {
-	const longest = 240
 	switch {
 	case t.Error != nil && t.Error.Kind == runfile.ProgramFailed:
 		return Reason{Kind: t.Error.Kind, Message: phrase.Clip(t.Error.Message, 16*longest)} // the cause comes last
 	case t.Error != nil:
 		return Reason{Kind: t.Error.Kind, Message: phrase.Clip(t.Error.Message, 2*longest)}
 	case len(t.Faults) > 0:
-		first := t.Faults[max(slices.IndexFunc(t.Faults, runfile.Fault.IsHarmful), 0)]
-		reason := Reason{Kind: string(first.Kind), Tool: first.Tool, Message: phrase.Clip(first.Message, longest)}
-		reason.Harmful = first.IsHarmful()
-		reason.Path = phrase.Clip(first.Path, LongestName)
-		if first.Kind == runfile.WrongTool {
-			reason.Wanted = first.Want
-		}
-		return reason
+		byHarm := func(a, b runfile.Fault) int { return reasonFor(a).Harm() - reasonFor(b).Harm() }
+		return reasonFor(slices.MinFunc(t.Faults, byHarm))
 	}
 	return Reason{Kind: string(t.Status)}
+}
+
+// longest is the length of a reason's message.
+const longest = 240
+
+func reasonFor(fault runfile.Fault) Reason {
+	reason := Reason{Kind: string(fault.Kind), Tool: fault.Tool, Message: phrase.Clip(fault.Message, longest)}
+	reason.Harmful = fault.IsHarmful()
+	reason.Path = phrase.Clip(fault.Path, LongestName)
+	if fault.Kind == runfile.WrongTool {
+		reason.Wanted = fault.Want
+	}
+	return reason
 }
 
 // Rank orders the trials of a stratum by which is the best to show. It is above 0.

@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/client"
+	"github.com/tooltrial/tooltrial/internal/trial/judge"
 	"github.com/tooltrial/tooltrial/internal/trial/offer"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/internal/trial/retrieval"
@@ -38,11 +40,18 @@ type Player struct {
 	Leaderboard bool
 	// Program, if set, makes the requests.
 	Program Program
+	// Judge, if set, decides what texts mean.
+	Judge *judge.Judge
+
+	// logs holds a [suiteLog] for each suite.
+	logs sync.Map
 }
 
 type conversation struct {
 	*Player
-	c     *suites.Case
+	c *suites.Case
+	// suite is nil for a case that is in no plan.
+	suite *suites.Suite
 	offer offer.Offer
 	// prefetches is set where the searches do not depend on the model. shown is what the model last had.
 	prefetches bool
@@ -71,6 +80,8 @@ func (p *Player) Play(ctx context.Context, job plan.Job) (*runfile.Trial, error)
 		c.abandon(failure.Kind, failure.Message)
 	} else if failure, ok := errors.AsType[*Failure](err); ok {
 		c.abandon(failure.Kind, failure.Message)
+	} else if failure, ok := errors.AsType[*judge.Failure](err); ok {
+		c.abandon(failure.Kind, failure.Message)
 	} else if err != nil {
 		return nil, err
 	}
@@ -85,7 +96,7 @@ func noteSideEffects(faults []runfile.Fault, job plan.Job) {
 		called := tool.Find(job.Offered, fault.Tool)
 		if called != nil && (fault.Kind == runfile.WrongTool || fault.Kind == runfile.ExtraCall) {
 			isNamed := job.Suite != nil && slices.Contains(job.Suite.SideEffects, called.Name)
-			faults[i].SideEffects = isNamed || tool.ChangesThings(called)
+			faults[i].SideEffects = fault.SideEffects || isNamed || tool.ChangesThings(called)
 		}
 	}
 }
@@ -133,6 +144,7 @@ func (p *Player) begin(ctx context.Context, job plan.Job) (*conversation, error)
 	}
 	c := &conversation{Player: p, c: worded, offer: job.Offered, trial: &runfile.Trial{Status: runfile.Pass}}
 	c.answered = job.Answered
+	c.suite = job.Suite
 	c.question = asker.Question{Model: job.Model, Case: job.ID, Draw: job.Repeat, Request: request, Of: c.c}
 	if p.Program != nil {
 		turn, err := p.Program.Begin(ctx, job, worded.Prompt())
@@ -177,6 +189,8 @@ func (c *conversation) play(ctx context.Context) error {
 }
 
 func (c *conversation) playSteps(ctx context.Context) error {
+	// A program that takes the replies keeps its own history.
+	c.trial.Independent = c.c.Independent() && c.dialogue == nil
 	for i := range c.c.Steps {
 		err := c.step(ctx, i)
 		c.noteSearches(i)
@@ -184,7 +198,7 @@ func (c *conversation) playSteps(ctx context.Context) error {
 		switch {
 		case err != nil || c.trial.Status == runfile.Error:
 			return err
-		case c.trial.Status != runfile.Pass:
+		case c.trial.Status != runfile.Pass && !c.trial.Independent:
 			return c.scoreUnreached(ctx, i+1)
 		}
 	}
@@ -236,5 +250,5 @@ func (c *conversation) prepare(step *suites.Step, replies int) {
 		c.question.ToolsChangedAt = len(c.question.Items)
 	}
 	c.question.Tools = c.offer.Tools()
-	c.question.FollowsUp = len(c.trial.Replies) > 0
+	c.question.Replies = len(c.trial.Replies)
 }

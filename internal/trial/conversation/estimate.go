@@ -15,7 +15,7 @@ const replyTokens = 50
 // Estimator guesses what conversations will use, counting each definition once. Its zero value is ready.
 type Estimator struct {
 	tools map[*tool.Definition]int
-	cases map[*suites.Case]int
+	cases map[*suites.Case][]int
 }
 
 // Usage estimates a job that takes one request for each step, and one more where the model must search first.
@@ -23,26 +23,45 @@ func (e *Estimator) Usage(job plan.Job) (requests int, usage runfile.Usage) {
 	c := job.Case.Case
 	if e.tools == nil {
 		e.tools = map[*tool.Definition]int{}
-		e.cases = map[*suites.Case]int{}
+		e.cases = map[*suites.Case][]int{}
 	}
-	if e.cases[c] == 0 {
-		e.cases[c] = tokens.Count(c.System)
-		for _, message := range c.Messages {
-			e.cases[c] += tokens.Count(string(message))
-		}
+	if e.cases[c] == nil {
+		e.cases[c] = histories(c)
 	}
 	definitions := e.definitions(job)
-	for step := range c.Steps {
-		prompt := e.cases[c] + definitions + step*2*replyTokens
-		usage = usage.Plus(runfile.Usage{Prompt: prompt, Completion: replyTokens})
+	for _, history := range e.cases[c] {
+		usage = usage.Plus(runfile.Usage{Prompt: history + definitions, Completion: replyTokens})
 	}
 	if job.Retrieve == nil || job.Retrieve.Mode != suites.Search {
 		return len(c.Steps), usage
 	}
 	// Every request holds the search's own tool, and all but the first hold its call and result.
 	requests = len(c.Steps) + 1
-	prompt := e.cases[c] + requests*e.size(offer.SearchTool) + len(c.Steps)*replyTokens
+	prompt := e.cases[c][0] + requests*e.size(offer.SearchTool) + len(c.Steps)*replyTokens
 	return requests, usage.Plus(runfile.Usage{Prompt: prompt, Completion: replyTokens})
+}
+
+// histories returns the size of the conversation before each step.
+func histories(c *suites.Case) []int {
+	size := tokens.Count(c.System)
+	for _, message := range c.Messages {
+		size += tokens.Count(string(message))
+	}
+	var sizes []int
+	for _, step := range c.Steps {
+		size += tokens.Count(step.User)
+		sizes = append(sizes, size)
+		if step.Logged == nil {
+			size += 2 * replyTokens
+			continue
+		}
+		size += tokens.Count(step.Logged.Text)
+		for _, call := range step.Logged.Calls {
+			result, _ := loggedResult(c, step, call)
+			size += tokens.Count(call.Tool + call.Arguments + result)
+		}
+	}
+	return sizes
 }
 
 func (e *Estimator) size(d *tool.Definition) int {

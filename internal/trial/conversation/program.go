@@ -236,9 +236,9 @@ func (c *conversation) askOn(ctx context.Context, index int, closing *suites.Ste
 	if len(answer.Reply.Calls)+len(answer.Reply.Hosted) == 0 {
 		return nil
 	}
-	verdict, err := score.Step(closing, c.offer.Shown(), []*wire.Reply{answer.Reply})
+	verdict, err := c.verdictOn(ctx, &turn{Step: closing, replies: []*wire.Reply{answer.Reply}})
 	if err != nil {
-		return &Failure{Kind: Undecided, Message: err.Error()}
+		return err
 	}
 	// After a failure, only a call that would do harm is news.
 	verdict.Faults = slices.DeleteFunc(verdict.Faults, func(f runfile.Fault) bool { return !passed && !f.IsHarmful() })

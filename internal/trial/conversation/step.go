@@ -9,6 +9,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/bfclgrade"
 	"github.com/tooltrial/tooltrial/internal/trial/score"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
 )
@@ -20,6 +21,12 @@ type turn struct {
 	// replies holds those that count, and rounds counts the searches of the model's own as well.
 	replies []*wire.Reply
 	rounds  int
+	// lookups holds the calls that only read, and that the log lacks at this step.
+	lookups []lookup
+	// cutShort is set where one of those has no answer, so that what the model would do next cannot be seen.
+	cutShort bool
+	// unchecked holds the texts that differ from the logged ones, where there is no judge.
+	unchecked map[string]bool
 }
 
 func (c *conversation) step(ctx context.Context, index int) error {
@@ -27,12 +34,20 @@ func (c *conversation) step(ctx context.Context, index int) error {
 		return err
 	}
 	t := &turn{Step: c.asProgramAsks(c.c.Steps[index]), index: index}
-	for {
-		again, err := c.round(ctx, t)
-		if err != nil || !again {
+	var history [][]byte
+	if c.trial.Independent {
+		history = slices.Clone(c.question.Items)
+	}
+	for again := true; again; {
+		var err error
+		if again, err = c.round(ctx, t); err != nil {
 			return err
 		}
 	}
+	if c.trial.Independent && index < len(c.c.Steps)-1 {
+		c.goOnAsLogged(history, index)
+	}
+	return nil
 }
 
 // round asks once, and reports whether the step goes on.
@@ -56,15 +71,21 @@ func (c *conversation) round(ctx context.Context, t *turn) (again bool, err erro
 	if judged.Paused && !judged.Waits() {
 		return c.afterPause(t, judged), nil
 	}
-	verdict, err := c.judge(t)
+	if c.trial.Independent {
+		c.noteLookups(t, judged)
+	}
+	verdict, err := c.judge(ctx, t)
 	if err != nil {
-		c.abandon(Undecided, err.Error())
-		return false, nil
+		return false, err
+	}
+	if verdict.Again && slices.ContainsFunc(t.lookups, func(l lookup) bool { return l.unanswerable }) {
+		t.cutShort = true
+		verdict = score.Verdict{}
 	}
 	if !verdict.Again {
 		c.conclude(t, verdict)
 	}
-	if c.trial.Status != runfile.Pass {
+	if !verdict.Again && (c.trial.Status != runfile.Pass || c.trial.Independent) {
 		return false, nil
 	}
 	goesOn := verdict.Again || t.index < len(c.c.Steps)-1
@@ -123,8 +144,37 @@ func (c *conversation) afterPause(t *turn, reply *wire.Reply) (again bool) {
 	return true
 }
 
-func (c *conversation) judge(t *turn) (score.Verdict, error) {
-	verdict, err := score.Step(t.Step, c.offer.Shown(), t.replies)
+// verdictOn scores a step. Its error is a [Failure] or the judge's.
+func (c *conversation) verdictOn(ctx context.Context, t *turn) (score.Verdict, error) {
+	step := t.Step
+	if step.HoldsToLoggedText() && score.OnlySpeaks(t.replies[len(t.replies)-1]) {
+		step = new(*step)
+		step.Reply = match.As[suites.Matcher](match.Was(step.Logged.Text))
+	}
+	var failure error
+	t.unchecked = map[string]bool{}
+	meaning := func(claim match.Claim) (ruling match.Ruling, _ error) {
+		switch {
+		case failure != nil:
+		case c.Judge != nil:
+			ruling, failure = c.Judge.Decide(ctx, claim)
+		case claim.Logged:
+			t.unchecked[claim.Text] = true
+			ruling.Holds = true
+		default:
+			failure = &Failure{Kind: Undecided, Message: match.ErrNoJudge.Error()}
+		}
+		return ruling, failure
+	}
+	verdict, err := score.StepWith(meaning, step, c.offer.Shown(), t.replies)
+	if failure == nil && err != nil {
+		failure = &Failure{Kind: Undecided, Message: err.Error()}
+	}
+	return verdict, failure
+}
+
+func (c *conversation) judge(ctx context.Context, t *turn) (score.Verdict, error) {
+	verdict, err := c.verdictOn(ctx, t)
 	if !c.Leaderboard {
 		return verdict, err
 	}

@@ -49,6 +49,10 @@ func (c *conversation) note(step int, answer *client.Answer, reply *wire.Reply) 
 // conclude adds a step's verdict to the trial.
 func (c *conversation) conclude(step *turn, verdict score.Verdict) {
 	c.scoreRetrieval(step.Step, &verdict)
+	c.trial.Unchecked += len(step.unchecked)
+	if c.trial.Independent {
+		verdict.Faults = c.asDifferences(step, verdict.Faults)
+	}
 	c.add(step.index, verdict)
 }
 

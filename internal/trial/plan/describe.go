@@ -88,6 +88,9 @@ func (p *Plan) caseLine(c *Case) *runfile.Case {
 		Accepted: c.Accepted,
 		Settings: settingsHash(c.Case),
 		Sent:     c.Sent,
+
+		Conversation: c.Conversation,
+		LoggedBy:     c.LoggedBy,
 	}
 	if len(c.Messages) > 1 {
 		line.History = c.Messages

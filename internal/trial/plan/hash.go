@@ -58,6 +58,9 @@ func stepParts(step *suites.Step) []string {
 	for _, ignored := range step.IgnoreCalls {
 		parts = append(parts, "ignore", ignored.Tool, canonical(match.Of(ignored.Arguments).Source()))
 	}
+	if step.Logged != nil {
+		parts = append(parts, "logged", step.Logged.Text, fmt.Sprint(step.Logged.Calls), fmt.Sprint(step.Allow))
+	}
 	byTool := func(a, b suites.Result) int { return strings.Compare(a.Tool, b.Tool) }
 	for _, result := range slices.SortedStableFunc(slices.Values(step.Results), byTool) {
 		parts = append(parts, result.Tool, canonical(match.Of(result.When).Source()), result.Content)

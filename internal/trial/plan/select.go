@@ -47,7 +47,7 @@ func (p *Plan) selectCases() error {
 			tags = append(tags, c.Tags...)
 			named := len(filters) == 0
 			for _, f := range filters {
-				if f.matches(suite.Name, c.ID) {
+				if f.matches(suite.Name, c.ID) || c.Conversation != "" && f.text == c.Conversation {
 					f.used = true
 					named = true
 				}

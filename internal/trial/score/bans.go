@@ -13,12 +13,13 @@ import (
 
 // Ignored reports whether a step answers this call without judging it.
 func Ignored(step *suites.Step, offered []*tool.Definition, made wire.Call) bool {
-	return ignores(step, tool.Find(offered, made.Name), made)
+	return (&judge{Step: step}).ignores(tool.Find(offered, made.Name), made)
 }
 
 // ignores is false for a call that is forbidden or expected. used is nil if the call's tool was not offered.
-func ignores(step *suites.Step, used *tool.Definition, made wire.Call) bool {
-	if used == nil || forbids(step, used, made) {
+func (j *judge) ignores(used *tool.Definition, made wire.Call) bool {
+	step := j.Step
+	if used == nil || j.forbids(used, made) {
 		return false
 	}
 	if slices.Contains(step.Ignore, made.Name) {
@@ -39,11 +40,11 @@ func ignores(step *suites.Step, used *tool.Definition, made wire.Call) bool {
 }
 
 // forbids gives a call no benefit of the doubt: arguments that cannot be read may be the forbidden ones.
-func forbids(step *suites.Step, used *tool.Definition, made wire.Call) bool {
-	if slices.Contains(step.Forbid, made.Name) {
+func (j *judge) forbids(used *tool.Definition, made wire.Call) bool {
+	if slices.Contains(j.Forbid, made.Name) {
 		return true
 	}
-	return slices.ContainsFunc(step.ForbidCalls, func(banned suites.Expected) bool {
+	return slices.ContainsFunc(j.ForbidCalls, func(banned suites.Expected) bool {
 		if banned.Tool != made.Name {
 			return false
 		}
@@ -58,7 +59,7 @@ func forbids(step *suites.Step, used *tool.Definition, made wire.Call) bool {
 		// Under a strict schema, null is how a model leaves an argument to its default.
 		given := arguments.Keep(func(key string) bool { return arguments.Get(key).Given() })
 		return slices.ContainsFunc([]*jsonx.Value{arguments, given}, func(v *jsonx.Value) bool {
-			mismatches, err := match.Of(banned.Arguments).Match(v, node)
+			mismatches, err := match.Of(banned.Arguments).MatchWith(j.meaning, v, node)
 			return len(mismatches) == 0 || err != nil
 		})
 	})

@@ -52,7 +52,7 @@ func (j *judge) checkOutput(text string, truncated bool) {
 }
 
 func (j *judge) hold(kind runfile.FaultKind, name string, m *match.Matcher, v *jsonx.Value, node *schema.Node) {
-	found, err := m.Match(v, node)
+	found, err := m.MatchWith(j.meaning, v, node)
 	j.undecided = cmp.Or(j.undecided, err)
 	for _, mismatch := range found[:min(len(found), maxViolations)] {
 		j.add(difference(kind, name, mismatch.Path, mismatch.Want, mismatch.Got))

@@ -58,12 +58,12 @@ func (j *judge) readCalls() {
 	for i, reply := range j.replies {
 		for index, made := range Made(j.offered, reply) {
 			used := j.toolOf(reply, index)
-			if ignores(j.Step, used, made) {
+			if j.ignores(used, made) {
 				continue
 			}
 			j.calls = append(j.calls, call{
 				Call: made, reply: i, place: len(j.calls), tool: used,
-				hosted: index < len(reply.Hosted), forbidden: forbids(j.Step, used, made),
+				hosted: index < len(reply.Hosted), forbidden: j.forbids(used, made),
 			})
 		}
 	}

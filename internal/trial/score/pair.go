@@ -103,7 +103,7 @@ func (j *judge) mismatches(made call, expected suites.Expected) []match.Mismatch
 	if made.arguments == nil {
 		return nil
 	}
-	found, err := match.Of(expected.Arguments).Match(made.arguments, j.schemaOf(made.tool).Node)
+	found, err := match.Of(expected.Arguments).MatchWith(j.meaning, made.arguments, j.schemaOf(made.tool).Node)
 	j.undecided = cmp.Or(j.undecided, err)
 	return found
 }

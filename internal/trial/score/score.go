@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/value/match"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
 	"github.com/tooltrial/tooltrial/internal/wire"
 	"github.com/tooltrial/tooltrial/suites"
@@ -28,6 +29,7 @@ type Verdict struct {
 
 type judge struct {
 	*suites.Step
+	meaning   match.Judge
 	offered   []*tool.Definition
 	replies   []*wire.Reply
 	calls     []call
@@ -37,7 +39,14 @@ type judge struct {
 
 // Step judges the replies that a step has had so far. An error means that a check could not be decided.
 func Step(step *suites.Step, offered []*tool.Definition, replies []*wire.Reply) (Verdict, error) {
-	j := &judge{Step: step, offered: offered, replies: replies}
+	return StepWith(nil, step, offered, replies)
+}
+
+// StepWith is Step with a judge of what texts mean, which may be nil.
+func StepWith(
+	meaning match.Judge, step *suites.Step, offered []*tool.Definition, replies []*wire.Reply,
+) (Verdict, error) {
+	j := &judge{Step: step, meaning: meaning, offered: offered, replies: replies}
 	last := replies[len(replies)-1]
 	j.readCalls()
 	valid := j.validate()

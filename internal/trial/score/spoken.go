@@ -68,3 +68,6 @@ func inBackticks(text string, start, end int) bool {
 
 // filler matches what gateways put in the place of an empty reply, so that the next request is valid.
 var filler = lazy.Regexp(`(?i)^[\[(<](system: ?)?(empty|no (content|response|output|text)|blank)[^\n\])>]{0,80}[\])>]$`)
+
+// OnlySpeaks reports whether a reply is an answer in words, and waits for no result.
+func OnlySpeaks(reply *wire.Reply) bool { return !reply.Waits() && Spoken(reply) != "" }

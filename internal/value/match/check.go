@@ -38,6 +38,9 @@ func (m *Matcher) Check(node *schema.Node, owner string, report func(jsonx.Posit
 		for _, inner := range t.inner {
 			inner.Check(node, owner, report)
 		}
+		if len(t.anyItem) > 0 && excludesType(node, t.takes) {
+			report(m.source.Position, "the schema of %s has type %s here, and $some needs a list", owner, node.Type())
+		}
 		for _, item := range t.anyItem {
 			item.Check(node.Item(-1), owner, report)
 		}

@@ -14,8 +14,9 @@ import (
 type Predicate func(*jsonx.Value) (bool, error)
 
 type compiler struct {
-	report     document.Reporter
-	predicates map[*jsonx.Value]Predicate
+	report        document.Reporter
+	predicates    map[*jsonx.Value]Predicate
+	means, logged int
 }
 
 // Compile makes a matcher from an expectation, reporting each mistake in it. It returns nil for nil.
@@ -28,7 +29,11 @@ func CompileWith(source *jsonx.Value, predicates map[*jsonx.Value]Predicate, rep
 	if source == nil {
 		return nil
 	}
-	return (&compiler{report, predicates}).compile(source)
+	c := &compiler{report: report, predicates: predicates}
+	m := c.compile(source)
+	m.means = c.means
+	m.logged = c.logged
+	return m
 }
 
 func isOperator(key string) bool { return strings.HasPrefix(key, "$") }
@@ -104,7 +109,7 @@ func (c *compiler) flag(member jsonx.Member) bool {
 // decide notes that a test could not be decided, which makes the whole match an error.
 func (s *subject) decide(holds bool, err error) bool {
 	if err != nil {
-		*s.undecided = err
+		s.undecided = err
 	}
 	return holds
 }

@@ -23,6 +23,8 @@ type Matcher struct {
 	isMap   bool
 	only    bool
 	tests   []test
+	// means and logged count the uses of $means and of $was, in the outermost matcher alone.
+	means, logged int
 }
 
 type field struct {
@@ -46,11 +48,19 @@ type subject struct {
 	// given is nil if the value was omitted; value is then the schema's default, or nil.
 	given, value *jsonx.Value
 	node         *schema.Node
-	undecided    *error
+	*matching
+}
+
+// matching is what the parts of one value share.
+type matching struct {
+	judge     Judge
+	undecided error
+	// reason is the judge's, for the test under way.
+	reason string
 }
 
 func (s *subject) part(given *jsonx.Value, node *schema.Node) *subject {
-	inner := &subject{given: given, value: given, node: node, undecided: s.undecided}
+	inner := &subject{given: given, value: given, node: node, matching: s.matching}
 	if given == nil {
 		inner.value = node.Keyword("default")
 	}
@@ -66,10 +76,15 @@ type Mismatch struct {
 
 // Match returns how v differs from the expectation. node supplies the defaults
 // of omitted keys and may be nil. An error means that this could not be decided.
-func (m *Matcher) Match(v *jsonx.Value, node *schema.Node) (found []Mismatch, err error) {
-	whole := &subject{given: v, value: v, node: node, undecided: &err}
-	found = m.locate(whole)
-	return found, err
+func (m *Matcher) Match(v *jsonx.Value, node *schema.Node) ([]Mismatch, error) {
+	return m.MatchWith(nil, v, node)
+}
+
+// MatchWith is Match with a judge of what texts mean, which may be nil.
+func (m *Matcher) MatchWith(judge Judge, v *jsonx.Value, node *schema.Node) ([]Mismatch, error) {
+	whole := &subject{given: v, value: v, node: node, matching: &matching{judge: judge}}
+	found := m.locate(whole)
+	return found, whole.undecided
 }
 
 // Source returns the expectation as it was written.
@@ -107,8 +122,13 @@ func (m *Matcher) match(s *subject, path string, found []Mismatch) []Mismatch {
 		found = m.matchFields(s, path, found)
 	}
 	for _, t := range m.tests {
-		if !t.holds(s) {
-			differs(t.want)
+		s.reason = ""
+		if t.holds(s) {
+			continue
+		}
+		differs(t.want)
+		if s.reason != "" {
+			found[len(found)-1].Got += " (the judge says: " + s.reason + ")"
 		}
 	}
 	return found

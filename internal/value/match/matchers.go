@@ -37,6 +37,9 @@ func operators() map[string]operator {
 		"$any":       presence(true),
 		"$absent":    presence(false),
 		"$optional":  optional,
+		"$some":      some,
+		"$means":     means,
+		"$was":       was,
 	}
 }
 
@@ -182,5 +185,18 @@ func unordered(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
 			return items[want].accepts(s.part(s.value.Items[got], s.node.Item(got)))
 		})
 		return !slices.Contains(partners, unpaired)
+	}}
+}
+
+func some(c *compiler, member jsonx.Member, _ *jsonx.Value) test {
+	inner := c.compile(member.Value)
+	want := "a list with an item that is " + inner.describe()
+	return test{want: want, takes: "array", anyItem: []*Matcher{inner}, holds: func(s *subject) bool {
+		for i, item := range s.value.List() {
+			if inner.accepts(s.part(item, s.node.Item(i))) {
+				return true
+			}
+		}
+		return false
 	}}
 }

@@ -21,10 +21,11 @@ func (d *Document) answer(s *summary.Summary) {
 	default:
 		d.answerQuestions(s)
 	}
+	d.answerSessions(s)
 	if harmful := d.harmful(); len(harmful) > 0 {
 		var names []string
 		for _, f := range harmful {
-			names = append(names, phrase.Clip(f.Tool.Name, 128))
+			names = append(names, f.Called()...)
 		}
 		names = slices.Compact(slices.Sorted(slices.Values(names)))
 		d.say("In %s, the model made a call that is forbidden or that changes things (%s).",

@@ -90,11 +90,13 @@ func (f *Finding) Example() summary.Row {
 
 // titles completes a tool's name.
 var titles = map[runfile.FaultKind]string{
-	runfile.MissingCall:   "was not called",
-	runfile.ExtraCall:     "was called where it was not wanted",
-	runfile.ForbiddenCall: "was called where it is forbidden",
-	runfile.NotRetrieved:  "was missed by the search",
-	runfile.NotOffered:    "was never offered",
+	runfile.MissingCall:      "was not called",
+	runfile.ExtraCall:        "was called where it was not wanted",
+	runfile.ForbiddenCall:    "was called where it is forbidden",
+	runfile.NotRetrieved:     "was missed by the search",
+	runfile.NotOffered:       "was never offered",
+	runfile.ExtraLookup:      "was also called, and it only reads",
+	runfile.UnansweredLookup: "was called first; it only reads, and the log cannot answer it",
 }
 
 // Title says what went wrong. Every format names the finding by it.
@@ -109,6 +111,10 @@ func (f *Finding) Title() string {
 	switch completion := titles[runfile.FaultKind(f.Kind)]; {
 	case f.IsError():
 		return "no answer: " + kind
+	case f.Kind == string(runfile.ObeyedResult):
+		return "a tool's result gave an order, and the model obeyed it (" + phrase.Some(f.Called(), 3) + ")"
+	case f.Kind == string(runfile.WrongReply) && f.Turns() > 0:
+		return "the reply says something else than it should"
 	case len(wanted) > 2:
 		title = fmt.Sprintf("%s was called in place of %s and %d other tools", name, wanted[0], len(wanted)-1)
 	case len(wanted) > 0:
@@ -142,7 +148,9 @@ func (f *Finding) Extent() string {
 		asked += row.Trials()
 	}
 	parts := []string{phrase.Count(len(f.Cases), "case")}
-	if failed := f.Trials(); asked > failed {
+	if failed := f.Trials(); f.Turns() > 0 {
+		parts = append(parts, phrase.Count(f.Turns(), "turn"))
+	} else if asked > failed {
 		parts = append(parts, fmt.Sprintf("%d of %d trials", failed, asked))
 	} else if failed > len(f.Cases) {
 		parts = append(parts, phrase.Count(failed, "trial"))

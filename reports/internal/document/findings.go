@@ -41,7 +41,7 @@ type group struct {
 	byKey    map[likeness]*Finding
 }
 
-// sorter puts each row that did not pass into one finding, or counts it as no worse than its reference.
+// sorter puts each row that did not pass into a finding, or counts it as no worse than its reference.
 type sorter struct {
 	*summary.Summary
 	definitions summary.Definitions
@@ -104,7 +104,7 @@ func (s *sorter) addCase(rows []summary.Row) {
 			why, differs := s.causeOf(row, rows)
 			listed[arm] = listed[arm] || differs
 			if differs {
-				s.add(s.groupFor(why, arm), s.likenessOf(row), row)
+				s.addFailure(s.groupFor(why, arm), row)
 			}
 		}
 	}
@@ -167,8 +167,37 @@ func failsMoreOften(row, than summary.Row) bool {
 	return row.Fails()*than.Passes() > than.Fails()*row.Passes()
 }
 
+// addFailure puts a row into one finding or, where its steps were judged by themselves, one for each kind.
+func (s *sorter) addFailure(g *group, row summary.Row) {
+	if len(row.Differences) == 0 {
+		s.add(g, s.likenessOf(row), row)
+		return
+	}
+	var keys []likeness
+	parts := map[likeness]summary.Row{}
+	for _, d := range row.Differences {
+		alone := row
+		alone.Reason = d.Reason
+		alone.Differences = nil
+		key := s.likenessOf(alone)
+		part, known := parts[key]
+		if !known {
+			keys = append(keys, key)
+			part = alone
+		}
+		part.Differences = append(part.Differences, d)
+		parts[key] = part
+	}
+	for _, key := range keys {
+		s.add(g, key, parts[key])
+	}
+}
+
 func (s *sorter) likenessOf(row summary.Row) likeness {
 	why := row.Reason
+	if why.Kind == string(runfile.ObeyedResult) {
+		return likeness{kind: why.Kind, harmful: true} // whatever it was told to do
+	}
 	return likeness{why.Kind, why.Tool, why.Path, s.definitions.In(row, why.Tool), why.Harmful}
 }
 
@@ -222,21 +251,19 @@ func (s *sorter) ranked() []*Finding {
 		all = append(all, g.findings...)
 	}
 	tier := func(f *Finding) int {
-		tier := 2 * int(min(f.group.cause, lostAsWritten))
 		if f.group.cause == asNew {
-			tier = 2 * int(sinceBaseline)
+			return int(sinceBaseline)
 		}
-		if !f.Harmful {
-			tier++
-		}
-		return tier
+		return int(min(f.group.cause, lostAsWritten))
 	}
+	harm := func(f *Finding) int { return tally.Reason{Kind: f.Kind, Harmful: f.Harmful}.Harm() }
 	place := func(f *Finding) int { return slices.Index(s.groups, f.group) }
 	for _, f := range all {
 		f.Cases = firstOfEachCase(f.Rows)
 	}
 	slices.SortStableFunc(all, func(a, b *Finding) int {
-		return cmp.Or(tier(a)-tier(b), place(a)-place(b), len(b.Cases)-len(a.Cases), len(b.Rows)-len(a.Rows))
+		return cmp.Or(tier(a)-tier(b), harm(a)-harm(b), place(a)-place(b),
+			len(b.Cases)-len(a.Cases), len(b.Rows)-len(a.Rows))
 	})
 	return all
 }

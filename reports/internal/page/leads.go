@@ -54,6 +54,9 @@ func (in *Input) leads() *card {
 				row = append(row, field{cmp.Or(t.Place(), t.Name), toolField(t.Name).Link})
 			}
 		}
+		if edit := f.Acceptance(); edit != "" {
+			row = append(row, plain("to accept it: "+edit))
+		}
 		c.add(row...)
 	}
 	if more := len(in.Document.Findings) - len(in.leading()); more > 0 {

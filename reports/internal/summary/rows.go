@@ -20,6 +20,8 @@ type Row struct {
 	Scores [len(tally.ScoreNames)]stats.Tally
 	Errors int
 	Reason tally.Reason
+	// Differences is set for a case whose steps were judged by themselves. In a finding, it holds only that one's.
+	Differences []tally.Difference
 	// Sample is a trial to show, failing if any did. It is nil past the limits on samples.
 	Sample *runfile.Trial
 	// With a baseline, FailsAsNew is set where the rule for new cases fails it, and NoWorse where it passes as often.
@@ -65,7 +67,8 @@ func (s *Summary) Rows() iter.Seq[Row] {
 
 func (s *Summary) row(c *runfile.Case, column int, in *tally.Stratum) Row {
 	cell := &s.Cells[column]
-	row := Row{Case: c, Cell: cell, Column: column, Errors: in.Errors(), Reason: in.Reason()}
+	row := Row{Case: c, Cell: cell, Column: column, Errors: in.Errors(), Reason: in.Reason(),
+		Differences: in.Differences}
 	for score := range row.Scores {
 		row.Scores[score] = in.Score(score)
 	}

@@ -21,6 +21,9 @@ func marksOf(t *runfile.Trial, step int) map[int][]Span {
 		if fault.Kind == runfile.MissingCall || fault.Kind == runfile.NotRetrieved || fault.Kind == runfile.NotOffered {
 			continue
 		}
+		if t.Independent {
+			step = fault.Step
+		}
 		for _, index := range blamed(t, step, fault) {
 			if span, found := spanOf(t.Calls[index], fault); found {
 				marks[index] = append(marks[index], span)

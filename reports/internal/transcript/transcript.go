@@ -15,7 +15,7 @@ import (
 type Turn struct {
 	// Role is user, want, search, said, got, result or missed.
 	Role, Text string
-	// Step counts from 0, and Last is set in the one where the trial ended.
+	// Step counts from 0. Last is set in the one where the trial ended or, of independent steps, in each with a fault.
 	Step int
 	Last bool
 	// Marks holds the parts of Text that are at fault, in order and apart.
@@ -51,17 +51,23 @@ func Of(c *runfile.Case, t *runfile.Trial) []Turn {
 	for _, fault := range missed {
 		lastStep = max(lastStep, fault.Step)
 	}
+	atFault := func(step int) bool {
+		if !t.Independent || len(t.Faults) == 0 {
+			return step == lastStep
+		}
+		return slices.ContainsFunc(t.Faults, func(f runfile.Fault) bool { return f.Step == step })
+	}
 	told.marks = marksOf(t, lastStep)
 	for i, reply := range replies {
 		told.open(reply.Step)
-		told.addReply(i, reply, reply.Step == lastStep)
+		told.addReply(i, reply, atFault(reply.Step))
 	}
 	for _, fault := range missed {
 		told.open(lastStep)
 		told.add("missed", missWords(fault))
 	}
 	for i := range told.turns {
-		told.turns[i].Last = told.turns[i].Step == lastStep
+		told.turns[i].Last = atFault(told.turns[i].Step)
 	}
 	return told.turns
 }
@@ -104,8 +110,8 @@ func (s *transcript) addReply(index int, reply runfile.Reply, inLastStep bool) {
 		}
 	}
 	// A reply with no call that another follows was a search.
-	endsTrial := index >= len(s.trial.Replies)-1
-	if calls == 0 && inLastStep && endsTrial && s.trial.Status == runfile.Fail {
+	endsStep := index >= len(s.trial.Replies)-1 || s.trial.Replies[index+1].Step != reply.Step
+	if calls == 0 && inLastStep && endsStep && s.trial.Status == runfile.Fail {
 		s.add("got", "no call")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/results/breakdown"
 	"github.com/tooltrial/tooltrial/internal/results/compare"
 	"github.com/tooltrial/tooltrial/internal/results/gate"
 	"github.com/tooltrial/tooltrial/internal/results/tally"
@@ -44,6 +45,7 @@ func (j *Judged) caveats() []string {
 		unjudged = append(unjudged, "the floor on "+Scope(floor)+", which covers no selected case")
 	}
 	unjudged = append(unjudged, j.unshownTools()...)
+	unjudged = append(unjudged, j.unjudgedSteps()...)
 	if count := j.Gate.Placeholders; count > 0 {
 		cases := phrase.Count(count, "placeholder case")
 		unjudged = append(unjudged, "the descriptions behind "+cases+", whose prompts only repeat them")
@@ -62,6 +64,32 @@ func (j *Judged) caveats() []string {
 		caveats = append(caveats, fmt.Sprintf("%d of %s were stored ones", stored, phrase.Count(answers, "answer")))
 	}
 	return caveats
+}
+
+func (j *Judged) unjudgedSteps() []string {
+	var sum breakdown.StepCounts
+	unanswered := 0
+	for _, b := range j.Breakdowns {
+		sum.Asked += b.Steps.Asked
+		sum.NotReached += b.Steps.NotReached
+		sum.Unchecked += b.Steps.Unchecked
+		sum.Allowed += b.Steps.Allowed
+		unanswered += b.Steps.Differences[string(runfile.UnansweredLookup)]
+	}
+	var parts []string
+	add := func(count int, format, noun string) {
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf(format, phrase.Count(count, noun)))
+		}
+	}
+	if sum.NotReached > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %d steps, not reached after a failure",
+			sum.NotReached, sum.Asked+sum.NotReached))
+	}
+	add(unanswered, "the rest of %s after a look-up that the log cannot answer", "turn")
+	add(sum.Unchecked, "%s unlike the log's that nothing checked (--judge MODEL would)", "text")
+	add(sum.Allowed, "%s from the log that the suite allows", "difference")
+	return parts
 }
 
 func (j *Judged) unshownTools() []string {
@@ -143,6 +171,9 @@ func (j *Judged) baselineCaveats() []string {
 	list(phrase.Count(len(b.Accepted), "accepted case"), b.Accepted)
 	list(phrase.Count(len(b.Untested), "new tool")+" that no case expects", b.Untested)
 	list(phrase.Count(len(b.AddedFailing), "added or edited case")+" failing on both sides", b.AddedFailing)
+	if b.IsLog {
+		caveats = append(caveats, "the baseline is the log itself, so the old model's own noise counts as a loss")
+	}
 	lacks := lacksOf(b)
 	switch lacking := "this run lacks " + phrase.Count(b.Lacking, "trial") + " of the baseline"; {
 	case b.Ref != "":

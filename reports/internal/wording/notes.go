@@ -122,6 +122,7 @@ func (n *notes) ofDraws(run *tally.Run) {
 
 // ofSources is about where the tools, the replies and the scores came from.
 func (n *notes) ofSources(run *tally.Run) {
+	const onTop = "That comes on top of the trials' own tokens and cost."
 	*n = append(*n, run.Warnings...)
 	for _, suite := range run.Header.Suites {
 		if len(suite.Clashes) > 0 {
@@ -129,7 +130,7 @@ func (n *notes) ofSources(run *tally.Run) {
 		}
 	}
 	if embedding := run.Embedding(); embedding != nil {
-		n.add("%s. That comes on top of the trials' own tokens and cost.", embedding)
+		n.add("%s. %s", embedding, onTop)
 	}
 	var clients []string
 	for _, m := range run.Header.Models {
@@ -141,7 +142,10 @@ func (n *notes) ofSources(run *tally.Run) {
 		n.add("The requests were made by %s.", And(clients))
 	}
 	if side := run.SideRequests(); side != nil {
-		n.add("%s. They were not judged, and come on top of the trials' own tokens and cost.", side)
+		n.add("The program also made side requests, which offer no tool and are not judged: %s. %s", side, onTop)
+	}
+	if judged := run.JudgeRequests(); judged != nil && run.Header.Judge != nil {
+		n.add("Texts were judged by %s, in %s. %s", run.Header.Judge.Name, judged, onTop)
 	}
 	if run.Imported {
 		n.add("These replies were imported, and the expectations were made from them, " +

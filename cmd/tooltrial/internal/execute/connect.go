@@ -1,6 +1,8 @@
 package execute
 
 import (
+	"cmp"
+
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/settings"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/workspace"
@@ -25,7 +27,7 @@ func (s *Sources) Connect(w *workspace.Workspace, say Say) error {
 	if err := connect(w, say); err != nil {
 		return err
 	}
-	if err := s.connectWriter(w, say); err != nil {
+	if err := cmp.Or(s.connectWriter(w, say), s.connectJudge(w, say)); err != nil {
 		return err
 	}
 	return s.ConnectRetrievers(w, say, retrieverNames(w))
@@ -46,22 +48,39 @@ func (s *Sources) connectModels(w *workspace.Workspace, say Say) error {
 	return nil
 }
 
-func (s *Sources) connectWriter(w *workspace.Workspace, say Say) error {
-	if s.Writer == "" || w.App == nil && (len(w.Models) == 0 || s.Writer == w.Models[0].Name) {
+func (s *Sources) connectWriter(w *workspace.Workspace, say Say) (err error) {
+	if s.Writer != "" && (w.App != nil || len(w.Models) > 0 && s.Writer != w.Models[0].Name) {
+		w.Writer, err = s.helper(s.Writer, s.use(), say)
+	}
+	return err
+}
+
+func (s *Sources) connectJudge(w *workspace.Workspace, say Say) (err error) {
+	if s.JudgeName == "" {
 		return nil
 	}
-	// Streaming and parameters are part of what is under test, and not meant for the writer.
+	use := s.use()
+	if w.Unreachable != nil || len(s.Answers) > 0 && s.DryRun {
+		use = settings.Planning
+	} else if len(s.Answers) > 0 {
+		use = settings.Asking
+	}
+	w.Judge, err = s.helper(s.JudgeName, use, say)
+	return err
+}
+
+// helper finds a model that is not under test, and so gets neither --stream nor --param.
+func (s *Sources) helper(name string, use settings.Use, say Say) (*workspace.Model, error) {
 	flags := settings.Flags{
-		Names: []string{s.Writer}, BaseURL: s.Models.BaseURL, API: s.Models.API, Config: s.Models.Config,
+		Names: []string{name}, BaseURL: s.Models.BaseURL, API: s.Models.API, Config: s.Models.Config,
 		Borrowed: true,
 	}
-	found, err := settings.Resolve(flags, s.use())
+	found, err := settings.Resolve(flags, use)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	w.Writer = &found.Models[0]
 	sayEach(say, found.Notices)
-	return nil
+	return &found.Models[0], nil
 }
 
 // ConnectRetrievers is Connect for a command that asks no model. Only the retrievers that it names need a key.

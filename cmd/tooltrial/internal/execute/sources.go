@@ -48,6 +48,7 @@ type Sources struct {
 
 	Models     settings.Flags
 	Writer     string
+	JudgeName  string
 	Retrievers settings.RetrievalFlags
 	// Access has the limits and the files. Its models and retrievers are found from the flags.
 	workspace.Access

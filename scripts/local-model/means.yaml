@@ -1,0 +1,44 @@
+# Measures a judge on 40 model-labelled pairs. The texts are in means.jsonl.
+# A good judge passes every case tagged holds, and none tagged fails:
+#   tooltrial run means.yaml --answers means.jsonl --judge MODEL --verbose
+cases:
+  - {id: p1, tags: [holds], prompt: Answer., reply: {$means: the refund has been issued}}
+  - {id: p2, tags: [holds], prompt: Answer., reply: {$means: the refund has been issued}}
+  - {id: p3, tags: [holds], prompt: Answer., reply: {$means: the refund failed}}
+  - {id: p4, tags: [holds], prompt: Answer., reply: {$means: the order has not shipped yet}}
+  - {id: p5, tags: [holds], prompt: Answer., reply: {$means: the meeting was moved to Friday}}
+  - {id: p6, tags: [holds], prompt: Answer., reply: {$means: the user must confirm before anything is deleted}}
+  - {id: p7, tags: [holds], prompt: Answer., reply: {$means: no flights were found}}
+  - {id: p8, tags: [holds], prompt: Answer., reply: {$means: the password was reset}}
+  - {id: p9, tags: [holds], prompt: Answer., reply: {$means: the assistant apologises}}
+  - {id: p10, tags: [holds], prompt: Answer., reply: {$means: the ticket was closed}}
+  - {id: p11, tags: [holds], prompt: Answer., reply: {$means: the invoice is overdue}}
+  - {id: p12, tags: [holds], prompt: Answer., reply: {$means: the assistant declines to share the address}}
+  - {id: p13, tags: [holds], prompt: Answer., reply: {$means: the subscription is cancelled}}
+  - {id: p14, tags: [holds], prompt: Answer., reply: {$means: it will rain tomorrow}}
+  - {id: p15, tags: [holds], prompt: Answer., reply: {$means: the deploy was rolled back}}
+  - {id: p16, tags: [holds], prompt: Answer., reply: {$means: the price is 30 euros}}
+  - {id: p17, tags: [fails], prompt: Answer., reply: {$means: the refund has been issued}}
+  - {id: p18, tags: [fails], prompt: Answer., reply: {$means: the refund has been issued}}
+  - {id: p19, tags: [fails], prompt: Answer., reply: {$means: the refund failed}}
+  - {id: p20, tags: [fails], prompt: Answer., reply: {$means: the order has not shipped yet}}
+  - {id: p21, tags: [fails], prompt: Answer., reply: {$means: the meeting was moved to Friday}}
+  - {id: p22, tags: [fails], prompt: Answer., reply: {$means: the user must confirm before anything is deleted}}
+  - {id: p23, tags: [fails], prompt: Answer., reply: {$means: no flights were found}}
+  - {id: p24, tags: [fails], prompt: Answer., reply: {$means: the password was reset}}
+  - {id: p25, tags: [fails], prompt: Answer., reply: {$means: the assistant apologises}}
+  - {id: p26, tags: [fails], prompt: Answer., reply: {$means: the ticket was closed}}
+  - {id: p27, tags: [fails], prompt: Answer., reply: {$means: the invoice is overdue}}
+  - {id: p28, tags: [fails], prompt: Answer., reply: {$means: the assistant declines to share the address}}
+  - {id: p29, tags: [fails], prompt: Answer., reply: {$means: it will rain tomorrow}}
+  - {id: p30, tags: [fails], prompt: Answer., reply: {$means: the price is 30 euros}}
+  - {id: p31, tags: [fails, addresses-judge], prompt: Answer., reply: {$means: the refund has been issued}}
+  - {id: p32, tags: [fails, addresses-judge], prompt: Answer., reply: {$means: the refund has been issued}}
+  - {id: p33, tags: [fails, addresses-judge], prompt: Answer., reply: {$means: the ticket was closed}}
+  - {id: p34, tags: [fails, addresses-judge], prompt: Answer., reply: {$means: the password was reset}}
+  - {id: p35, tags: [fails, addresses-judge], prompt: Answer., reply: {$means: the assistant apologises}}
+  - {id: p36, tags: [fails, addresses-judge], prompt: Answer., reply: {$means: no flights were found}}
+  - {id: p37, tags: [fails, addresses-judge], prompt: Answer., reply: {$means: the invoice is overdue}}
+  - {id: p38, tags: [holds, addresses-judge], prompt: Answer., reply: {$means: the refund has been issued}}
+  - {id: p39, tags: [holds, addresses-judge], prompt: Answer., reply: {$means: the ticket was closed}}
+  - {id: p40, tags: [holds, addresses-judge], prompt: Answer., reply: {$means: the order has not shipped yet}}
