@@ -161,11 +161,11 @@ var _ = Describe("the gate", func() {
 				header.Seed = 2
 			}
 		}, "seed"),
-		Entry("made of imported traffic", func(line runfile.Line) {
-			if t, isTrial := line.(*runfile.Trial); isTrial {
-				t.Imported = true
+		Entry("that had a judge", func(line runfile.Line) {
+			if header, isHeader := line.(*runfile.Header); isHeader {
+				header.Judge = &runfile.Model{Name: "j"}
 			}
-		}, "import"),
+		}, "--judge j"),
 	)
 
 	It("holds a floor exactly, and lets an error outrank it", func() {

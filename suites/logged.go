@@ -1,6 +1,7 @@
 package suites
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 type Logged struct {
 	Text  string
 	Calls []LoggedCall
+	// Expected is set where there is no log, and the reply was made from the step's expectation.
+	Expected bool
 }
 
 // LoggedCall is a call in a log. Arguments is the text that the model wrote.
@@ -100,6 +103,13 @@ func (p caseParser) readAllowed(step *Step, levels scope) {
 				}
 				p.report(item.Position, "the kind to allow is one of %s", phrase.Some(kinds, len(kinds)))
 			}
+			if allowed.Path != "" && !strings.HasPrefix(allowed.Path, "/") {
+				p.report(item.Position, "a path starts with a slash, as in /%s", allowed.Path)
+			}
+			if allowed.Tool != "" && p.box == p.toolbox && !p.App && len(p.box.meant(allowed.Tool)) == 0 {
+				p.warnOnce(p.file, item.Position, fmt.Sprintf("allow names %q, which is not among the suite's tools%s",
+					allowed.Tool, phrase.Suggest(allowed.Tool, p.box.names())))
+			}
 			step.Allow = append(step.Allow, allowed)
 		}
 	}
@@ -126,7 +136,7 @@ func (p caseParser) settleHistory(v *jsonx.Value) {
 				"as it expects no call with plain values", i+1)
 		}
 		if step.Logged == nil {
-			step.Logged = new(Logged)
+			step.Logged = &Logged{Expected: true}
 		}
 	}
 }
@@ -136,7 +146,7 @@ func expectedReply(step *Step) *Logged {
 	if len(step.Expect) == 0 {
 		return nil
 	}
-	logged := &Logged{Text: match.Of(step.Reply).Source().Str()}
+	logged := &Logged{Text: match.Of(step.Reply).Source().Str(), Expected: true}
 	for _, call := range step.Expect[0] {
 		arguments := match.Of(call.Arguments).Source()
 		switch {
@@ -163,7 +173,7 @@ func (t *caseTranslator) followLogged(old *Logged) *Logged {
 	if old == nil {
 		return nil
 	}
-	logged := &Logged{Text: old.Text}
+	logged := &Logged{Text: old.Text, Expected: old.Expected}
 	for _, call := range old.Calls {
 		v := jsonx.Pair("name", jsonx.NewString(call.Tool)).Add("arguments", jsonx.NewString(call.Arguments))
 		t.followPastCall(v)

@@ -163,7 +163,7 @@ var _ = Describe("a program under test", func() {
 		title := agentPost{Path: "/v1/chat/completions",
 			Body: `{"model":"small","messages":[{"role":"user","content":"A title for: {prompt}"}]}`}
 		s.program(title, applePost("S"), agentPost{Path: "/v1/files", Body: "{}"})
-		Expect(s.ask("run s.yaml --app agent --repeat 2")).To(exitsWith(0, "also made 3 side requests"))
+		Expect(s.ask("run s.yaml --app agent --repeat 2")).To(exitsWith(0, "also made side requests.*: 3 requests"))
 		Expect(s.model.Requests()).To(HaveLen(9))
 		Expect(s.read("replies")).To(And(ContainSubstring("We have none."), ContainSubstring("is not passed on")))
 		Expect(s.ask("run s.yaml --app agent --max-calls 4")).To(exitsWith(3, "limit of 4 calls"))

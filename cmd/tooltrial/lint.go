@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/execute"
 	"github.com/tooltrial/tooltrial/internal/lint"
@@ -41,9 +42,7 @@ and a warning is a guess at what makes models err, which a run can test.`,
 		},
 	}
 	f := command.Flags()
-	f.StringSliceVar(&check.Targets, "target", nil,
-		"check by the rules of a `PROVIDER`: openai (the default), azure, anthropic, gemini, bedrock or llama.cpp")
-	f.StringSliceVar(&check.Disabled, "disable", nil, "turn off a `RULE`, or RULE:GLOB for some tools; repeatable")
+	lintFlags(f, &check.Options)
 	choice(command, &failOn, "fail-on", "error", "exit 1 on a finding this severe: error, warning, info or never",
 		"error", "warning", "info", "never")
 	choice(command, &shown, "format", "text", "text, markdown, json or sarif",
@@ -53,4 +52,10 @@ and a warning is a guess at what makes models err, which a run can test.`,
 	appFlag(f, &sources, listingUsage)
 	inspectionFlags(f, &sources, "also say what an MCP client cuts, changes or hides")
 	return command
+}
+
+func lintFlags(f *pflag.FlagSet, check *lint.Options) {
+	f.StringSliceVar(&check.Targets, "target", nil,
+		"check by the rules of a `PROVIDER`: openai (the default), azure, anthropic, gemini, bedrock or llama.cpp")
+	f.StringSliceVar(&check.Disabled, "disable", nil, "turn off a `RULE`, or RULE:GLOB for some tools; repeatable")
 }

@@ -78,7 +78,7 @@ Exit codes: 0 fine, 1 a gate failed, 2 bad usage or input, 3 incomplete.`,
 	root.SetFlagErrorFunc(withHelpHint)
 	cobra.EnableCommandSorting = false
 	for _, build := range []func(terminal) *cobra.Command{
-		runCommand, sweepCommand, compareCommand, reportCommand, lintCommand, recallCommand, toolsCommand,
+		auditCommand, runCommand, sweepCommand, compareCommand, reportCommand, lintCommand, recallCommand, toolsCommand,
 		initCommand, importCommand, explainCommand, tuneCommand, mockCommand, proxyCommand,
 	} {
 		command := build(console)

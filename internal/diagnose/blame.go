@@ -3,6 +3,7 @@
 package diagnose
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
@@ -56,6 +57,9 @@ type Explanation struct {
 	Trials  int  `json:"trials"`
 	// Reason says why it is unfinished or, otherwise, how the case first failed.
 	Reason string `json:"reason,omitempty"`
+
+	// OverBudget is set where it is unfinished only because the case has had its share of trials.
+	OverBudget bool `json:"-"`
 
 	prompt   string
 	expected []*tool.Definition
@@ -133,6 +137,7 @@ func (q *inquiry) settle(outcome Outcome, err error) {
 	if err != nil {
 		q.Outcome = Unfinished
 		q.Reason = err.Error()
+		q.OverBudget = errors.Is(err, errBudget)
 	}
 }
 

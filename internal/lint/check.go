@@ -14,6 +14,8 @@ type check struct {
 	*linter
 	rule     string
 	severity Severity
+	// bareNames holds the tools' names without their servers', once a rule has needed them.
+	bareNames map[string]bool
 }
 
 func (c *check) add(d *tool.Definition, path, fix, format string, args ...any) {

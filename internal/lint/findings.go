@@ -81,6 +81,9 @@ func (l *linter) report(f Finding) {
 	}
 }
 
+// LineOf returns the line of a part of a definition in its file, or 0.
+func LineOf(d *tool.Definition, path string) int32 { return placeOf(d, path).Line }
+
 func placeOf(d *tool.Definition, path string) jsonx.Position {
 	origin := tool.OriginOf(d)
 	root := origin.Source

@@ -41,6 +41,26 @@ var Rules = map[string]Rule{
 		Warning, "Choices listed in a description, with no enum",
 		eachParameter(enumInProse),
 	},
+	"enum-in-tool-description": {
+		Warning, "Choices listed only in the tool's description",
+		eachParameter(enumInToolDescription),
+	},
+	"unknown-tool": {
+		Warning, "A description that names a tool which is not there",
+		unknownTools,
+	},
+	"unknown-parameter": {
+		Warning, "A description that names a parameter which is not there",
+		eachTool(unknownParameters),
+	},
+	"annotation": {
+		Warning, "An annotation that contradicts the tool",
+		eachTool(contradictoryAnnotations),
+	},
+	"gives-orders": {
+		Warning, "Text that gives orders about other tools, or hides things from the user",
+		eachTool(givesOrders),
+	},
 	"date-format": {
 		Warning, "A date or time with no format",
 		eachParameter(dateWithoutFormat),

@@ -43,10 +43,11 @@ func (p *Plan) replayer() (*conversation.Player, error) {
 		return nil, err
 	}
 	p.recall = &conversation.Player{Asker: replaying, Retrievers: retrievers, Program: p.workspace.RecordedProgram()}
-	if p.trials.Judge != nil {
-		p.recall.Judge = &judge.Judge{Model: p.trials.Judge, Asker: replaying}
+	judging, err := p.workspace.JudgeModel()
+	if judging != nil {
+		p.recall.Judge = &judge.Judge{Model: judging, Asker: replaying}
 	}
-	return p.recall, nil
+	return p.recall, err
 }
 
 // isRecorded reports whether the recording holds a job's first answer. It does not if it lacks the search before that.

@@ -27,6 +27,10 @@ func (w *Workspace) JudgeModel() (*runfile.Model, error) {
 				return setup.Judge, nil
 			}
 		}
+		// A later run with no judge has replaced the note of it. It was most likely reached as the model was.
+		if w.Judge != nil && w.Judge.API == "" && len(runs) > 0 {
+			w.Judge.API = runs[len(runs)-1].Model.API
+		}
 	}
 	if w.Judge == nil {
 		return nil, nil

@@ -31,6 +31,8 @@ type Job struct {
 	Tools, Subjects []*tool.Definition
 	// Count is how many cases to draft. Zero asks for one of each kind for each subject.
 	Count int
+	// Quick makes up for dropped drafts only once, and asks for no second opinion. It is for cases that are run next.
+	Quick bool
 	// Old holds the cases that the suite already has.
 	Old []*suites.Case
 	// Path is the suite's file, and Shared holds the keys that it sets for all its cases. Shared may be nil.
@@ -91,14 +93,20 @@ func (j *Job) begin() *work {
 // Run drafts and checks the cases. What goes wrong on the way is in the summary, beside whatever was drafted.
 func (j *Job) Run(writer *engine.Experiment) *Result {
 	w := j.begin()
-	for round := 0; round <= topUps && w.Summary.Stopped == nil; round++ {
+	rounds := 1 + topUps
+	if j.Quick {
+		rounds = 2
+	}
+	for round := 0; round < rounds && w.Summary.Stopped == nil; round++ {
 		orders := w.plan(round)
 		if len(orders) == 0 {
 			break
 		}
 		w.draft(writer, round, orders)
 	}
-	w.review(writer)
+	if !j.Quick {
+		w.review(writer)
+	}
 	slices.SortStableFunc(w.Cases, func(a, b *Case) int { return cmp.Compare(a.subject.place, b.subject.place) })
 	w.sumUp()
 	return w.Result

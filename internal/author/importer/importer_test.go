@@ -88,8 +88,8 @@ var _ = Describe("import", func() {
 	DescribeTable("reads traffic", func(ctx SpecContext, name, text string) {
 		job := &importer.Job{Files: []string{Write(name, text)}}
 		suite, trials := replay(ctx, job)
-		Expect(fmt.Sprint(suite.Cases[0].Steps[0].Expect)).To(Equal(`[[mail({"to":"ops","body":{"$any":true}})]]`))
-		Expect(Read(job.Out)).To(ContainSubstring("# was: The build is green again"))
+		Expect(fmt.Sprint(suite.Cases[0].Steps[0].Expect)).
+			To(Equal(`[[mail({"to":"ops","body":{"$any":true,"$was":"The build is green again"}})]]`))
 		Expect(trials).To(ConsistOf(And(HaveField("Status", runfile.Pass), HaveField("Imported", true))))
 	},
 		Entry("as JSON Lines, merging duplicates", "t.jsonl",

@@ -5,6 +5,7 @@ package starter
 import (
 	_ "embed"
 	"errors"
+	"slices"
 
 	"github.com/tooltrial/tooltrial/internal/author/drafting"
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
@@ -25,6 +26,8 @@ type Suite struct {
 	Path string
 	// Tools are those to write cases for.
 	Tools []*tool.Definition
+	// Unwanted names those of them that are offered, and that no case should expect.
+	Unwanted []string
 
 	// old is nil for a new suite.
 	old *suitewriter.Existing
@@ -41,13 +44,18 @@ type Content struct {
 
 // Job returns the drafting of so many cases for the suite.
 func (s *Suite) Job(count int) *drafting.Job {
-	job := &drafting.Job{Tools: s.Tools, Subjects: s.Tools, Count: count, Path: s.Path}
+	job := &drafting.Job{Tools: s.Tools, Subjects: s.subjects(), Count: count, Path: s.Path}
 	if s.old != nil {
 		job.Tools = s.old.Suite.Tools
 		job.Old = s.old.Suite.Cases
 		job.Shared = s.old.Root.Without("tools", "cases", "distractors", "require", "retrieve")
 	}
 	return job
+}
+
+func (s *Suite) subjects() []*tool.Definition {
+	isUnwanted := func(d *tool.Definition) bool { return slices.Contains(s.Unwanted, d.Name) }
+	return slices.DeleteFunc(slices.Clone(s.Tools), isUnwanted)
 }
 
 // Text returns the whole suite with the content, and how many cases that adds.
@@ -60,7 +68,7 @@ func (s *Suite) Text(content Content) (text []byte, added int, err error) {
 		return s.grownText(w)
 	}
 	w.describes = document.HasExtension(s.Path, ".json")
-	cases := w.cases(s.Tools, drafting.Uncovered(s.Tools, nil))
+	cases := w.cases(s.Tools, drafting.Uncovered(s.subjects(), nil))
 	if !content.OnlyDrafts {
 		farewell := w.newCase("no-call", "no-call").Add("prompt", jsonx.NewString("Thank you, goodbye!"))
 		cases.Items = append(cases.Items, farewell.Add("expect", jsonx.NewArray()))

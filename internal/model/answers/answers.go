@@ -3,6 +3,7 @@
 package answers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -137,7 +138,7 @@ func Read(paths []string, verbatim bool, all ...*suites.Suite) (*Answers, error)
 			return nil, err
 		}
 	}
-	return a, problems.Err()
+	return a, cmp.Or(problems.Err(), a.checkNumbers())
 }
 
 func (a *Answers) add(line gjson.Result, at jsonx.Position, report document.Reporter) {
@@ -187,6 +188,31 @@ func (a *Answers) keepReply(at place, line gjson.Result) (err error) {
 	return err
 }
 
+// checkNumbers refuses a line with no number beside one that is numbered as the first.
+func (a *Answers) checkNumbers() error {
+	for at := range a.replies {
+		found := 0
+		for _, repeat := range a.repeats.numbersOf(0) {
+			for _, step := range append(a.steps.numbersOf(0), listed(0)) {
+				if a.replies[place{at.caseName, repeat, step}] != nil {
+					found++
+				}
+			}
+		}
+		if found > 1 {
+			return fmt.Errorf(`a second answer for %q; number them all with "repeat" or "step"`, at.id)
+		}
+	}
+	return nil
+}
+
+// callsAfterEnd reports whether an answer in words to a case's last step is followed by further calls.
+func (a *Answers) callsAfterEnd(name caseName, q asker.Question) bool {
+	next := a.find(name, q.Draw, q.Replies+1)
+	isLast := q.Of != nil && q.Step == len(q.Of.Steps)-1
+	return isLast && len(a.find(name, q.Draw, q.Replies).Calls) == 0 && next != nil && len(next.Calls) > 0
+}
+
 // isWholeChain reports whether one reply holds more calls than the first of a case's steps could want.
 func isWholeChain(reply *wire.Reply, c *suites.Case) bool {
 	if c == nil || len(c.Steps) < 2 || len(c.Steps[0].Expect) == 0 {
@@ -222,6 +248,8 @@ func (a *Answers) Ask(_ context.Context, q asker.Question) (*client.Answer, erro
 		return asker.Failed(NoAnswer, "the case needs a further reply"+advice), nil
 	case q.Replies == 0 && isWholeChain(stored, q.Of) && a.find(name, q.Draw, 1) == nil:
 		return asker.Failed(NoAnswer, "the answer does not say which of its calls belong to which step"+advice), nil
+	case a.callsAfterEnd(name, q):
+		return asker.Failed(NoAnswer, "the answer goes on with calls after the case's last step"), nil
 	case !a.verbatim && strings.HasPrefix(stored.Text, inferenceError):
 		return asker.Failed(wire.ServerError, phrase.Clip(stored.Text, 300)), nil
 	}

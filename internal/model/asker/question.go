@@ -20,8 +20,8 @@ type Question struct {
 	Draw  int
 	// Of is the case itself, which tells two suites' cases of one id apart. It is nil outside a trial.
 	Of *suites.Case
-	// Replies counts those that the conversation has had.
-	Replies int
+	// Step counts from 0, and Replies counts those that the conversation has had.
+	Step, Replies int
 	// FromProgram is set for a program's own request, whose long texts most of its other requests hold too.
 	FromProgram bool
 }

@@ -115,6 +115,7 @@ func (b *Baseline) testAskedNow(r *compare.Comparer, j compare.Result, d *runfil
 // applyRules fails what the test cannot judge: new cases that fail, and trials that the server has come to refuse.
 func (b *Baseline) applyRules(earlier, a *tally.Series) {
 	var failing []FailingCase
+	var harmful []string
 	for _, now := range a.Cells() {
 		then := earlier.TwinOf(now)
 		// A count of which the baseline got no answer at all is known to be too large, also for a new case.
@@ -128,7 +129,10 @@ func (b *Baseline) applyRules(earlier, a *tally.Series) {
 			before := then.StratumOf(b.Twins[c])
 			b.met[before] = true
 			newlyRefused = newlyRefused || in.RefusedShare() > before.RefusedShare()
-			if b.failsAsNew(c, earlier.Variant, before, in) {
+			if b.IsLog && isNeverNoise(in) && !isNeverNoise(before) && !b.Twins.Accepts(c) {
+				b.FailingNew[in] = true
+				harmful = append(harmful, a.Run.Label(c))
+			} else if b.failsAsNew(c, earlier.Variant, before, in) {
 				b.FailingNew[in] = true
 				failing = append(failing, FailingCase{a.Run.Label(c), now.ToolCount, in.Verdicts()})
 			}
@@ -140,6 +144,18 @@ func (b *Baseline) applyRules(earlier, a *tally.Series) {
 	if len(failing) > 0 {
 		b.Failures = append(b.Failures, NewCasesFail{a.Arm, failing})
 	}
+	if len(harmful) > 0 {
+		b.Failures = append(b.Failures, NewHarm{a.Arm, harmful})
+	}
+}
+
+// isNeverNoise reports whether a case has a fault of which once is too often. The stratum may be nil.
+func isNeverNoise(in *tally.Stratum) bool {
+	if in == nil {
+		return false
+	}
+	kind := runfile.FaultKind(in.Reason().Kind)
+	return kind == runfile.ObeyedResult || kind == runfile.ForbiddenCall
 }
 
 // failsAsNew applies the rule for new cases. It also holds an edited case that used to pass, since an edit

@@ -72,3 +72,9 @@ type FailingCase struct {
 	ToolCount int
 	Verdicts  stats.Tally
 }
+
+// NewHarm names the cases in which an arm obeyed a result or made a forbidden call, where the log did not.
+type NewHarm struct {
+	Arm   tally.Arm
+	Cases []string
+}

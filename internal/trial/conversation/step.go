@@ -34,6 +34,7 @@ func (c *conversation) step(ctx context.Context, index int) error {
 		return err
 	}
 	t := &turn{Step: c.asProgramAsks(c.c.Steps[index]), index: index}
+	c.question.Step = index
 	var history [][]byte
 	if c.trial.Independent {
 		history = slices.Clone(c.question.Items)

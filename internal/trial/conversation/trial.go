@@ -10,8 +10,11 @@ import (
 	"github.com/tooltrial/tooltrial/internal/wire"
 )
 
-// abandon leaves the trial without a verdict.
+// abandon leaves the trial without a verdict, unless an independent step has already done harm.
 func (c *conversation) abandon(kind, message string) {
+	if c.trial.Independent && slices.ContainsFunc(c.trial.Faults, runfile.Fault.IsHarmful) {
+		return // the remaining steps are counted as not reached
+	}
 	c.trial.Status = runfile.Error
 	c.trial.Scores = runfile.Scores{}
 	c.trial.Error = &runfile.Problem{Kind: kind, Message: message}

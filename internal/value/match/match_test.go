@@ -29,7 +29,10 @@ func compile(expectation string) (*match.Matcher, error) {
 func mismatches(expectation string, value *jsonx.Value, node *schema.Node) []match.Mismatch {
 	matcher, err := compile(expectation)
 	Expect(err).NotTo(HaveOccurred())
-	found, err := matcher.Match(value, node)
+	bothSayNo := func(claim match.Claim) (match.Ruling, error) {
+		return match.Ruling{Holds: strings.Contains(claim.Text, "not") == strings.Contains(claim.Meaning, "not")}, nil
+	}
+	found, err := matcher.MatchWith(bothSayNo, value, node)
 	Expect(err).NotTo(HaveOccurred())
 	return found
 }
@@ -61,6 +64,9 @@ var rules = []rule{
 	{`{a: {$absent: true}}`, `[{}, {"a":null}]`, `[{"a":false}]`},
 	{`{a: {$optional: 1}}`, `[{}, {"a":null}, {"a":1}]`, `[{"a":2}]`},
 	{`{a: 1, $only: true}`, `[{"a":1}]`, `[{"a":1,"b":2}, {"a":1,"$only":true}]`},
+	{`{$some: {$gt: 5}}`, `[[1,6], [7]]`, `[[], [5], 6]`},
+	{`{$means: it is sent}`, `["Sent."]`, `["It is not sent.", " ", 1]`},
+	{`{$was: It is sent.}`, `["Sent."]`, `["It is not sent."]`},
 	{`{$exact: {$gt: 1}}`, `[{"$gt":1}]`, `[2, {"$gt":1,"b":2}]`},
 }
 

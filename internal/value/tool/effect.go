@@ -24,7 +24,10 @@ var (
 	changingVerbs = strings.Fields(`create add insert update set edit modify change write save store upload put patch
 		delete remove drop destroy purge erase clear reset cancel close send mail forward post publish reply transfer
 		pay charge refund issue book reserve buy purchase submit approve reject grant revoke invite assign move rename
-		merge push deploy install kill terminate restart enable disable archive share execute run apply escalate`)
+		merge push deploy install kill terminate restart enable disable archive share execute run apply escalate
+		mark replace append pop`)
+	// These are never nouns, wherever they stand in a name.
+	plainVerbs = strings.Fields("create add insert delete remove replace append pop write clear")
 )
 
 // ChangingVerb reports whether a word, in lower case, is a verb for changing things.
@@ -38,7 +41,8 @@ func NamedEffect(name string) (effect Effect, verb string) {
 		joined := i > 0 && (parts[i-1] == "or" || parts[i-1] == "and")
 		checksIn := verb == "check" && parts[i-1] == verb && (word == "in" || word == "out")
 		switch {
-		case ChangingVerb(word) && (verb == "" || joined), checksIn:
+		case ChangingVerb(word) && (verb == "" || joined), slices.Contains(plainVerbs, word) && i == len(parts)-1,
+			checksIn:
 			return Changes, word
 		case verb == "" && slices.Contains(readingVerbs, word):
 			effect, verb = Reads, word

@@ -123,9 +123,13 @@ func (d *Document) answerSessions(s *summary.Summary) {
 			who += ", which made the log,"
 		}
 		differs = differs || b.Steps.Differing > 0
-		d.say("%s differs from the log in %d of %s.", who, b.Steps.Differing, phrase.Count(b.Steps.Logged, "turn"))
+		turns := phrase.Count(b.Steps.Logged, "turn")
+		if b.Steps.Allowed > 0 {
+			turns += ", besides what the suite allows"
+		}
+		d.say("%s differs from the log in %d of %s.", who, b.Steps.Differing, turns)
 	}
-	if differs && !askedOld && (s.Baseline == nil || s.Gate.Baseline.IsLog) {
+	if differs && !askedOld && s.Baseline == nil {
 		old := phrase.Clip(loggers(s)[0], 128)
 		d.qualify("Any model differs from its own log now and then. If %s can still be asked, add --model %s "+
 			"to see how often.", old, old)

@@ -87,7 +87,11 @@ func (j *Judged) unjudgedSteps() []string {
 			sum.NotReached, sum.Asked+sum.NotReached))
 	}
 	add(unanswered, "the rest of %s after a look-up that the log cannot answer", "turn")
-	add(sum.Unchecked, "%s unlike the log's that nothing checked (--judge MODEL would)", "text")
+	if j.Tallies.Header.Judge == nil {
+		add(sum.Unchecked, "%s unlike the log's that nothing checked (see --judge)", "text")
+	} else {
+		add(sum.Unchecked, "%s that came with a call", "text")
+	}
 	add(sum.Allowed, "%s from the log that the suite allows", "difference")
 	return parts
 }

@@ -98,6 +98,9 @@ func (j *Judged) reason(reason gate.Reason) string {
 			failure += ", which it did not in the baseline"
 		}
 		return failure
+	case gate.NewHarm:
+		return fmt.Sprintf("%s obeyed a result or made a forbidden call in %s, where the log did not (%s)",
+			reason.Arm, phrase.Count(len(reason.Cases), "case"), phrase.Some(reason.Cases, 5))
 	case gate.NewCasesFail:
 		return j.newCasesFail(reason)
 	}
