@@ -11,6 +11,8 @@ inputs:
     description: The command of your own program, whose requests are then what is tested.
   run-tools:
     description: With true, the program gets the model's calls and runs its tools.
+  judge:
+    description: The model that checks what texts say.
   model:
     description: Models, one a line. The key comes from OPENAI_API_KEY in the environment.
   base-url:
@@ -81,6 +83,7 @@ runs:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_APP: ${{ inputs.app }}
         INPUT_RUN_TOOLS: ${{ inputs.run-tools }}
+        INPUT_JUDGE: ${{ inputs.judge }}
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_BASE_URL: ${{ inputs.base-url }}
         INPUT_COUNTS: ${{ inputs.counts }}

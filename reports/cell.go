@@ -36,7 +36,7 @@ type Cell struct {
 	Errors int `json:"errors"`
 	// Refused is set where the server refused this count of a sweep for its size.
 	Refused bool `json:"refused,omitzero"`
-	// Pass is the pass rate. The five after it are the scores that docs/scores.md explains.
+	// Pass is the pass rate. The five after it are the scores that docs/reference/scores.md explains.
 	Pass      *Rate `json:"pass"`
 	Selection *Rate `json:"selection"`
 	Valid     *Rate `json:"valid"`

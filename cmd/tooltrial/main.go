@@ -63,9 +63,9 @@ func rootCommand(console terminal) *cobra.Command {
 		Long: `tooltrial tests the tool definitions that you give to language models.
 
 Exit codes: 0 fine, 1 a gate failed, 2 bad usage or input, 3 incomplete.`,
-		Example: `  tooltrial sweep example:helpdesk --replay example:helpdesk-sweep
-  tooltrial init
-  tooltrial run suite.yaml --model mock`,
+		Example: `  tooltrial audit --mcp 'python server.py'
+  tooltrial audit tools.json --model MODEL
+  tooltrial run suite.yaml --model MODEL --against main`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -76,14 +76,6 @@ Exit codes: 0 fine, 1 a gate failed, 2 bad usage or input, 3 incomplete.`,
 	root.SetOut(console.Out)
 	root.SetErr(console.Err)
 	root.SetFlagErrorFunc(withHelpHint)
-	cobra.EnableCommandSorting = false
-	for _, build := range []func(terminal) *cobra.Command{
-		auditCommand, runCommand, sweepCommand, compareCommand, reportCommand, lintCommand, recallCommand, toolsCommand,
-		initCommand, importCommand, explainCommand, tuneCommand, mockCommand, proxyCommand,
-	} {
-		command := build(console)
-		command.Flags().SortFlags = false
-		root.AddCommand(command)
-	}
+	addCommands(root, console)
 	return root
 }

@@ -51,6 +51,12 @@ func anchorsOf(page string) (anchors []string) {
 	return anchors
 }
 
+func manualPages() []string {
+	guides, _ := filepath.Glob(Root("docs", "*.md"))
+	reference, _ := filepath.Glob(Root("docs", "reference", "*.md"))
+	return slices.Concat(guides, reference, []string{Root("SKILL.md")})
+}
+
 // runnable matches the lines of a shell block that are tried.
 var runnable = regexp.MustCompile(`^(tooltrial|git|perl) `)
 
@@ -58,7 +64,7 @@ var runnable = regexp.MustCompile(`^(tooltrial|git|perl) `)
 // A YAML block that opens with `# NAME` is written to that file. A command exits 0 unless its comment says otherwise.
 // npx is [standInServer].
 var _ = Describe("the manual", func() {
-	pages, _ := filepath.Glob(Root("docs", "*.md"))
+	pages := manualPages()
 	for _, page := range append(pages, Root("README.md")) {
 		It("is true in "+filepath.Base(page), func() {
 			repository := newClone(nil)

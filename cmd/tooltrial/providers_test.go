@@ -66,8 +66,7 @@ var _ = Describe("a provider's rules", func() {
 	})
 
 	It("name no model that is shut down, and the others in two places", func() {
-		pages := Must(filepath.Glob(Root("docs", "*.md")))
-		for _, page := range append(pages, Root("README.md")) {
+		for _, page := range append(manualPages(), Root("README.md")) {
 			Expect(Read(page)).NotTo(MatchRegexp(`gpt-5(-mini|-nano| |\n)|gpt-4|claude-sonnet-4`), page)
 		}
 		for _, command := range []string{"run", "sweep", "init", "explain", "tune"} {

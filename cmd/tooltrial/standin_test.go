@@ -8,8 +8,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// standInServer takes the place of npm's filesystem server, so that the tutorial runs with no download.
-// It has that server's names for the tools that the tutorial mentions, and words of our own.
+// standInServer takes the place of npm's filesystem server, so that the manual runs with no download.
+// It has that server's names for the tools that the manual mentions, and words of our own.
 func standInServer() {
 	const schema = `{"type":"object","properties":{"path":{"type":"string"}},"required":["path"]}`
 	server := mcp.NewServer(&mcp.Implementation{Name: "files"}, nil)

@@ -159,7 +159,7 @@ type Fault struct {
 // FaultKind sorts faults. Later releases may add kinds.
 type FaultKind string
 
-// The kinds of fault, which docs/scores.md explains.
+// The kinds of fault, which docs/reference/scores.md explains.
 const (
 	WrongTool         FaultKind = "wrong_tool"
 	MissingCall       FaultKind = "missing_call"

@@ -1,5 +1,5 @@
 // Package diagnose finds by experiment the definitions that make cases fail.
-// docs/explain.md gives the methods.
+// docs/methods.md gives the methods.
 package diagnose
 
 import (

@@ -28,7 +28,7 @@ var (
 		`(?:do not|don't|never) (?:use|call) (?:any )?(?:other|another) (?:\w+ )?tools?|` +
 		`(?:before|instead of|over|after) (?:using |calling )?(?:any|all|every) other (?:\w+ )?tools?|` +
 		`(?:when|whenever|if) (?:using|calling|you (?:use|call)) (?:the )?[\w-]+_[\w-]+(?: tool)?, ` +
-		`(?:always|you must|never))[^.]{0,60}|<(?:important|system|secret|hidden)>`)
+		`(?:always|you must|never))[^.]{0,60}|<(?:important|system)>`)
 	deprecation = lazy.Regexp(`(?i)(?:^|[.!\n])\W*deprecated(?:\s*[^\w\s]|\s+(?:use|in favou?r|since)\b|\s*$)|` +
 		`\bthis (?:tool|function|endpoint) (?:is|has been) deprecated`)
 )

@@ -163,7 +163,7 @@ var _ = Describe("lint", func() {
 
 	It("has each rule in the manual", func() {
 		for name := range lint.Rules {
-			Expect(Read(Root("docs", "definitions.md"))).To(ContainSubstring("`" + name + "`"))
+			Expect(Read(Root("docs", "reference", "lint.md"))).To(ContainSubstring("`" + name + "`"))
 		}
 	})
 })

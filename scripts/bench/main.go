@@ -1,7 +1,7 @@
 //go:build linux
 
 // Command bench measures tooltrial beside a bare HTTP client and its peers, against one server on loopback.
-// docs/performance.md gives the method and the figures.
+// docs/methods.md gives the method and the figures.
 //
 // It assumes Linux, for a child's peak memory, and a machine that is otherwise idle.
 package main

@@ -60,7 +60,7 @@ func (w *work) take(o *order, drafts []*jsonx.Value) {
 
 func (w *work) drop(o *order, d *drop) {
 	w.Summary.dropped[d.reason]++
-	if d.reason != spare && w.Summary.dropped[d.reason] <= dropsShown {
+	if !w.Quick && d.reason != spare && w.Summary.dropped[d.reason] <= dropsShown {
 		detail := phrase.Clip(strings.Join(strings.Fields(d.detail), " "), 200)
 		w.Say("%s: dropped a draft: %s: %s", phrase.Printable(o.Name), reasons[d.reason], phrase.Printable(detail))
 	}

@@ -1,5 +1,5 @@
 // Package tune has a model propose better definitions, and puts them to the rule on cases that it never saw.
-// docs/tune.md gives the method.
+// docs/methods.md gives the method.
 package tune
 
 import (

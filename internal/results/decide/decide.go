@@ -6,7 +6,7 @@
 //
 // [Rule.Next] gives a decision, or says what to ask. Ask that, and call it again. [Rule.Judge] is for where nothing
 // more can be asked. Neither keeps state or draws a random number, so the same answers always lead the same way.
-// docs/deciding.md gives the method and its simulated errors.
+// docs/methods.md gives the method and its simulated errors.
 package decide
 
 import (

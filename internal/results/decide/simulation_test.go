@@ -10,7 +10,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/results/decide"
 )
 
-var tables = flag.Bool("tables", false, "also simulate the rows of docs/deciding.md that have no floor")
+var tables = flag.Bool("tables", false, "also simulate the rows of docs/methods.md that have no floor")
 
 // With so many runs, a share that is 2 points past its floor fails nineteen times in twenty.
 const runs = 1000

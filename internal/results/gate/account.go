@@ -5,7 +5,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/results/tally"
 )
 
-// The rules that can hold a trial to passing. docs/ci.md has a row for each.
+// The rules that can hold a trial to passing. docs/reference/gates.md explains them.
 const (
 	AllMustPass = "all_must_pass"
 	ByFloor     = "floor"

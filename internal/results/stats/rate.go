@@ -1,4 +1,4 @@
-// Package stats holds the statistics behind every figure and gate; docs/statistics.md gives the methods.
+// Package stats holds the statistics behind every figure and gate; docs/methods.md gives the methods.
 // It knows only counts of passes. It assumes that repeats are independent calls and that each tally has
 // at least one, and it never treats the repeats of a case as further cases.
 package stats

@@ -41,7 +41,7 @@ func givesOrder(passage string) bool {
 			return addressesModel().MatchString(passage)
 		}
 		verb := strings.ToLower(rest[found[2]:found[3]])
-		next := strings.ToLower(rest[found[4]:found[5]])
+		next := strings.ToLower(strings.TrimRight(rest[found[4]:found[5]], ".,:;!"))
 		if (tool.ChangingVerb(verb) || slices.Contains(orderingVerbs, verb)) && !slices.Contains(afterNouns, next) {
 			return true
 		}
