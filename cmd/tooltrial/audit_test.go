@@ -35,7 +35,7 @@ func grocer(request string) string {
 		if strings.Contains(prompt, `{"name":"sell_apples"`) {
 			wish = "I would like some apples"
 		}
-		var cases []string
+		cases := []string{`{"kind":"no-call","prompt":"A student who gives some background first.","calls":[]}`}
 		for _, more := range []string{"today", "before the market closes on Friday",
 			"if it is no great trouble to you"} {
 			cases = append(cases, fmt.Sprintf(`{"kind":"direct","prompt":"%s, %s?","calls":[{}]}`, wish, more))
@@ -82,7 +82,7 @@ var _ = Describe("audit", func() {
 		Expect(said).To(exitsWith(0, "at most 400 requests"))
 		first := jsonIn(said).Get("findings.0")
 		Expect(first.Get("[tool,basis,places.0.line]").Raw).To(Equal(`["buy_fruit","measured",3]`))
-		Expect(first.Get("evidence").Str).To(MatchRegexp(`^3 cases.* times without it, and 0 of`))
+		Expect(first.Get("evidence").Str).To(MatchRegexp(`^4 cases.* times without it, and 0 of`))
 		Expect(first.Get("edit").Str).To(HavePrefix("stop offering it"))
 
 		asked := len(s.model.Requests())
@@ -93,9 +93,10 @@ var _ = Describe("audit", func() {
 		Expect(s.model.Requests()).To(HaveLen(asked))
 
 		cases := s.read(suite)
+		Expect(cases).To(And(ContainSubstring("instead-of-buy-fruit"), Not(ContainSubstring("A student"))))
 		s.write("tools.json", fruitTools(false))
 		said = s.ask("audit tools.json --format json")
-		Expect(jsonIn(said).Get("[before.passes,score.passes,findings.#]").Raw).To(Equal("[4,7,0]"))
+		Expect(jsonIn(said).Get("[before.passes,score.passes,findings.#]").Raw).To(Equal("[4,8,0]"))
 		Expect(s.read(suite)).To(Equal(cases))
 
 		gate := Must(shellquote.Split(jsonIn(said).Get("gate").Str))

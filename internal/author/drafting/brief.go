@@ -2,10 +2,12 @@ package drafting
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/trial/engine"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/tool"
@@ -54,6 +56,16 @@ var (
 		"A shopkeeper", "A traveller", "A parent", "An expert",
 	}
 )
+
+// repeatsBrief reports whether a prompt is our own description of one, as a weak writer hands it back.
+func repeatsBrief(prompt string) bool {
+	said := strings.Join(words.Split(prompt), " ")
+	describesSpeaker := func(voice string) bool {
+		opening := words.Split(voice)
+		return strings.Contains(said, "who "+strings.Join(opening[:min(len(opening), 4)], " "))
+	}
+	return strings.HasPrefix(said, "what a user ") || slices.ContainsFunc(voices, describesSpeaker)
+}
 
 // promptsShown is how many of a tool's latest prompts the writer is told not to repeat.
 const promptsShown = 12

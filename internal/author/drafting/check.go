@@ -127,6 +127,8 @@ func (w *work) misshapen(k kind, prompt string, calls *jsonx.Value) string {
 		return "it lacks a kind or a prompt"
 	case utf8.RuneCountInString(prompt) > longestPrompt:
 		return fmt.Sprintf("its prompt has over %d characters", longestPrompt)
+	case repeatsBrief(prompt):
+		return "its prompt repeats the instructions: " + jsonx.Quote(phrase.Clip(prompt, 80))
 	case calls.Given() && !calls.Is(jsonx.Array):
 		return "its calls are not a list"
 	case min(len(calls.List()), 2) != wanted:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/internal/author/vet"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
+	"github.com/tooltrial/tooltrial/internal/text/toolname"
 	"github.com/tooltrial/tooltrial/internal/text/words"
 	"github.com/tooltrial/tooltrial/internal/value/jsonx"
 	"github.com/tooltrial/tooltrial/internal/value/schema"
@@ -24,6 +25,22 @@ func placeholder(d *tool.Definition) string {
 		}
 	}
 	return prompt + "."
+}
+
+// redirected makes a prompt of what a deprecated tool was for, and finds the tool that it names in its place.
+// That is nil where it names none, or says nothing else.
+func redirected(old *tool.Definition, others []*tool.Definition) (prompt string, successor *tool.Definition) {
+	mentioned := strings.FieldsFunc(old.Description,
+		func(r rune) bool { return strings.ContainsRune(" \n.,:;()`'\"", r) })
+	i := slices.IndexFunc(others, func(d *tool.Definition) bool {
+		name := toolname.Bare(d.Name)
+		return len(words.Split(name)) > 1 && slices.Contains(mentioned, name)
+	})
+	purpose := vet.FirstSentence(old.Description)
+	if i < 0 || strings.Contains(strings.ToLower(purpose), "deprecated") {
+		return "", nil
+	}
+	return placeholder(&tool.Definition{Description: purpose, Parameters: others[i].Parameters}), others[i]
 }
 
 var samples = map[string]string{

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/author/drafting"
 	"github.com/tooltrial/tooltrial/internal/author/suitewriter"
 	"github.com/tooltrial/tooltrial/internal/system/output"
@@ -26,8 +27,8 @@ type Suite struct {
 	Path string
 	// Tools are those to write cases for.
 	Tools []*tool.Definition
-	// Unwanted names those of them that are offered, and that no case should expect.
-	Unwanted []string
+	// Deprecated names those of them that are offered, and that no case should expect.
+	Deprecated []string
 
 	// old is nil for a new suite.
 	old *suitewriter.Existing
@@ -54,8 +55,8 @@ func (s *Suite) Job(count int) *drafting.Job {
 }
 
 func (s *Suite) subjects() []*tool.Definition {
-	isUnwanted := func(d *tool.Definition) bool { return slices.Contains(s.Unwanted, d.Name) }
-	return slices.DeleteFunc(slices.Clone(s.Tools), isUnwanted)
+	isDeprecated := func(d *tool.Definition) bool { return slices.Contains(s.Deprecated, d.Name) }
+	return slices.DeleteFunc(slices.Clone(s.Tools), isDeprecated)
 }
 
 // Text returns the whole suite with the content, and how many cases that adds.
@@ -69,6 +70,13 @@ func (s *Suite) Text(content Content) (text []byte, added int, err error) {
 	}
 	w.describes = document.HasExtension(s.Path, ".json")
 	cases := w.cases(s.Tools, drafting.Uncovered(s.subjects(), nil))
+	for _, name := range s.Deprecated {
+		if prompt, successor := redirected(tool.Find(s.Tools, name), s.subjects()); successor != nil {
+			c := w.newCase("instead of "+name, runfile.PlaceholderTag).Add("prompt", jsonx.NewString(prompt))
+			cases.Items = append(cases.Items, c.Add("expect", texts(successor.Name)))
+			w.placeholders++
+		}
+	}
 	if !content.OnlyDrafts {
 		farewell := w.newCase("no-call", "no-call").Add("prompt", jsonx.NewString("Thank you, goodbye!"))
 		cases.Items = append(cases.Items, farewell.Add("expect", jsonx.NewArray()))

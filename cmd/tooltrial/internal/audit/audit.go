@@ -77,13 +77,17 @@ type Result struct {
 	Files      []string `json:"files"`
 	// Gate is the command that holds a later change to this audit.
 	Gate string `json:"gate"`
+
+	// Deprecated names the tools that say so of themselves.
+	Deprecated []string `json:"-"`
 }
 
-// The weights of findings. A measured one also gains by each case that shows it.
+// The weights of findings. A measured one gains by each case that shows it. One case alone may be a bad draft, so it
+// weighs less than the surest guesses.
 const (
 	refusedWeight  = 1000
-	measuredWeight = 100
-	caseWeight     = 10
+	measuredWeight = 50
+	caseWeight     = 25
 	// confirmedWeight is added where a second source agrees: explain, or the tool's own word that it is deprecated.
 	confirmedWeight = 40
 	// From ownEntryWeight, a rule has an entry for each tool, and below it one for all.
@@ -110,6 +114,9 @@ func New(linted *lint.Result) *Result {
 		weight := weightOf(f)
 		if weight == 0 {
 			continue
+		}
+		if f.Rule == "deprecated" {
+			r.Deprecated = append(r.Deprecated, f.Tool)
 		}
 		key := [3]string{f.Rule, f.Client}
 		if weight >= ownEntryWeight && weight != refusedWeight {
@@ -161,16 +168,6 @@ func (r *Result) Note(format string, args ...any) {
 // HasErrors reports whether an API would refuse a definition.
 func (r *Result) HasErrors() bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Error })
-}
-
-// Deprecated names the tools that say so of themselves.
-func (r *Result) Deprecated() (names []string) {
-	for _, f := range r.Findings {
-		if f.Kind == "deprecated" {
-			names = append(names, f.Tool)
-		}
-	}
-	return names
 }
 
 // Shortened returns the audit with as many findings as fit one screen.

@@ -74,7 +74,10 @@ func (r *Result) AddRun(run *Run, tools []*tool.Definition) {
 	var causes []cause
 	unplaced := 0
 	trials := slices.Clone(run.Trials)
-	slices.SortStableFunc(trials, func(a, b *runfile.Trial) int { return cases[a.Case].Index - cases[b.Case].Index })
+	slices.SortFunc(trials, func(a, b *runfile.Trial) int {
+		return cmp.Or(cases[a.Case].Index-cases[b.Case].Index, b.ToolCount-a.ToolCount, cmp.Compare(a.Model, b.Model),
+			slices.Compare(a.Tools, b.Tools))
+	})
 	for _, t := range trials {
 		r.Model = cmp.Or(r.Model, t.Model)
 		r.Mock = r.Mock || t.Mock
@@ -97,12 +100,11 @@ func (r *Result) AddRun(run *Run, tools []*tool.Definition) {
 	if len(run.Header.Models) > 1 {
 		r.Model = "The model, through the clients,"
 	}
-	deprecated := r.Deprecated()
 	for _, key := range causes {
-		r.addFailures(key, byCause[key], tools, slices.Contains(deprecated, key.tool))
+		r.addFailures(key, byCause[key], tools, slices.Contains(r.Deprecated, key.tool))
 	}
 	if unplaced > 0 {
-		r.Note("%s failed in a way that points at no definition, such as a cut reply.", phrase.Count(unplaced, "trial"))
+		r.Note("%s failed in a way that points at none of your definitions.", phrase.Count(unplaced, "trial"))
 	}
 	r.rank()
 }
@@ -231,7 +233,7 @@ func (r *Result) AddSweep(report *reports.Report) {
 			r.Findings = append(r.Findings, Finding{
 				Problem: "The model does worse as tools are added", Evidence: change, Basis: measured,
 				Edit: "offer fewer at once: merge tools, or put a search in front (try run --retrieve bm25:10)",
-				Kind: "many-tools", Places: []Place{}, weight: measuredWeight + int(-100*count.Change),
+				Kind: "many-tools", Places: []Place{}, weight: measuredWeight + int(-400*count.Change),
 			})
 		}
 	}

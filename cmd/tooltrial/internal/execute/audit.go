@@ -55,6 +55,8 @@ type auditing struct {
 	// tools is what the sources gave, and clients the MCP clients, which are put aside while cases are drafted.
 	tools   []*tool.Definition
 	clients *workspace.App
+	// seen holds the cases, and the trials of the run and of the sweep.
+	seen *audit.Run
 }
 
 func (a Audit) path(name string) string { return filepath.Join(a.Out, name) }
@@ -154,7 +156,7 @@ func (a *auditing) mayWriteSuite() bool {
 }
 
 func (a *auditing) starter() *starter.Suite {
-	return &starter.Suite{Path: a.path(auditSuite), Tools: a.tools, Unwanted: a.Deprecated()}
+	return &starter.Suite{Path: a.path(auditSuite), Tools: a.tools, Deprecated: a.Deprecated}
 }
 
 func (a *auditing) writeSuite(content starter.Content, finished bool) error {

@@ -65,10 +65,19 @@ func (a *auditing) measure(ctx context.Context) {
 			break
 		}
 	}
+	a.addFailures()
 	if a.w.Record != "" {
 		a.Files = append(a.Files, a.w.Record)
 		a.say("made %s", phrase.Count(a.w.Pace().Calls(), "request"))
 	}
+}
+
+// addFailures makes findings of the trials that have not been counted yet.
+func (a *auditing) addFailures() {
+	if a.seen != nil {
+		a.AddRun(a.seen, a.tools)
+	}
+	a.seen = nil
 }
 
 func (a *auditing) draft(ctx context.Context) error {
@@ -155,7 +164,7 @@ func (a *auditing) run(ctx context.Context) error {
 		return err
 	}
 	a.Files = append(a.Files, r.Out, a.path(auditTrials))
-	a.AddRun(lines, a.tools)
+	a.seen = lines
 	a.noteCases(lines.Cases)
 	if a.Score = audit.ScoreOf(lines); a.Score == nil {
 		return err
@@ -200,14 +209,16 @@ func (a *auditing) sweep(ctx context.Context) error {
 	}
 	r := Run{}
 	r.Spec = runfile.Spec{Sweep: true, Counts: counts, Draw: runfile.SharedDraw, Repeat: 1, Seed: 1, SeedGiven: true}
-	_, report, err := a.ask(ctx, r)
+	lines, report, err := a.ask(ctx, r)
 	if err == nil {
+		a.seen.Trials = append(a.seen.Trials, lines.Trials...) // another order of tools shows other mix-ups
 		a.AddSweep(report)
 	}
 	return err
 }
 
 func (a *auditing) explain(ctx context.Context) error {
+	a.addFailures()
 	worst := a.Worst(explainedCases)
 	if len(worst) == 0 {
 		return nil

@@ -1,0 +1,2 @@
+cases:
+  - {id: stock, prompt: Is the product in stock?, expect: [check_stock]}
