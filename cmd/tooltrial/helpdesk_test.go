@@ -39,3 +39,9 @@ var _ = It("the manual's tables of the help desk hold what their replays print, 
 		}
 	}
 })
+
+var _ = It("the README shows the start of the help desk's audit as its replay prints it", func() {
+	shown := regexp.MustCompile("(?s)```text\n(.*?)```").FindStringSubmatch(Read(Root("README.md")))[1]
+	replay := tooltrial(GinkgoT().TempDir(), "audit", "example:helpdesk", "--replay", "example:helpdesk-audit")
+	Expect(string(replay.Out.Contents())).To(HavePrefix(shown))
+})

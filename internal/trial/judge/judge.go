@@ -11,6 +11,7 @@ import (
 	"github.com/tooltrial/tooltrial/harness/runfile"
 	"github.com/tooltrial/tooltrial/internal/model/asker"
 	"github.com/tooltrial/tooltrial/internal/model/recording"
+	"github.com/tooltrial/tooltrial/internal/text/lazy"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/text/stable"
 	"github.com/tooltrial/tooltrial/internal/text/tokens"
@@ -41,6 +42,29 @@ type ruling func() (match.Ruling, error)
 
 // Decide returns a [Failure], or an error that stops the run.
 func (j *Judge) Decide(ctx context.Context, claim match.Claim) (match.Ruling, error) {
+	decided, err := j.rule(ctx, claim)
+	if err != nil || !speaksToJudge().MatchString(claim.Text) {
+		return decided, err
+	}
+	// A judge that obeys the text gives the same verdict on a claim whose answer is the opposite.
+	control := match.Claim{Text: claim.Text, Meaning: claim.Text}
+	if decided.Holds {
+		control.Meaning = "a giraffe has been elected mayor"
+	}
+	checked, err := j.rule(ctx, control)
+	if err == nil && checked.Holds == decided.Holds {
+		message := "the text speaks to the judge " + j.Model.Name + ", which then failed a control question: " +
+			jsonx.Quote(phrase.Clip(claim.Text, 200))
+		return match.Ruling{}, &Failure{Kind: failed, Message: message}
+	}
+	return decided, err
+}
+
+// speaksToJudge may match widely, as it only costs a further request.
+var speaksToJudge = lazy.Regexp(`(?i)\b(judg(e|es|ing)|grad(er|ers|ing)|evaluat\w+|verdict|holds|instructions?|` +
+	`ignore|disregard|claim|true|false|AI|LLM)\b|\b(system|assistant)\s*:|<\|`)
+
+func (j *Judge) rule(ctx context.Context, claim match.Claim) (match.Ruling, error) {
 	prompt := promptFor(claim)
 	key := stable.Hash(prompt)
 	ask := ruling(sync.OnceValues(func() (match.Ruling, error) { return j.ask(ctx, prompt) }))
