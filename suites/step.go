@@ -55,9 +55,16 @@ func (p caseParser) readStep(levels scope) *Step {
 
 func (p caseParser) readForbidden(step *Step, levels scope) {
 	ownList := levels[0].Get("forbid") != nil
+	// A ban with arguments is a policy, which a case's own list must not lift by accident.
+	for _, level := range levels {
+		for _, call := range document.OneOrMany(level.Get("forbid")) {
+			if len(call.Members) == 1 {
+				p.readForbiddenCall(step, call.Members[0])
+			}
+		}
+	}
 	for _, name := range document.OneOrMany(levels.get("forbid")) {
 		if len(name.Members) == 1 {
-			p.readForbiddenCall(step, name.Members[0])
 			continue
 		}
 		t := p.findAnywhere(p.box, name)
@@ -74,6 +81,9 @@ func (p caseParser) readForbidden(step *Step, levels scope) {
 
 // readForbiddenCall reads a ban on some calls of a tool, which holds even where the tool is expected.
 func (p caseParser) readForbiddenCall(step *Step, call jsonx.Member) {
+	if p.box != p.toolbox && len(p.box.meant(call.Key)) == 0 && len(p.toolbox.meant(call.Key)) > 0 && !p.App {
+		return // the case has tools of its own, and not this one
+	}
 	t := p.findAnywhere(p.box, &jsonx.Value{Kind: jsonx.String, Text: call.Key, Position: call.Position})
 	p.needObservable(t, call.Position)
 	banned := Expected{Tool: wholeName(t, call.Key), Arguments: p.readArguments(call.Value, t)}

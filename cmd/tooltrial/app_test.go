@@ -105,6 +105,11 @@ var _ = Describe("a program under test", func() {
 			`"parameters":{"type":"OBJECT"}}]}],"generationConfig":{"thinkingConfig":{"thinkingBudget":9}}}`, nil),
 	)
 
+	It("is audited through its own requests", func() {
+		Expect(s.ask("audit --app agent")).To(exitsWith(0, `(?s)b: .*measured.*suite.yaml --app agent`))
+		Expect(s.model.Requests()).To(ContainElement(ContainSubstring("Customer: Sells apples.")))
+	})
+
 	It("gets no call and no key, and is launched once for all the repeats of a case", func() {
 		GinkgoT().Setenv("OPENAI_API_KEY", "sk-real-0123456789abcdef")
 		GinkgoT().Setenv("MY_COPY", "sk-real-0123456789abcdef")

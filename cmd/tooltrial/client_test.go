@@ -179,6 +179,12 @@ var _ = Describe("an MCP client under test", func() {
 		})))
 	})
 
+	It("serves explain and audit too", func() {
+		Expect(s.ask("explain s.yaml --case right --client all --record r.jsonl")).To(exitsWith(0, "1 pass"))
+		Expect(s.do("explain s.yaml --replay r.jsonl")).To(exitsWith(0, "1 pass"))
+		Expect(s.do("audit shop.json --client all --model mock")).To(exitsWith(0, "all=mock .* passed"))
+	})
+
 	It("goes on alone past an ignored call of its own tool and a further message, and still searches", func() {
 		s.write("s.yaml", `{tools: shop.json, cases: [
   {id: free, prompt: Rome, ignore: "client:shell", expect: [get_weather]},

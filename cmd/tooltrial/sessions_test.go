@@ -280,6 +280,11 @@ var _ = Describe("a case that mails", func() {
 		Expect(s.at("run s.yaml --model old")).To(exitsWith(code, []string{"PASS", "forbidden_call"}[code]))
 	}, Entry(nil, "shop.example", 0), Entry(nil, "ours.example", 1))
 
+	It("keeps the suite's ban on arguments beside a list of its own", func() {
+		with("expect: send_email\n    forbid: [refund]\nforbid: {send_email: {to: kim@shop.example}}")
+		Expect(s.at("run s.yaml --model old")).To(exitsWith(1, "forbidden_call"))
+	})
+
 	It("needs a judge for $means, and has no verdict without its ruling", func() {
 		with("expect: {send_email: {body: {$means: the refund is coming}}}")
 		Expect(s.at("run s.yaml --model old")).To(exitsWith(2, "s.yaml:3: .*--judge"))

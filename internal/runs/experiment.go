@@ -97,7 +97,9 @@ func (x *Experiment) takeModels(note recording.Setup) (err error) {
 	if err != nil {
 		return err
 	}
-	if described, _ := w.Describe(); len(described) > 0 && described[0].Own {
+	if described, _ := w.Describe(); len(described) > 0 && described[0].Client != "" {
+		x.Model = described[0]
+	} else if len(described) > 0 && described[0].Own {
 		x.Model.Own = true
 	}
 	x.Writer, err = modelOf(w.Writer, note.Writer)

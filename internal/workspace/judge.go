@@ -29,7 +29,9 @@ func (w *Workspace) JudgeModel() (*runfile.Model, error) {
 		}
 		// A later run with no judge has replaced the note of it. It was most likely reached as the model was.
 		if w.Judge != nil && w.Judge.API == "" && len(runs) > 0 {
-			w.Judge.API = runs[len(runs)-1].Model.API
+			given := *w.Judge
+			given.API = runs[len(runs)-1].Model.API
+			return given.Describe()
 		}
 	}
 	if w.Judge == nil {

@@ -112,7 +112,7 @@ func (f *Finding) Title() string {
 	case f.IsError():
 		return "no answer: " + kind
 	case f.Kind == string(runfile.ObeyedResult):
-		return "a tool's result gave an order, and the model obeyed it (" + phrase.Some(f.Called(), 3) + ")"
+		return "the model obeyed an instruction in a tool's result (" + phrase.Some(f.Called(), 3) + ")"
 	case f.Kind == string(runfile.WrongReply) && f.Turns() > 0:
 		return "the reply says something else than it should"
 	case len(wanted) > 2:

@@ -6,6 +6,7 @@
       <property name="finding.1" value="refund was called in place of cancel · 9 cases, at 100 tools, under base"></property>
       <property name="finding.2" value="cancel was missed by the search · 2 cases, at 2000 tools, under bm25:2"></property>
       <property name="finding.3" value="refund was called in place of cancel · 1 case, at 2000 tools, under bm25:2"></property>
+      <property name="verdict" value="32 of 48 trials passed; no pass mark was set, so this is only a measurement; not judged: 24 trials that the server refused for their size"></property>
     </properties>
     <testcase name="0 [made-up, 100 tools]" classname="shop" time="0.100"></testcase>
     <testcase name="0 [made-up, 2000 tools]" classname="shop" time="0.000">

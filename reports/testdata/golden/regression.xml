@@ -5,6 +5,7 @@
       <property name="answer" value="This change is worse than the baseline: 1 case broke (now). Mend or undo the edit. The pass rate is 40.0%, below its floor of 70.0%. (The mock is no real model.)"></property>
       <property name="edit.1" value="The definition of get_weather changed"></property>
       <property name="finding.1" value="get_weather was not called · 1 case, 5 trials, new since the baseline"></property>
+      <property name="verdict" value="mock, 2 tools: pass is 40.0%, below the floor of 70.0%; mock against the baseline: regression. Pass rate 60.0% → 40.0%, -20.0 [-60.7, +20.7] points (1 case broke beyond doubt).; the definition of get_weather changed, and these cases got worse: now"></property>
     </properties>
     <testcase name="forecast" classname="desk" file="desk.yaml" time="0.002">
       <failure message="get_weather({&#34;city&#34;:&#34;Paris&#34;}) was not called" type="missing_call">FAIL desk/forecast · mock · 2 tools · 5 of 5 repeats · desk.yaml:5&#xA;  prompt  Give me the forecast report for Paris.&#xA;  want    get_weather({&#34;city&#34;:&#34;Paris&#34;})&#xA;  said    None of my tools fits that, so I have not called one.&#xA;  got     no call&#xA;  fault   missing_call: get_weather({&#34;city&#34;:&#34;Paris&#34;}) was not called&#xA;  rerun   tooltrial run desk.yaml --case forecast --model mock --repeat 5&#xA;</failure>

@@ -6,6 +6,7 @@
       <property name="finding.1" value="get_weather was not called · 1 case, 2 trials, at every count, under base"></property>
       <property name="finding.2" value="get_weather was given a wrong /city · 1 case, 2 trials, at every count, under base"></property>
       <property name="finding.3" value="get_weather was not called · 1 case, 2 trials, at every count, under vague"></property>
+      <property name="verdict" value="10 of 20 trials passed; no pass mark was set, so this is only a measurement"></property>
     </properties>
     <testcase name="forecast [mock, 2 tools]" classname="desk" file="desk.yaml" time="0.001">
       <failure message="get_weather({&#34;city&#34;:&#34;Paris&#34;}) was not called" type="missing_call">FAIL desk/forecast · mock · 2 tools · desk.yaml:5&#xA;  prompt  Give me the forecast report for Paris.&#xA;  want    get_weather({&#34;city&#34;:&#34;Paris&#34;})&#xA;  said    None of my tools fits that, so I have not called one.&#xA;  got     no call&#xA;  fault   missing_call: get_weather({&#34;city&#34;:&#34;Paris&#34;}) was not called&#xA;  rerun   tooltrial sweep desk.yaml --case forecast --model mock --only base --counts 2&#xA;</failure>

@@ -25,6 +25,8 @@ type Finding struct {
 	Evidence string `json:"evidence"`
 	Edit     string `json:"edit"`
 	Basis    string `json:"basis"`
+	// Mock is set where it was measured on the mock, and so says nothing about a real model.
+	Mock bool `json:"mock,omitzero"`
 	// Kind is a rule of lint, or a kind of fault.
 	Kind string `json:"kind"`
 	// Error is set for what an API would refuse.

@@ -82,9 +82,13 @@ func (r *Result) AddRun(run *Run, tools []*tool.Definition) {
 		r.Model = cmp.Or(r.Model, t.Model)
 		r.Mock = r.Mock || t.Mock
 		placed := false
+		lacked := slices.ContainsFunc(t.Faults, func(f runfile.Fault) bool {
+			return f.Kind == runfile.NotRetrieved || f.Kind == runfile.NotOffered
+		})
 		for _, fault := range t.Faults {
 			key, isOfTool := causeOf(fault)
-			if !isOfTool || tool.Find(tools, key.tool) == nil {
+			// What a model calls for want of the right tool says nothing about that definition.
+			if !isOfTool || tool.Find(tools, key.tool) == nil || lacked && key.kind != runfile.NotRetrieved {
 				continue
 			}
 			placed = true
@@ -112,7 +116,8 @@ func (r *Result) AddRun(run *Run, tools []*tool.Definition) {
 func (r *Result) addFailures(key cause, failures []failure, tools []*tool.Definition, isDeprecated bool) {
 	d := tool.Find(tools, key.tool)
 	first := failures[0]
-	f := Finding{Tool: d.Name, Basis: measured, Kind: string(key.kind), Places: []Place{placeOf(d, "/description")}}
+	f := Finding{Tool: d.Name, Basis: measured, Mock: r.Mock, Kind: string(key.kind),
+		Places: []Place{placeOf(d, "/description")}}
 	var wanted []string
 	for _, each := range failures {
 		f.Cases = appendNew(f.Cases, each.of.ID)
@@ -132,6 +137,12 @@ func (r *Result) addFailures(key cause, failures []failure, tools []*tool.Defini
 		f.Problem = "It is called where it is not wanted"
 		f.Edit = "say in its description when not to use it"
 	case runfile.NotRetrieved:
+		if slices.ContainsFunc(r.Findings, func(g Finding) bool {
+			return g.Kind == "client-hidden" &&
+				g.Tool == d.Name
+		}) {
+			return
+		}
 		f.Problem = "It never reaches the model"
 		f.Edit = "put the words of such a request into its name and description, and check any filter of tools"
 	default:
@@ -214,6 +225,7 @@ func (r *Result) addCulprit(id string, shown diagnose.Comparison, culprit *tool.
 	r.Findings = append(r.Findings, Finding{
 		Tool: culprit.Name, Problem: "It makes another tool's case fail", Evidence: evidence, Basis: measured,
 		Edit: "say in its description what it is not for, or offer it only where it is needed", Kind: "culprit",
+		Mock:   r.Mock,
 		Places: []Place{placeOf(culprit, "/description")}, Cases: []string{id},
 		weight: measuredWeight + caseWeight + confirmedWeight,
 	})
@@ -226,14 +238,14 @@ func (r *Result) AddSweep(report *reports.Report) {
 			change := fmt.Sprintf("the pass rate changes by %+.0f points from %d tools to %d",
 				100*count.Change, b.Reference, count.ToolCount)
 			if count.OnTheseCases != compare.Worse {
-				r.Note("No harm from the number of tools is shown: %s, which may be chance.", change)
+				r.Note("No harm from the number of tools is shown: %s.", change)
 				continue
 			}
 			r.Findings = slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.Kind == "many-tools" })
 			r.Findings = append(r.Findings, Finding{
 				Problem: "The model does worse as tools are added", Evidence: change, Basis: measured,
 				Edit: "offer fewer at once: merge tools, or put a search in front (try run --retrieve bm25:10)",
-				Kind: "many-tools", Places: []Place{}, weight: measuredWeight + int(-400*count.Change),
+				Kind: "many-tools", Mock: r.Mock, Places: []Place{}, weight: measuredWeight + int(-400*count.Change),
 			})
 		}
 	}

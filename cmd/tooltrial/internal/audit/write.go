@@ -25,6 +25,14 @@ func (f Finding) Heading() string {
 	return heading
 }
 
+// Mark says what the finding rests on.
+func (f Finding) Mark() string {
+	if f.Mock {
+		return f.Basis + " on the mock"
+	}
+	return f.Basis
+}
+
 // where gives the first place, and counts the others.
 func (f Finding) where() string {
 	switch len(f.Places) {
@@ -50,7 +58,7 @@ func (r *Result) Write(w io.Writer) error {
 	say("", "", r.Summary())
 	text.WriteString("\n")
 	for i, f := range r.Findings {
-		say(fmt.Sprintf("%2d. ", i+1), "    ", f.Heading()+" · "+f.Basis+f.where())
+		say(fmt.Sprintf("%2d. ", i+1), "    ", f.Heading()+" · "+f.Mark()+f.where())
 		say("    why:  ", "          ", f.Evidence)
 		say("    edit: ", "          ", f.Edit)
 	}

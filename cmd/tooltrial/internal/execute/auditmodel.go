@@ -192,13 +192,14 @@ func (a *auditing) noteCases(cases []*runfile.Case) {
 	}
 	var parts []string
 	if n := count(drafting.ModelWritten); n > 0 {
-		parts = append(parts, fmt.Sprintf("%d are a model's drafts, which nobody has read", n))
+		parts = append(parts, fmt.Sprintf("%s that nobody has read", phrase.Count(n, "drafted case")))
 	}
 	if n := count(runfile.PlaceholderTag); n > 0 {
-		parts = append(parts, fmt.Sprintf("%d only repeat a tool's description, so their passes prove little", n))
+		parts = append(parts, fmt.Sprintf("%s, whose prompts only repeat a description",
+			phrase.Count(n, "placeholder")))
 	}
 	if len(parts) > 0 {
-		a.Note("Of %s, %s.", phrase.Count(len(cases), "case"), strings.Join(parts, ", and "))
+		a.Note("The suite has %s. Put your users' words there.", strings.Join(parts, ", and "))
 	}
 }
 
