@@ -19,7 +19,7 @@ func (f *filler) take(shape *regexp.Regexp) string {
 	if value != "" {
 		f.text = f.text[:start] + "\x00" + f.text[end:]
 	}
-	return strings.TrimSpace(value)
+	return strings.TrimSpace(strings.ReplaceAll(value, "\x00", ""))
 }
 
 func (f *filler) string(s slot, loose bool) string {

@@ -106,7 +106,7 @@ var _ = Describe("a program under test", func() {
 	)
 
 	It("is audited through its own requests", func() {
-		Expect(s.ask("audit --app agent")).To(exitsWith(0, `(?s)b: .*measured.*suite.yaml --app agent`))
+		Expect(s.ask("audit --app agent")).To(exitsWith(0, `(?s)a: it takes the calls of b.*suite.yaml --app agent`))
 		Expect(s.model.Requests()).To(ContainElement(ContainSubstring("Customer: Sells apples.")))
 	})
 

@@ -85,6 +85,8 @@ func auditCode(result *audit.Result) error {
 	switch {
 	case result.HasErrors():
 		return gateFailed
+	case result.BadInput:
+		return badInput
 	case result.Incomplete != "":
 		return incomplete
 	}

@@ -72,7 +72,7 @@ var _ = Describe("audit", func() {
 			To(And(ContainSubstring("buy_fruit"), Not(ContainSubstring("</b>"))))
 		Expect(s.do("run " + suite + " --model mock --min-pass 0")).To(HavePrefix("0"))
 		s.write("tools.json", `[{"name":"a b","description":"Does it."}]`)
-		Expect(s.do("audit tools.json")).To(exitsWith(1, "an API refuses"))
+		Expect(s.do("audit tools.json")).To(exitsWith(1, "an error by the API"))
 	})
 
 	It("measures, traces the cause, and checks an edit on the same cases", func() {
@@ -103,6 +103,19 @@ var _ = Describe("audit", func() {
 		Expect(s.do("", gate[1:]...)).To(HavePrefix("0"))
 		s.write("tools.json", fruitTools(true))
 		Expect(s.do("", gate[1:]...)).To(HavePrefix("1"))
+		Expect(s.ask("audit tools.json")).To(ContainSubstring("4 cases passed in the gate's baseline"))
+		Expect(s.do("", gate[1:]...)).To(HavePrefix("1"))
+	})
+
+	It("keeps the mock's cases for the mock and for no model, and redrafts them for a real one", func() {
+		s := newGrocery()
+		s.do("audit tools.json --model mock")
+		cases := s.read(suite)
+		s.do("audit tools.json")
+		Expect(s.read(suite)).To(Equal(cases))
+		Expect(s.do("audit tools.json --model mock")).To(ContainSubstring("keeping the cases"))
+		s.ask("audit tools.json")
+		Expect(s.read(suite)).To(ContainSubstring("I would like some apples"))
 	})
 
 	It("stays within its budget, resumes, and never replaces an edited suite", func() {
@@ -119,7 +132,7 @@ var _ = Describe("audit", func() {
 		s.write(suite, edited)
 		Expect(s.ask("audit tools.json")).To(exitsWith(0, "was edited"))
 		s.write("tools.json", "["+toolJSON("weigh_pears", "Puts pears on the scales.")+"]")
-		Expect(s.ask("audit tools.json")).To(exitsWith(3, "sell_apples"))
+		Expect(s.ask("audit tools.json")).To(exitsWith(2, "(?s)sell_apples.*Edit the suite"))
 		Expect(s.read(suite)).To(Equal(edited))
 	})
 

@@ -29,7 +29,7 @@ func printedRows(report string) map[string][]string {
 
 var _ = It("the manual's tables of the help desk hold what their replays print, with no row left out", func() {
 	tables := quotedTable.FindAllStringSubmatch(Read(Root("docs", "methods.md")), -1)
-	Expect(tables).To(HaveLen(4))
+	Expect(tables).To(HaveLen(5))
 	for _, table := range tables {
 		printed := printedRows(string(tooltrial(GinkgoT().TempDir(), strings.Fields(table[1])...).Out.Contents()))
 		Expect(printed).To(HaveLen(strings.Count(table[2], "\n")), table[1])

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/tooltrial/tooltrial/internal/text/phrase"
 )
 
 // Limits bound a run's requests. Zero means no bound.
@@ -88,7 +90,7 @@ func (p *Pace) admit(ctx context.Context, c *Client, priced bool) error {
 	case p.stop.Err() != nil:
 		return context.Cause(p.stop)
 	case p.limits.MaxCalls > 0 && p.calls >= p.limits.MaxCalls:
-		return LimitError(fmt.Sprintf("the limit of %d calls is reached", p.limits.MaxCalls))
+		return LimitError("the limit of " + phrase.Count(p.limits.MaxCalls, "call") + " is reached")
 	case priced && p.limits.MaxCost > 0 && p.spent+own.dearest > p.limits.MaxCost:
 		const format = "%.4g is spent, and another call could pass the limit of %.4g"
 		return LimitError(fmt.Sprintf(format, p.spent, p.limits.MaxCost))

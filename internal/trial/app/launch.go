@@ -121,9 +121,9 @@ func (l *launch) next(ctx context.Context, patience time.Duration) (*arrival, er
 	}
 }
 
-const addressAdvice = "It never came to our address, which it must take from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or " +
-	"GOOGLE_GEMINI_BASE_URL. If its code names an address, or it loads a .env over the environment " +
-	"(override=True), let the environment win"
+const addressAdvice = "It never came to our address. Unless it failed before it could ask, have it take the address " +
+	"from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL, and not from its code or from a .env " +
+	"(override=True)"
 
 // failure words what went wrong with the program, and quotes its last lines.
 func (l *launch) failure(what string) *conversation.Failure {

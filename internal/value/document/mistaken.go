@@ -79,7 +79,7 @@ func identifyText(file string, text []byte) (what, advice string) {
 		return serverList, serverAdvice
 	case HasExtension(file, ".py", ".ts", ".tsx", ".js", ".mjs", ".go", ".java", ".cs", ".rs", ".rb"):
 		return "source code",
-			"start it as an MCP server with --mcp, or record what it sends a model with tooltrial proxy"
+			"give its command: with --mcp if it is an MCP server, or with --app if it is an agent"
 	case HasExtension(file, ".json", ".yaml", ".yml") || bytes.HasPrefix(first, []byte("{")) ||
 		filepath.Ext(file) == "":
 		return "", ""

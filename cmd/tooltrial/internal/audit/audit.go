@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tooltrial/tooltrial/internal/lint"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
@@ -50,7 +51,13 @@ func (p Place) String() string {
 	if p.Line > 0 {
 		return fmt.Sprintf("%s:%d", p.File, p.Line)
 	}
-	return cmp.Or(p.Path, p.File)
+	if parameter, found := strings.CutPrefix(p.Path, "/parameters/properties/"); found {
+		return "its parameter " + strings.ReplaceAll(parameter, "/properties/", ".")
+	}
+	if p.Path != "" {
+		return "its " + p.Path[1:]
+	}
+	return p.File
 }
 
 // Score is how a run of the cases went.
@@ -80,6 +87,8 @@ type Result struct {
 	// Gate is the command that holds a later change to this audit.
 	Gate string `json:"gate"`
 
+	// BadInput is set where it is incomplete for a mistake in the definitions or the suite.
+	BadInput bool `json:"-"`
 	// Deprecated names the tools that say so of themselves.
 	Deprecated []string `json:"-"`
 }

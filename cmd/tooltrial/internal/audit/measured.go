@@ -275,3 +275,18 @@ func Comparable(a, b *Run) bool {
 	sameModel := func(x, y runfile.Model) bool { return x.Name == y.Name }
 	return slices.EqualFunc(a.Cases, b.Cases, sameCase) && slices.EqualFunc(a.Header.Models, b.Header.Models, sameModel)
 }
+
+// Lost names the cases that one model passed in an earlier run, and fails in a later one.
+func Lost(earlier, later *Run) (ids []string) {
+	passed := map[[2]string]bool{}
+	for _, t := range earlier.Trials {
+		passed[[2]string{t.Model, t.Case}] = t.Status == runfile.Pass
+	}
+	for _, t := range later.Trials {
+		if t.Status == runfile.Fail && passed[[2]string{t.Model, t.Case}] {
+			ids = appendNew(ids, t.Case)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}

@@ -19,14 +19,14 @@ func (f Finding) Heading() string {
 	if f.Tool != "" {
 		heading = phrase.Clip(f.Tool, 80) + ": " + strings.ToLower(heading[:1]) + heading[1:]
 	}
-	if f.Error {
-		heading += ", which an API refuses"
-	}
 	return heading
 }
 
 // Mark says what the finding rests on.
 func (f Finding) Mark() string {
+	if f.Error {
+		return "an error by the API's rules"
+	}
 	if f.Mock {
 		return f.Basis + " on the mock"
 	}
@@ -41,7 +41,11 @@ func (f Finding) where() string {
 	case 1:
 		return " · " + f.Places[0].String()
 	}
-	return fmt.Sprintf(" · %s and %s", f.Places[0], phrase.Count(len(f.Places)-1, "more place"))
+	tools := map[string]bool{}
+	for _, p := range f.Places {
+		tools[p.Tool] = true
+	}
+	return fmt.Sprintf(" · %s, one of %d places in %s", f.Places[0], len(f.Places), phrase.Count(len(tools), "tool"))
 }
 
 // Write lays the audit out for a terminal.
@@ -75,7 +79,9 @@ func (r *Result) Write(w io.Writer) error {
 	say("", "  ", "Wrote "+strings.Join(r.Files, ", ")+".")
 	text.WriteString("To gate CI:\n  " + phrase.Printable(r.Gate) + "\n")
 	if r.Incomplete != "" {
-		say("", "  ", "INCOMPLETE: "+r.Incomplete)
+		for line := range strings.SplitSeq("INCOMPLETE: "+r.Incomplete, "\n") {
+			say("", "  ", line)
+		}
 	}
 	_, err := io.WriteString(w, text.String())
 	return err

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/tooltrial/tooltrial/cmd/tooltrial/internal/audit"
 	"github.com/tooltrial/tooltrial/harness/runfile"
+	"github.com/tooltrial/tooltrial/internal/author/drafting"
 	"github.com/tooltrial/tooltrial/internal/author/starter"
 	"github.com/tooltrial/tooltrial/internal/lint"
 	"github.com/tooltrial/tooltrial/internal/system/output"
@@ -27,11 +29,12 @@ const AuditCalls = 400
 
 // The files of an audit. Those whose names say so cannot be mistaken for a user's own.
 const (
-	auditSuite   = "suite.yaml"
-	auditAnswers = "answers.jsonl"
-	auditPage    = "report.html"
-	auditRun     = "audit-run.jsonl"
-	auditTrials  = "audit-trials.html"
+	auditSuite    = "suite.yaml"
+	auditAnswers  = "answers.jsonl"
+	auditPage     = "report.html"
+	auditRun      = "audit-run.jsonl"
+	auditBaseline = "audit-baseline.jsonl"
+	auditTrials   = "audit-trials.html"
 )
 
 // Audit goes from definitions to ranked edits.
@@ -129,6 +132,7 @@ func (a *auditing) makeFolder() error {
 
 func (a *auditing) withoutModel() {
 	a.Note("No model was asked. With --model NAME, audit also drafts cases, and measures where that model goes wrong.")
+	a.Note("The gate below fails only on what an API would refuse. Add --fail-on warning to fail on the rest too.")
 	if !a.mayWriteSuite() {
 		return
 	}
@@ -149,10 +153,17 @@ func (a *auditing) mayWriteSuite() bool {
 		a.Note("%s was edited, and is left as it is.", path)
 		return false
 	}
+	hasTag := func(tag string) bool {
+		return bytes.Contains(text, []byte(tag+",")) ||
+			bytes.Contains(text, []byte(tag+"]"))
+	}
+	if a.w.Record == "" && !a.w.Replays() {
+		return !hasTag(drafting.ModelWritten) // any drafts are worth more than placeholders
+	}
+	// The mock's templates serve only the model that the mock stood for.
+	isItsOwn := len(a.w.Models) > 0 && bytes.Contains(text, []byte("drafts by "+a.w.Models[0].Name+". "))
 	_, err = load.File(path, &suites.Options{Tools: tool.Served(a.tools)})
-	// Without a model, even drafts that no longer load are worth more than placeholders.
-	asks := a.w.Record != "" || a.w.Replays()
-	return !finished || err != nil && asks
+	return !finished || err != nil || hasTag(", "+drafting.Mock) && !isItsOwn
 }
 
 func (a *auditing) starter() *starter.Suite {

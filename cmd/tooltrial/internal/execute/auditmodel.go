@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/tooltrial/tooltrial/internal/author/starter"
 	"github.com/tooltrial/tooltrial/internal/diagnose"
 	"github.com/tooltrial/tooltrial/internal/runs"
+	"github.com/tooltrial/tooltrial/internal/system/output"
 	"github.com/tooltrial/tooltrial/internal/text/phrase"
 	"github.com/tooltrial/tooltrial/internal/trial/plan"
 	"github.com/tooltrial/tooltrial/reports"
@@ -27,6 +29,9 @@ const (
 	// A sweep compares the whole list with fewTools. A short list is compared with itself among crowdedTools.
 	fewTools, crowdedTools = 5, 40
 )
+
+// inputError is a stop that asking again would not mend.
+type inputError struct{ error }
 
 // connect finds the model, and says what may be spent on it.
 func (a *auditing) connect() error {
@@ -58,8 +63,9 @@ func (a *auditing) measure(ctx context.Context) {
 	for i, stage := range stages {
 		a.say("[%d/%d] %s", i+1, len(stages), stage.name)
 		if err := stage.do(ctx); err != nil {
-			a.Incomplete = fmt.Sprintf("it stopped while %s: %v.", stage.name, err)
-			if !a.w.Replays() {
+			a.Incomplete = fmt.Sprintf("while %s: %v.", stage.name, err)
+			_, a.BadInput = errors.AsType[inputError](err)
+			if !a.w.Replays() && !a.BadInput {
 				a.Incomplete += " Run the same command again to go on from there."
 			}
 			break
@@ -87,7 +93,7 @@ func (a *auditing) draft(ctx context.Context) error {
 	}
 	suite := a.starter()
 	if _, _, err := suite.Text(starter.Content{}); err != nil {
-		return err
+		return inputError{err}
 	}
 	var spec runfile.Spec
 	if !a.w.Replays() {
@@ -105,8 +111,8 @@ func (a *auditing) draft(ctx context.Context) error {
 		return err
 	}
 	summary := &drafts.Summary
-	if err := a.writeSuite(starter.Content{Drafts: drafts, Writer: x.Writer.Name}, !summary.Incomplete() &&
-		!summary.ByMock); err != nil {
+	content := starter.Content{Drafts: drafts, Writer: x.Writer.Name}
+	if err := a.writeSuite(content, !summary.Incomplete()); err != nil {
 		return err
 	}
 	if summary.Stopped == nil && summary.Incomplete() {
@@ -153,7 +159,7 @@ func (a *auditing) ask(ctx context.Context, r Run) (*audit.Run, *reports.Report,
 
 func (a *auditing) run(ctx context.Context) error {
 	if err := a.loadSuite(ctx); err != nil {
-		return err
+		return inputError{fmt.Errorf("%w\nEdit the suite, or delete it to get new cases", err)}
 	}
 	last := new(audit.Run)
 	_ = runfile.Read(a.path(auditRun), last.Add) // a first audit has none
@@ -177,8 +183,28 @@ func (a *auditing) run(ctx context.Context) error {
 		model = append(model, "--model", lines.Header.Models[0].Name)
 	}
 	a.Gate = shellquote.Join(slices.Concat([]string{"tooltrial", "run", a.path(auditSuite)}, a.SourceWords, model,
-		[]string{"--record", a.path(auditAnswers), "--baseline", r.Out, "--repeat", "auto"})...)
-	return err
+		[]string{"--record", a.path(auditAnswers), "--baseline", a.path(auditBaseline), "--repeat", "auto"})...)
+	return errors.Join(err, a.keepBaseline(lines))
+}
+
+// keepBaseline makes the run the gate's baseline, unless that would hide a loss from the gate.
+func (a *auditing) keepBaseline(run *audit.Run) error {
+	path := a.path(auditBaseline)
+	baseline := new(audit.Run)
+	if err := runfile.Read(path, baseline.Add); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	if lost := audit.Lost(baseline, run); len(lost) > 0 {
+		a.Note("%s passed in the gate's baseline, and failed now (%s). So %s is kept as it was; "+
+			"delete it to accept that.", phrase.Count(len(lost), "case"), phrase.Some(lost, 3), path)
+		return nil
+	}
+	text, err := os.ReadFile(a.path(auditRun))
+	if err != nil {
+		return err
+	}
+	a.Files = append(a.Files, path)
+	return output.WriteBytes(path, text)
 }
 
 func (a *auditing) noteCases(cases []*runfile.Case) {
