@@ -58,7 +58,10 @@ func newGrocery() *stall {
 		model: Serve(Answering(grocer))}
 }
 
-func jsonIn(said string) gjson.Result { return gjson.Parse(said[strings.Index(said, "{\n"):]) }
+func jsonIn(said string) gjson.Result {
+	_, members, _ := strings.Cut(said, "{\n")
+	return gjson.Parse("{" + members)
+}
 
 var _ = Describe("audit", func() {
 	const suite = "tooltrial-audit/suite.yaml"
@@ -71,6 +74,8 @@ var _ = Describe("audit", func() {
 		Expect(s.read("tooltrial-audit/report.html")).
 			To(And(ContainSubstring("buy_fruit"), Not(ContainSubstring("</b>"))))
 		Expect(s.do("run " + suite + " --model mock --min-pass 0")).To(HavePrefix("0"))
+		s.write("report.html", "<p>Mine.")
+		Expect(s.do("audit tools.json --out .")).To(exitsWith(2, "would be lost"))
 		s.write("tools.json", `[{"name":"a b","description":"Does it."}]`)
 		Expect(s.do("audit tools.json")).To(exitsWith(1, "an error by the API"))
 	})

@@ -19,7 +19,7 @@ func (w *Workspace) JudgeModel() (*runfile.Model, error) {
 		}
 		runs, runsErr := file.Setups()
 		experiments, err := file.Experiments()
-		if err = errors.Join(runsErr, err); err != nil {
+		if err := errors.Join(runsErr, err); err != nil {
 			return nil, err
 		}
 		for _, setup := range slices.Backward(slices.Concat(experiments, runs)) {

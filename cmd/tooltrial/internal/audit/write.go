@@ -90,6 +90,9 @@ func (r *Result) Write(w io.Writer) error {
 //go:embed page.html
 var pageText string
 
+// IsPage reports whether a text starts as an audit's page does.
+func IsPage(start string) bool { return strings.Contains(start, "<title>tooltrial audit</title>") }
+
 // WritePage writes a page that needs no other file. trials names the page of the run, or is "".
 func (r *Result) WritePage(w io.Writer, trials string) error {
 	page, err := template.New("audit").Parse(pageText)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -126,6 +127,9 @@ func (a *auditing) lint(ctx context.Context) (err error) {
 func (a *auditing) makeFolder() error {
 	if err := os.MkdirAll(a.Out, 0o777); err != nil {
 		return err
+	}
+	if start, exists := output.Older(a.path(auditPage)); exists && !audit.IsPage(start) {
+		return fmt.Errorf("%s is not an audit's page, and would be lost; choose another --out", a.path(auditPage))
 	}
 	return output.Guard([]string{a.path(auditPage), a.w.Record}, a.w.Files)
 }
