@@ -120,8 +120,9 @@ func (j *judge) unexpected(c *comparison, made call) {
 	switch {
 	case made.forbidden:
 		c.faults = append(c.faults, j.forbiddenCall(made))
-		if i := slices.IndexFunc(c.missing, func(e suites.Expected) bool { return e.Tool == made.Name }); i >= 0 {
-			c.missing = slices.Delete(c.missing, i, i+1) // it was made, though wrongly
+		isThisCall := func(e suites.Expected) bool { return e.Tool == made.Name && j.fits(made, e) }
+		if i := slices.IndexFunc(c.missing, isThisCall); i >= 0 {
+			c.missing = slices.Delete(c.missing, i, i+1)
 		}
 	case made.tool == nil: // validation has named it
 	case len(c.missing) > 0:
