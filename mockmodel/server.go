@@ -144,12 +144,21 @@ func (s *server) readRequest(api *wire.API, request string) (*wire.Incoming, *wi
 		return nil, wire.Invalid("previous_response_not_found", "previous_response_id",
 			"Previous response with id '%s' not found.", in.Previous)
 	}
-	in.Messages = slices.Concat(earlier.messages, in.Messages)
+	instructions, added := splitInstructions(in)
+	in.Messages = slices.Concat(instructions, earlier.messages, added)
 	in.Search.Loaded = slices.Concat(earlier.loaded, in.Search.Loaded)
 	if len(in.Tools) == 0 {
 		in.Tools = earlier.tools
 	}
 	return in, nil
+}
+
+// splitInstructions parts off a request's system prompt, which a stored conversation does not keep.
+func splitInstructions(in *wire.Incoming) (instructions, rest []wire.Message) {
+	if in.Instructed {
+		return in.Messages[:1], in.Messages[1:]
+	}
+	return nil, in.Messages
 }
 
 // stamp gives an answer its ids and its usage.
@@ -171,7 +180,8 @@ func (s *server) store(out *wire.Outgoing) {
 	var kept conversation
 	size := 0
 	clone := strings.Clone
-	for _, m := range append(out.To.Messages, wire.Message{Role: "assistant", Text: out.Text, Calls: out.Calls}) {
+	_, messages := splitInstructions(out.To)
+	for _, m := range append(messages, wire.Message{Role: "assistant", Text: out.Text, Calls: out.Calls}) {
 		copied := wire.Message{Role: clone(m.Role), Text: clone(m.Text), CallID: clone(m.CallID)}
 		for _, c := range m.Calls {
 			call := wire.Call{ID: clone(c.ID), Name: clone(c.Name), Arguments: clone(c.Arguments)}

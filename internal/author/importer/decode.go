@@ -70,7 +70,7 @@ func (d *decoder) decode(raw wire.Exchange) (*exchange, error) {
 		return nil, errors.New("the reply asks its client to search for tools, which a suite cannot repeat; " +
 			"to test that, write the prompts into a suite, and run it with --client or --app")
 	}
-	d.settleTools(in)
+	d.settleTools(in, answer.Reply)
 	if err := errors.Join(d.readMessages(in), d.checkItems(in, request)); err != nil {
 		return nil, err
 	}
