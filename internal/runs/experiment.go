@@ -67,22 +67,14 @@ func NewExperiment(
 // recordedExperiment returns how a replayed command was last run on the workspace's model. Where the recording has no
 // note of that, it returns only how a run asked that model, if one did.
 func recordedExperiment(w *workspace.Workspace, command string) (recording.Setup, error) {
-	if !w.Replays() {
-		return recording.Setup{}, nil
-	}
-	file, err := w.Recording()
-	if err != nil {
-		return recording.Setup{}, err
-	}
-	runs, runsErr := file.Setups()
-	notes, err := file.Experiments()
+	runs, notes, err := w.Replayed()
 	for _, note := range slices.Backward(slices.Concat(runs, notes)) {
 		isModels := len(w.Models) > 0 && w.Models[0].Name == note.Model.Name
 		if note.Command == command && (isModels || len(w.Models) == 0) || note.Command+note.Case == "" && isModels {
 			return note, nil
 		}
 	}
-	return recording.Setup{}, errors.Join(runsErr, err)
+	return recording.Setup{}, err
 }
 
 func (x *Experiment) takeModels(note recording.Setup) (err error) {

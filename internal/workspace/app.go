@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -50,18 +49,10 @@ func (w *Workspace) RecordedApp() (*App, error) {
 }
 
 func (w *Workspace) lastSetup() (recording.Setup, error) {
-	if !w.Replays() {
-		return recording.Setup{}, nil
-	}
-	file, err := w.Recording()
-	if err != nil {
-		return recording.Setup{}, err
-	}
-	runs, runsErr := file.Setups()
-	experiments, err := file.Experiments()
+	runs, experiments, err := w.Replayed()
 	experiments = slices.DeleteFunc(experiments, func(s recording.Setup) bool { return s.Drafts > 0 })
 	all := slices.Concat([]recording.Setup{{}}, experiments, runs)
-	return all[len(all)-1], errors.Join(runsErr, err)
+	return all[len(all)-1], err
 }
 
 func (w *Workspace) capture(ctx context.Context, prompts []string) error {

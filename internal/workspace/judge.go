@@ -1,7 +1,7 @@
 package workspace
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,32 +12,24 @@ import (
 
 // JudgeModel describes the judge, or returns nil. A replay has the one that was recorded last, unless told otherwise.
 func (w *Workspace) JudgeModel() (*runfile.Model, error) {
-	if w.Replays() {
-		file, err := w.Recording()
-		if err != nil {
-			return nil, err
-		}
-		runs, runsErr := file.Setups()
-		experiments, err := file.Experiments()
-		if err := errors.Join(runsErr, err); err != nil {
-			return nil, err
-		}
-		for _, setup := range slices.Backward(slices.Concat(experiments, runs)) {
-			if setup.Judge != nil && (w.Judge == nil || w.Judge.Name == setup.Judge.Name) {
-				return setup.Judge, nil
-			}
-		}
-		// A later run with no judge has replaced the note of it. It was most likely reached as the model was.
-		if w.Judge != nil && w.Judge.API == "" && len(runs) > 0 {
-			given := *w.Judge
-			given.API = runs[len(runs)-1].Model.API
-			return given.Describe()
+	runs, experiments, err := w.Replayed()
+	if err != nil {
+		return nil, err
+	}
+	for _, setup := range slices.Backward(slices.Concat(experiments, runs)) {
+		if setup.Judge != nil && (w.Judge == nil || w.Judge.Name == setup.Judge.Name) {
+			return setup.Judge, nil
 		}
 	}
 	if w.Judge == nil {
 		return nil, nil
 	}
-	return w.Judge.Describe()
+	given := *w.Judge
+	if len(runs) > 0 {
+		// A later run with no judge has replaced the note of it. It was most likely reached as the model was.
+		given.API = cmp.Or(given.API, runs[len(runs)-1].Model.API)
+	}
+	return given.Describe()
 }
 
 // JudgeRequests returns what the judge has been asked, or nil.

@@ -105,6 +105,20 @@ func (w *Workspace) Recording() (_ *recording.File, err error) {
 	return w.recording, err
 }
 
+// Replayed returns how the runs and the experiments in a replayed recording were made. Without a replay there are none.
+func (w *Workspace) Replayed() (runs, experiments []recording.Setup, _ error) {
+	if !w.Replays() {
+		return nil, nil, nil
+	}
+	file, err := w.Recording()
+	if err != nil {
+		return nil, nil, err
+	}
+	runs, runsErr := file.Setups()
+	experiments, err = file.Experiments()
+	return runs, experiments, errors.Join(runsErr, err)
+}
+
 // Extend opens the recording for writing. It stays so until [Workspace.Finish] or [Workspace.Close].
 func (w *Workspace) Extend(path string) (_ *recording.File, err error) {
 	if w.extending {

@@ -53,31 +53,39 @@ type lookup struct {
 // noteLookups has the step answer a reply's look-ups without judging them.
 func (c *conversation) noteLookups(t *turn, reply *wire.Reply) {
 	step := *t.Step
+	// judged names the tools that have a call which is no look-up, such as an invalid one.
+	var judged []string
 	for _, call := range reply.Calls {
-		_, isScripted := scripted(t.Step, c.offer.Shown(), call)
-		content, isLogged := c.resultInLog(t.index, call)
-		if !isScripted && isLogged {
-			arguments, _ := jsonx.ParseLoose([]byte(call.Arguments))
-			when := match.Compile(jsonx.Pair("$exact", arguments), func(jsonx.Position, string, ...any) {})
-			answer := suites.Result{Tool: call.Name, When: match.As[suites.Matcher](when), Content: content}
-			step.Results = append(slices.Clip(step.Results), answer)
-		}
+		answerable := c.answerFromLog(&step, t.index, call) || c.Live != nil
 		if !c.isLookup(t, call) {
+			judged = append(judged, call.Name)
 			continue
 		}
-		step.Ignore = append(slices.Clip(step.Ignore), call.Name)
-		answerable := isScripted || isLogged || c.Live != nil
 		allowed := allows(t.Step, runfile.Fault{Kind: runfile.ExtraLookup, Tool: call.Name})
 		t.lookups = append(t.lookups, lookup{Call: call, unanswerable: !answerable && !allowed})
 	}
-	// A later call of the same tool is looked at afresh, as it may be an invalid one, or one that a result ordered.
-	for _, call := range reply.Calls {
-		if !c.isLookup(t, call) && !slices.Contains(c.c.Steps[t.index].Ignore, call.Name) {
-			step.Ignore = slices.DeleteFunc(slices.Clone(step.Ignore),
-				func(name string) bool { return name == call.Name })
+	step.Ignore = slices.Clone(c.c.Steps[t.index].Ignore)
+	for _, made := range t.lookups {
+		if !slices.Contains(judged, made.Name) {
+			step.Ignore = append(step.Ignore, made.Name)
 		}
 	}
 	t.Step = &step
+}
+
+// answerFromLog reports whether a step has a result for a call, after giving it the log's if it had none.
+func (c *conversation) answerFromLog(step *suites.Step, index int, call wire.Call) bool {
+	if _, found := scripted(step, c.offer.Shown(), call); found {
+		return true
+	}
+	content, found := c.resultInLog(index, call)
+	if found {
+		arguments, _ := jsonx.ParseLoose([]byte(call.Arguments))
+		when := match.Compile(jsonx.Pair("$exact", arguments), func(jsonx.Position, string, ...any) {})
+		answer := suites.Result{Tool: call.Name, When: match.As[suites.Matcher](when), Content: content}
+		step.Results = append(slices.Clip(step.Results), answer)
+	}
+	return found
 }
 
 func (c *conversation) isLookup(t *turn, call wire.Call) bool {
