@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"syscall"
+	"time"
 )
 
 func ownGroup() *syscall.SysProcAttr {
@@ -27,7 +28,7 @@ func (t *Tree) members() (pids []int) {
 	children := map[int][]int{}
 	for _, pid := range startedSince(t.pid) {
 		parent, group := relatives(pid)
-		if group == t.pid || bytes.Contains(read(pid, "environ"), []byte(t.mark)) {
+		if group == t.pid || bytes.Contains(environment(pid), []byte(t.mark)) {
 			pids = append(pids, pid)
 		} else {
 			children[parent] = append(children[parent], pid)
@@ -37,6 +38,29 @@ func (t *Tree) members() (pids []int) {
 		pids = append(pids, children[pids[i]]...)
 	}
 	return pids
+}
+
+// environment reads until two readings agree, since one is cut short or empty while the process starts a program.
+func environment(pid int) []byte {
+	const tries, pause = 50, time.Millisecond
+	last := read(pid, "environ")
+	for range tries {
+		starting := len(last) == 0 && isStarting(pid)
+		now := read(pid, "environ")
+		if !starting && bytes.Equal(now, last) {
+			break
+		}
+		last = now
+		time.Sleep(pause)
+	}
+	return last
+}
+
+// isStarting reports whether a process is busy, and has no arguments yet.
+func isStarting(pid int) bool {
+	stat := read(pid, "stat")
+	isBusy := bytes.Contains(stat, []byte(") R ")) || bytes.Contains(stat, []byte(") D "))
+	return isBusy && len(read(pid, "cmdline")) == 0
 }
 
 // startedSince lists the processes that are no older than one, or all where the numbers have started over.
